@@ -1,0 +1,160 @@
+//! Files that appear whole or not at all: write beside the target, sync, rename.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// How the name of an unfinished file starts.
+pub(crate) const DRAFT_PREFIX: &str = ".blockcam-draft-";
+
+/// Every unfinished file, so that an interrupt can sweep them up.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes every unfinished file, then calls `exit` while no new one can be started.
+pub(crate) fn abandon_drafts(exit: impl FnOnce()) {
+    let drafts = drafts();
+    for path in drafts.iter() {
+        let _ = fs::remove_file(path);
+    }
+    exit();
+}
+
+/// Writes or replaces a file, making its folders first.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Draft::holding(path, bytes)?.commit()
+}
+
+/// A file being written. Dropping it leaves the target as it was.
+///
+/// Make every draft of a command before committing the first, and a failure leaves no part behind.
+pub(crate) struct Draft {
+    target: PathBuf,
+    file: BufWriter<File>,
+    temporary: Registered,
+}
+
+struct Registered(Option<TempPath>, PathBuf);
+
+impl Drop for Registered {
+    fn drop(&mut self) {
+        drop(self.0.take());
+        drafts().retain(|path| *path != self.1);
+    }
+}
+
+impl Draft {
+    pub fn new(target: &Path) -> Result<Self> {
+        let start = || {
+            if target.is_dir() {
+                return Err(io::Error::other("it is a folder"));
+            }
+            // Renaming over a link would cut it; write to what it points at.
+            let target = if target.is_symlink() { target.canonicalize()? } else { target.into() };
+            let folder = folder_of(&target);
+            fs::create_dir_all(folder)?;
+            let mut drafts = drafts();
+            let create =
+                |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+            let (file, path) =
+                tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?.into_parts();
+            if let Ok(replaced) = fs::metadata(&target) {
+                let _ = file.set_permissions(replaced.permissions());
+            }
+            let name = path.to_path_buf();
+            drafts.push(name.clone());
+            Ok(Self { target, file: BufWriter::new(file), temporary: Registered(Some(path), name) })
+        };
+        start().map_err(|cause| Error::writing(target, cause))
+    }
+
+    pub fn holding(target: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut draft = Self::new(target)?;
+        draft
+            .write_all(bytes)
+            .and_then(|()| draft.flush())
+            .map_err(|cause| Error::writing(target, cause))?;
+        Ok(draft)
+    }
+
+    /// The unfinished file, for setting its owner and mode.
+    pub fn file(&self) -> &File {
+        self.file.get_ref()
+    }
+
+    /// Puts the file in place, replacing any other.
+    pub fn commit(self) -> Result<()> {
+        self.finish(|temporary, target| temporary.persist(target))
+    }
+
+    /// Puts the file in place, unless one is there already.
+    pub fn commit_new(self) -> Result<()> {
+        self.finish(|temporary, target| temporary.persist_noclobber(target))
+    }
+
+    fn finish(
+        self,
+        rename: fn(TempPath, &Path) -> Result<(), tempfile::PathPersistError>,
+    ) -> Result<()> {
+        let Self { target, file, mut temporary } = self;
+        let finish = || {
+            file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+            temporary.0.take().map_or(Ok(()), |path| rename(path, &target).map_err(|e| e.error))
+        };
+        finish().map_err(|cause| Error::writing(&target, cause))
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl io::Seek for Draft {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+/// The folder that holds `path`, which is `.` for a bare file name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_draft_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept");
+        write(&path, b"old").unwrap();
+        drop(Draft::holding(&path, b"new").unwrap());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_new_file_never_replaces_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("deep/kept");
+        write(&path, b"old").unwrap();
+        let error = Draft::holding(&path, b"new").unwrap().commit_new().unwrap_err();
+        assert!(error.to_string().contains("kept"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+    }
+}

@@ -1,0 +1,3 @@
+//! Everything that is written: pictures, films, map files and schematics.
+
+pub(crate) mod schematic;

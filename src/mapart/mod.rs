@@ -1,0 +1,1 @@
+//! Turns pictures into map colours, and map colours into builds.

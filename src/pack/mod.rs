@@ -1,0 +1,1 @@
+//! Resource packs: the built-in one, client jars, packs and mod jars.

@@ -1,0 +1,1 @@
+//! Turns block states into what the tracers draw.

@@ -1,0 +1,3 @@
+//! The world made ready for rays.
+
+pub(crate) mod bake;
