@@ -13,6 +13,7 @@ mod version;
 
 mod mapart;
 mod pack;
+mod picture;
 mod world;
 
 mod export;

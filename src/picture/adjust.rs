@@ -1,0 +1,44 @@
+//! Brightness, contrast and saturation. Like the CSS filters, they scale sRGB values.
+
+use glam::Vec3;
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::Framing;
+
+const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+const MID_GREY: f32 = 127.5;
+
+pub(super) fn tones(image: &mut RgbaImage, framing: &Framing) {
+    let &Framing { brightness, contrast, saturation, .. } = framing;
+    if [brightness, contrast, saturation] == [1.0; 3] {
+        return;
+    }
+    image.par_chunks_exact_mut(4).for_each(|pixel| {
+        let color = Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) * brightness;
+        let color = (color - MID_GREY) * contrast + MID_GREY;
+        let grey = color.dot(LUMA);
+        let color = (color - grey) * saturation + grey;
+        pixel[..3].copy_from_slice(&color.to_array().map(|c| (c + 0.5) as u8));
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    fn adjusted(brightness: f32, contrast: f32, saturation: f32) -> [u8; 4] {
+        let mut image = RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 77]));
+        tones(&mut image, &Framing { brightness, contrast, saturation, ..Framing::default() });
+        image[(0, 0)].0
+    }
+
+    #[test]
+    fn each_factor_does_its_own_job_and_leaves_alpha() {
+        assert_eq!(adjusted(1.5, 1.0, 1.0), [255, 150, 75, 77]);
+        assert_eq!(adjusted(1.0, 0.0, 1.0), [128, 128, 128, 77]);
+        assert_eq!(adjusted(1.0, 1.0, 0.0), [118, 118, 118, 77]);
+    }
+}

@@ -1,0 +1,134 @@
+//! Decoding image files, whose kind is told by content and never by name.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek};
+use std::path::Path;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+
+use crate::error::{Error, Result};
+
+/// Enough for a 108-megapixel phone camera.
+const MAX_MEGAPIXELS: u64 = 120;
+const MAX_SIDE: u32 = 65_535;
+
+#[derive(Debug, thiserror::Error)]
+enum PictureError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("it is not a PNG, JPEG, WebP, GIF or BMP picture; save it as one of those")]
+    OtherFormat,
+    #[error(
+        "it is {0}x{1} pixels, and the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} a side; \
+         shrink it first"
+    )]
+    TooLarge(u32, u32),
+    #[error("it has no pixels")]
+    Empty,
+    #[error("the picture is damaged or cut short ({0})")]
+    Damaged(#[from] ImageError),
+}
+
+/// Whether a file that starts with these bytes is a picture, if only one that [`load`] will ask to
+/// have converted. Sixteen bytes are enough.
+pub(crate) fn is_image(head: &[u8]) -> bool {
+    let is_heif = head.get(4..8) == Some(b"ftyp");
+    is_heif
+        || image::guess_format(head)
+            .is_ok_and(|format| format.reading_enabled() || format == ImageFormat::Tiff)
+}
+
+/// Reads a picture as 8-bit sRGB, turned as its EXIF data says. An animation gives its first frame.
+pub(crate) fn load(path: &Path) -> Result<RgbaImage> {
+    let read = || decode(BufReader::with_capacity(1 << 16, File::open(path)?));
+    read().map_err(|cause| Error::reading(path, cause))
+}
+
+fn decode(bytes: impl BufRead + Seek) -> Result<RgbaImage, PictureError> {
+    let mut reader = ImageReader::new(bytes).with_guessed_format()?;
+    if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err(PictureError::OtherFormat);
+    }
+    reader.limits(Limits::default());
+    let mut decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels > MAX_MEGAPIXELS * 1_000_000 || width.max(height) > MAX_SIDE {
+        return Err(PictureError::TooLarge(width, height));
+    }
+    if pixels == 0 {
+        return Err(PictureError::Empty);
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(match image {
+        DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb),
+        other => other.into_rgba8(),
+    })
+}
+
+/// The usual case, which the general conversion does several times slower.
+fn with_alpha(rgb: &image::RgbImage) -> RgbaImage {
+    let mut rgba = RgbaImage::new(rgb.width(), rgb.height());
+    for (to, &[r, g, b]) in rgba.as_chunks_mut().0.iter_mut().zip(rgb.as_chunks().0) {
+        *to = [r, g, b, 255];
+    }
+    rgba
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use image::codecs::png::PngEncoder;
+    use image::{ExtendedColorType, ImageBuffer, ImageEncoder, Luma, Rgb, RgbImage};
+
+    use super::*;
+
+    fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+        let mut bytes = Cursor::new(Vec::new());
+        image.into().write_to(&mut bytes, format).unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn every_format_is_told_by_content() {
+        use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
+        for format in [Png, Jpeg, WebP, Gif, Bmp] {
+            let bytes = encoded(RgbImage::from_pixel(9, 5, Rgb([200, 100, 50])), format);
+            assert!(is_image(&bytes[..16]), "{format:?}");
+            let image = decode(Cursor::new(&bytes)).unwrap();
+            assert_eq!(image.dimensions(), (9, 5));
+            assert!(image[(4, 2)][0].abs_diff(200) <= 2, "{format:?}");
+            assert!(decode(Cursor::new(&bytes[..20])).is_err(), "{format:?}");
+        }
+        assert!(!is_image(b"\x1f\x8b\x08\0\0\0\0\0"));
+    }
+
+    #[test]
+    fn sixteen_bit_grey_is_scaled() {
+        let grey = ImageBuffer::from_pixel(1, 1, Luma([0x8080_u16]));
+        let image = decode(Cursor::new(encoded(grey, ImageFormat::Png))).unwrap();
+        assert_eq!(image[(0, 0)].0, [128, 128, 128, 255]);
+    }
+
+    #[test]
+    fn exif_turns_the_picture() {
+        let quarter_turn = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+        let mut bytes = Vec::new();
+        let mut encoder = PngEncoder::new(&mut bytes);
+        encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
+        encoder.write_image(&[10, 20], 2, 1, ExtendedColorType::L8).unwrap();
+        let image = decode(Cursor::new(bytes)).unwrap();
+        assert_eq!((image.dimensions(), image[(0, 1)][0]), ((1, 2), 20));
+    }
+
+    #[test]
+    fn a_huge_picture_is_refused_from_its_header() {
+        let mut bytes = encoded(RgbImage::new(1, 1), ImageFormat::Bmp);
+        bytes[18..26].copy_from_slice(&[20_000_u32.to_le_bytes(); 2].concat());
+        assert!(matches!(decode(Cursor::new(bytes)), Err(PictureError::TooLarge(20_000, 20_000))));
+    }
+}

@@ -1,0 +1,170 @@
+//! Resampling in linear light, with colours weighted by their alpha.
+
+use std::collections::HashSet;
+
+use glam::{DVec2, UVec2, Vec4};
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use crate::color;
+
+/// A picture with no more colours than this is taken for pixel art, and enlarged without blur.
+const PIXEL_ART_COLORS: usize = 128;
+
+#[derive(Clone, Copy)]
+enum Filter {
+    CatmullRom,
+    /// Each source pixel is a square.
+    Area,
+}
+
+/// The source pixels that make up one result pixel, along one axis.
+struct Taps {
+    first: usize,
+    weights: Vec<f32>,
+}
+
+/// A weighted sum that stays within the range of its inputs. A sharp filter overshoots at edges,
+/// and in linear light that shows as black outlines.
+#[derive(Clone, Copy)]
+struct Blend {
+    sum: Vec4,
+    least: Vec4,
+    most: Vec4,
+}
+
+/// The part of `image` that starts at `corner` and measures `extent`, resampled to `size`.
+pub(super) fn window(image: &RgbaImage, corner: DVec2, extent: DVec2, size: UVec2) -> RgbaImage {
+    let enlarging = size.as_dvec2().cmpge(extent).all();
+    let filter = if enlarging && is_pixel_art(image) { Filter::Area } else { Filter::CatmullRom };
+    let across = filter.axis(corner.x, extent.x, size.x, image.width());
+    let down = filter.axis(corner.y, extent.y, size.y, image.height());
+
+    let mut resized = RgbaImage::new(size.x, size.y);
+    resized.par_chunks_mut(size.x as usize * 4).zip(down).for_each(|(row, rows)| {
+        let line = blend_rows(image, &rows);
+        for (pixel, taps) in row.as_chunks_mut().0.iter_mut().zip(&across) {
+            let mut blend = Blend::EMPTY;
+            for (&value, &weight) in line[taps.first..].iter().zip(&taps.weights) {
+                blend.add(value, weight);
+            }
+            *pixel = encode(blend.value());
+        }
+    });
+    resized
+}
+
+fn is_pixel_art(image: &RgbaImage) -> bool {
+    let mut colors = HashSet::new();
+    image.pixels().all(|pixel| !colors.insert(pixel) || colors.len() <= PIXEL_ART_COLORS)
+}
+
+fn blend_rows(image: &RgbaImage, taps: &Taps) -> Vec<Vec4> {
+    let mut line = vec![Blend::EMPTY; image.width() as usize];
+    let rows = image.as_chunks::<4>().0.chunks(line.len()).skip(taps.first);
+    for (row, &weight) in rows.zip(&taps.weights) {
+        for (blend, &[r, g, b, alpha]) in line.iter_mut().zip(row) {
+            let light = color::to_linear([r, g, b]).extend(1.0);
+            blend.add(light * (f32::from(alpha) * (1.0 / 255.0)), weight);
+        }
+    }
+    line.into_iter().map(Blend::value).collect()
+}
+
+fn encode(weighted: Vec4) -> [u8; 4] {
+    match (weighted.w * 255.0 + 0.5) as u8 {
+        0 => [0; 4],
+        alpha => {
+            let [r, g, b] = color::to_srgb(weighted.truncate() / weighted.w);
+            [r, g, b, alpha]
+        }
+    }
+}
+
+impl Filter {
+    /// Taps for `count` pixels that cover `length` source pixels from `start`, of `available`.
+    fn axis(self, start: f64, length: f64, count: u32, available: u32) -> Vec<Taps> {
+        let stride = length / f64::from(count);
+        let reach = match self {
+            Self::CatmullRom => 2.0 * stride.max(1.0),
+            Self::Area => stride / 2.0,
+        };
+        let taps = |index| {
+            let middle = start + (f64::from(index) + 0.5) * stride;
+            let first = ((middle - reach) as usize).min(available as usize - 1);
+            let end = ((middle + reach).ceil() as usize).clamp(first + 1, available as usize);
+            let weight = |pixel| self.weight(pixel as f64 + 0.5 - middle, stride);
+            let total: f64 = (first..end).map(weight).sum();
+            Taps { first, weights: (first..end).map(|at| (weight(at) / total) as f32).collect() }
+        };
+        (0..count).map(taps).collect()
+    }
+
+    fn weight(self, offset: f64, stride: f64) -> f64 {
+        match self {
+            Self::Area => (0.5 + stride / 2.0 - offset.abs()).clamp(0.0, stride),
+            Self::CatmullRom => match offset.abs() / stride.max(1.0) {
+                t if t < 1.0 => (1.5 * t - 2.5) * t * t + 1.0,
+                t if t < 2.0 => ((-0.5 * t + 2.5) * t - 4.0) * t + 2.0,
+                _ => 0.0,
+            },
+        }
+    }
+}
+
+impl Blend {
+    const EMPTY: Self = Self { sum: Vec4::ZERO, least: Vec4::MAX, most: Vec4::MIN };
+
+    fn add(&mut self, value: Vec4, weight: f32) {
+        self.sum += value * weight;
+        if weight > 0.0 {
+            self.least = self.least.min(value);
+            self.most = self.most.max(value);
+        }
+    }
+
+    fn value(self) -> Vec4 {
+        self.sum.max(self.least).min(self.most)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    fn resized(image: &RgbaImage, side: u32) -> RgbaImage {
+        window(image, DVec2::ZERO, UVec2::from(image.dimensions()).as_dvec2(), UVec2::splat(side))
+    }
+
+    fn chequers(side: u32, colors: [[u8; 4]; 2]) -> RgbaImage {
+        RgbaImage::from_fn(side, side, |x, y| Rgba(colors[(x + y) as usize % 2]))
+    }
+
+    #[test]
+    fn black_and_white_average_to_half_the_light() {
+        let image = chequers(32, [[0, 0, 0, 255], [255; 4]]);
+        assert!(resized(&image, 8)[(4, 4)][0].abs_diff(188) <= 1);
+    }
+
+    #[test]
+    fn the_colour_of_a_transparent_pixel_does_not_bleed() {
+        let image = chequers(32, [[0, 255, 0, 0], [200, 0, 0, 255]]);
+        assert_eq!(resized(&image, 8)[(4, 4)].0[..3], [200, 0, 0]);
+    }
+
+    #[test]
+    fn pixel_art_grows_without_blur() {
+        let image = chequers(4, [[9, 80, 7, 255], [250, 3, 99, 255]]);
+        let grown = resized(&image, 12);
+        assert!(grown.enumerate_pixels().all(|(x, y, &pixel)| pixel == image[(x / 3, y / 3)]));
+    }
+
+    #[test]
+    fn an_edge_gets_no_dark_outline() {
+        let grey = |x| if x < 31 { 40 } else { 255 };
+        let image = RgbaImage::from_fn(64, 64, |x, _| Rgba([grey(x), grey(x), grey(x), 255]));
+        assert!(resized(&image, 16).pixels().all(|pixel| pixel[0] >= 40));
+    }
+}
