@@ -1,1 +1,146 @@
 //! Resource packs: the built-in one, client jars, packs and mod jars.
+//!
+//! [`Assets`] is all that the rest of the crate sees. It asks [`Packs`] for four kinds of resolved
+//! thing (definitions, models, textures and biomes), and the built-in assets for what is left.
+
+mod archive;
+mod biome;
+mod blockstate;
+mod builtin;
+mod memo;
+mod model;
+pub(crate) mod named;
+mod quad;
+mod stack;
+mod texture;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+pub(crate) use biome::{Biome, BiomeTint};
+use blockstate::Definition;
+use memo::Memo;
+use model::Model;
+pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
+use stack::Packs;
+
+use crate::block::{BlockState, namespaced};
+use crate::error::Result;
+use crate::report::Report;
+
+/// The word that stands for the built-in assets in a list of paths.
+pub(crate) const BUILTIN: &str = "builtin";
+
+/// A stack of packs over the built-in assets. Files are read when first asked for.
+pub(crate) struct Assets {
+    packs: Packs,
+    definitions: Memo<Definition>,
+    models: Memo<Model>,
+    textures: Memo<RgbaImage>,
+    biomes: Memo<Biome>,
+}
+
+/// How a block state is drawn: one choice from each of its parts.
+pub(crate) struct Appearance {
+    pub parts: Vec<Vec<Choice>>,
+    pub ambient_occlusion: bool,
+}
+
+/// One model of a part, turned into place.
+pub(crate) struct Choice {
+    pub quads: Vec<Quad>,
+    pub weight: u32,
+}
+
+impl Appearance {
+    fn of_quads(quads: Vec<Quad>) -> Self {
+        Self { parts: vec![vec![Choice { quads, weight: 1 }]], ambient_occlusion: true }
+    }
+}
+
+impl Assets {
+    /// Later paths win. Each is a folder, a zip, a jar or a folder of those.
+    pub fn open(paths: &[PathBuf], report: &Report) -> Result<Self> {
+        let paths = paths.iter().filter(|path| path.as_os_str() != BUILTIN);
+        Ok(Self {
+            packs: Packs::open(paths, report)?,
+            definitions: Memo::default(),
+            models: Memo::default(),
+            textures: Memo::default(),
+            biomes: Memo::default(),
+        })
+    }
+
+    /// None if no asset describes the block.
+    pub fn appearance(&self, state: &BlockState) -> Option<Appearance> {
+        let from_packs = named::spellings(state).find_map(|state| self.pack_appearance(&state));
+        let skinned = builtin::skinned(state, |id| self.texture(id).is_some());
+        match (from_packs, skinned) {
+            (Some(mut appearance), Some(skinned)) if skinned.joins_model => {
+                appearance.parts.extend(Appearance::of_quads(skinned.quads).parts);
+                Some(appearance)
+            }
+            (Some(appearance), _) => Some(appearance),
+            (None, Some(skinned)) if !skinned.joins_model => {
+                Some(Appearance::of_quads(skinned.quads))
+            }
+            (None, _) => named::spellings(state)
+                .find_map(|state| builtin::quads(&state))
+                .map(Appearance::of_quads),
+        }
+    }
+
+    /// The texture that a pack names for a block's dust, even where it gives no shape.
+    pub fn particle(&self, state: &BlockState) -> Option<Arc<str>> {
+        let definition = self.definition(state.name())?;
+        let placement = definition.parts_for(state).next()?.first()?;
+        self.model(&placement.model)?.particle.clone()
+    }
+
+    /// The first frame of a texture such as `minecraft:block/stone`.
+    pub fn texture(&self, id: &str) -> Option<Arc<RgbaImage>> {
+        self.textures.get(id, || self.packs.texture(id).or_else(|| builtin::texture(id)))
+    }
+
+    /// An unknown biome counts as plains.
+    pub fn biome(&self, id: &str) -> Arc<Biome> {
+        let resolve = || {
+            let id = namespaced(id);
+            let facts = biome::Facts::builtin(&id).overridden_by(self.packs.biome(&id));
+            Some(facts.resolve(|colormap| self.texture(colormap)))
+        };
+        self.biomes.get(id, resolve).expect("every biome resolves")
+    }
+
+    /// None where the packs leave the shape to the game's code, as with chests.
+    fn pack_appearance(&self, state: &BlockState) -> Option<Appearance> {
+        let definition = self.definition(state.name())?;
+        let mut parts = Vec::new();
+        let mut ambient_occlusion = None;
+        for placements in definition.parts_for(state) {
+            let mut choices = Vec::new();
+            for placement in placements {
+                let model = self.model(&placement.model)?;
+                ambient_occlusion.get_or_insert(model.ambient_occlusion);
+                let turn = placement.turn();
+                let quads = model.quads.as_ref()?.iter();
+                let quads = quads.map(|quad| quad.turned(turn, placement.uvlock)).collect();
+                choices.push(Choice { quads, weight: placement.weight });
+            }
+            parts.push(choices);
+        }
+        let ambient_occlusion = ambient_occlusion.unwrap_or(true);
+        (definition.is_multipart() || !parts.is_empty())
+            .then_some(Appearance { parts, ambient_occlusion })
+    }
+
+    fn definition(&self, block: &str) -> Option<Arc<Definition>> {
+        self.definitions.get(block, || self.packs.definition(block))
+    }
+
+    fn model(&self, id: &str) -> Option<Arc<Model>> {
+        self.models.get(id, || self.packs.model(id))
+    }
+}

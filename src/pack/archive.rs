@@ -1,0 +1,99 @@
+//! The files of one pack, whether it is a folder, a zip or a jar.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use zip::ZipArchive;
+
+use crate::error::{Error, Result};
+
+/// No block state, model or block texture comes near this size.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+pub(super) struct Archive {
+    path: PathBuf,
+    /// None for a folder.
+    zip: Option<Mutex<ZipArchive<BufReader<File>>>>,
+}
+
+impl Archive {
+    /// The pack at `path`, or the packs inside a folder such as `mods`, in order of name.
+    pub fn open_all(path: &Path) -> Result<Vec<Self>> {
+        if !fs::metadata(path).map_err(|cause| Error::reading(path, cause))?.is_dir() {
+            return Ok(vec![Self::open_zip(path)?]);
+        }
+        if is_pack_folder(path) {
+            return Ok(vec![Self { path: path.to_owned(), zip: None }]);
+        }
+        let entries = fs::read_dir(path).map_err(|cause| Error::reading(path, cause))?;
+        let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        inner.retain(|path| is_pack_folder(path) || (path.is_file() && has_zip_extension(path)));
+        inner.sort();
+        if inner.is_empty() {
+            let fix = "give the folder that holds `assets`, or a folder of jars or zipped packs";
+            return Err(Error::reading(path, format!("it is not a resource pack; {fix}")));
+        }
+        let opened: Result<Vec<_>> = inner.iter().map(|path| Self::open_all(path)).collect();
+        Ok(opened?.into_iter().flatten().collect())
+    }
+
+    pub fn open_zip(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
+            Error::reading(path, format!("it is not a jar or a zipped resource pack ({cause})"))
+        })?;
+        Ok(Self { path: path.to_owned(), zip: Some(Mutex::new(zip)) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The folder that a pack was zipped with by mistake, which hides it from the game too.
+    pub fn wrapping_folder(&self) -> Option<String> {
+        let zip = self.zip.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = zip.name_for_index(0)?.ok()?.split_once('/')?.0.to_owned();
+        zip.index_for_name(&format!("{folder}/pack.mcmeta")).map(|_| folder)
+    }
+
+    /// The file at `name`, a path with forward slashes, or None if the pack has no such file.
+    pub fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
+        let Some(zip) = &self.zip else {
+            let path = self.path.join(name);
+            return (stays_inside(name) && path.is_file())
+                .then(|| read_capped(File::open(&path)?, 0));
+        };
+        let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = zip.index_for_name(name)?;
+        Some(zip.by_index(index).map_err(io::Error::from).and_then(|entry| {
+            let size = entry.size();
+            read_capped(entry, size)
+        }))
+    }
+}
+
+fn is_pack_folder(path: &Path) -> bool {
+    path.join("assets").is_dir() || path.join("pack.mcmeta").is_file()
+}
+
+fn has_zip_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("jar") || extension.eq_ignore_ascii_case("zip")
+}
+
+/// Names come from the packs' own files and from saves, so they may try to climb out.
+fn stays_inside(name: &str) -> bool {
+    name.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':']))
+}
+
+fn read_capped(file: impl Read, claimed_size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is over {} MB", MAX_FILE_BYTES >> 20));
+    if claimed_size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(claimed_size as usize);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}

@@ -1,0 +1,96 @@
+//! The assets that ship inside the program. `textures/README.md` describes their files.
+
+mod paint;
+mod shape;
+
+use std::sync::LazyLock;
+
+use image::RgbaImage;
+use rustc_hash::FxHashMap;
+
+use super::quad::Quad;
+use crate::block::BlockState;
+
+/// A table's rows by their first cell. The other cells are split only when a row is used.
+type Index = FxHashMap<&'static str, &'static str>;
+
+static BLOCKS: LazyLock<Index> =
+    LazyLock::new(|| rows(include_str!("../../../textures/blocks.tsv")));
+static SKINS: LazyLock<Index> = LazyLock::new(|| rows(include_str!("../../../textures/skins.tsv")));
+
+/// A shape that the game builds in code and dresses in an entity's texture.
+pub(super) struct Skinned {
+    pub quads: Vec<Quad>,
+    /// It is drawn with the pack's model, as a bell is with its stand.
+    pub joins_model: bool,
+}
+
+pub(super) fn quads(state: &BlockState) -> Option<Vec<Quad>> {
+    let row = BLOCKS.get(state.short_name())?;
+    let (shape, paints) = row.split_once('\t').unwrap_or((row, paint::UNKNOWN));
+    shape::build(shape, state, &paints.split(' ').collect::<Vec<_>>())
+}
+
+/// The first of the block's rows in `skins.tsv` whose textures the packs all have.
+pub(super) fn skinned(state: &BlockState, exists: impl Fn(&str) -> bool) -> Option<Skinned> {
+    let (shape, skins) = SKINS.get(state.short_name())?.split_once('\t')?;
+    let (shape, joins_model) = shape.strip_prefix('+').map_or((shape, false), |rest| (rest, true));
+    skins.split(" | ").find_map(|skins| {
+        let quads = shape::build(shape, state, &skins.split(' ').collect::<Vec<_>>())?;
+        quads.iter().all(|quad| exists(&quad.texture)).then_some(Skinned { quads, joins_model })
+    })
+}
+
+/// One of the game's templates, such as `block/cube_all`, for packs that come without the game.
+pub(super) fn parent_model(id: &str) -> Option<Vec<Quad>> {
+    let name = id.strip_prefix("minecraft:").filter(|name| name.starts_with("block/"))?;
+    shape::build(name, &BlockState::air(), &[paint::UNKNOWN])
+}
+
+pub(super) fn texture(id: &str) -> Option<RgbaImage> {
+    paint::draw(id.strip_prefix(paint::FOLDER)?)
+}
+
+fn rows(table: &'static str) -> Index {
+    let mut index = Index::with_capacity_and_hasher(table.len() / 32, Default::default());
+    let lines = table.lines().filter(|line| !line.starts_with('#')).skip(1);
+    index.extend(lines.filter_map(|line| line.split_once('\t')));
+    index
+}
+
+/// The paragraphs of a file that each start with `[name]`.
+fn sections(text: &'static str) -> Index {
+    text.split('[').skip(1).filter_map(|section| section.split_once(']')).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::block::Facts;
+
+    const INVISIBLE: [&str; 7] =
+        ["air", "barrier", "cave_air", "light", "moving_piston", "structure_void", "void_air"];
+
+    #[test]
+    fn every_block_of_the_game_has_a_shape_and_its_paints() {
+        assert_eq!(BLOCKS.len(), Facts::all().len());
+        for facts in Facts::all() {
+            let state = BlockState::parse(facts.name).with_defaults();
+            let quads = quads(&state).unwrap_or_else(|| panic!("{state} has no shape"));
+            assert_eq!(quads.is_empty(), INVISIBLE.contains(&facts.name), "{state}");
+            for quad in quads {
+                assert!(texture(&quad.texture).is_some(), "{state} lacks {}", quad.texture);
+            }
+        }
+    }
+
+    #[test]
+    fn every_skin_dresses_a_block_of_the_game() {
+        for name in SKINS.keys() {
+            let state = BlockState::parse(name).with_defaults();
+            assert!(state.facts().is_some(), "{name}");
+            assert!(skinned(&state, |_| true).is_some_and(|skin| !skin.quads.is_empty()), "{name}");
+            assert!(skinned(&state, |id| texture(id).is_some()).is_none(), "{name}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The built-in textures: grids from `patterns.txt`, coloured by a row of `paints.tsv`.
+
+use std::sync::LazyLock;
+
+use image::RgbaImage;
+
+use super::{Index, rows, sections};
+
+/// A paint has the id of the game's texture of the same name, so that a pack can replace it.
+pub(super) const FOLDER: &str = "minecraft:block/";
+pub(super) const UNKNOWN: &str = "unknown";
+
+const SIZE: u32 = 16;
+/// The brightness of a colour's five shades, in hundredths.
+const SHADES: [u32; 5] = [68, 87, 100, 108, 120];
+
+static PAINTS: LazyLock<Index> =
+    LazyLock::new(|| rows(include_str!("../../../textures/paints.tsv")));
+static PATTERNS: LazyLock<Index> =
+    LazyLock::new(|| sections(include_str!("../../../textures/patterns.txt")));
+
+/// Whether the paint is pale and waits for its block's tint.
+pub(super) fn is_tinted(name: &str) -> bool {
+    PAINTS.get(name).is_some_and(|row| row.ends_with("\ttinted"))
+}
+
+pub(super) fn draw(name: &str) -> Option<RgbaImage> {
+    let layers = PAINTS.get(name)?.split('\t').next()?;
+    let mut image = RgbaImage::new(SIZE, SIZE);
+    for layer in layers.split(" + ") {
+        let mut words = layer.split(' ');
+        let pattern = PATTERNS.get(words.next()?)?;
+        let colors: Vec<_> = words.map(parse_color).collect::<Option<_>>()?;
+        let marks = pattern.bytes().filter(|mark| !mark.is_ascii_whitespace());
+        for (texel, mark) in image.pixels_mut().zip(marks) {
+            if let Some((color, shade)) = decode_mark(mark) {
+                let [r, g, b, alpha] = *colors.get(color)?;
+                let [r, g, b] =
+                    [r, g, b].map(|c| (u32::from(c) * SHADES[shade] / 100).min(255) as u8);
+                texel.0 = [r, g, b, alpha];
+            }
+        }
+    }
+    Some(image)
+}
+
+/// Which of the layer's colours a mark stands for, and in which shade. A dot stands for none.
+fn decode_mark(mark: u8) -> Option<(usize, usize)> {
+    let (color, darkest) = match mark {
+        b'1'..=b'5' => (0, b'1'),
+        b'a'..=b'e' => (1, b'a'),
+        b'A'..=b'E' => (2, b'A'),
+        b'v'..=b'z' => (3, b'v'),
+        _ => return None,
+    };
+    Some((color, usize::from(mark - darkest)))
+}
+
+/// Reads `rrggbb` or `rrggbbaa`.
+fn parse_color(text: &str) -> Option<[u8; 4]> {
+    let number = u32::from_str_radix(text, 16).ok()?;
+    Some(if text.len() == 6 { number << 8 | 0xff } else { number }.to_be_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_is_a_full_grid_of_known_marks() {
+        for (name, grid) in PATTERNS.iter() {
+            let lines: Vec<_> = grid.split_whitespace().collect();
+            assert!(lines.len() == 16 && lines.iter().all(|line| line.len() == 16), "{name}");
+            assert!(
+                lines.concat().bytes().all(|m| m == b'.' || decode_mark(m).is_some()),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_paint_draws_something() {
+        for name in PAINTS.keys() {
+            assert!(draw(name).is_some_and(|image| image.pixels().any(|p| p[3] > 0)), "{name}");
+        }
+    }
+}

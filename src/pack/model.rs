@@ -1,0 +1,213 @@
+//! `models/*.json`: a file as written, and a model with its ancestors folded in.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat3, Vec3};
+use serde::{Deserialize, Deserializer, de};
+
+use super::named;
+use super::quad::{self, Cuboid, Quad, face_named};
+use crate::block::namespaced;
+use crate::geom::Face;
+
+const MAX_ELEMENTS: usize = 4096;
+/// More steps than this from one texture slot to another can only be a loop.
+const MAX_REFERENCES: usize = 32;
+
+/// A model with every reference settled.
+pub(super) struct Model {
+    /// None if neither it nor any ancestor has `elements`.
+    pub quads: Option<Vec<Quad>>,
+    pub particle: Option<Arc<str>>,
+    pub ambient_occlusion: bool,
+}
+
+/// The texture of each of its quads is the name of a slot, such as `#side`.
+#[derive(Default, Deserialize)]
+pub(super) struct ModelFile {
+    pub parent: Option<String>,
+    #[serde(default)]
+    textures: BTreeMap<String, TextureValue>,
+    #[serde(default, rename = "elements", deserialize_with = "quads_of_elements")]
+    quads: Option<Vec<Quad>>,
+    #[serde(rename = "ambientocclusion")]
+    ambient_occlusion: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum TextureValue {
+    Name(String),
+    Sprite { sprite: String },
+}
+
+#[derive(Deserialize)]
+struct Element {
+    from: [f32; 3],
+    to: [f32; 3],
+    rotation: Option<Rotation>,
+    shade: Option<bool>,
+    shade_direction_override: Option<String>,
+    #[serde(default)]
+    light_emission: u8,
+    #[serde(default)]
+    faces: BTreeMap<String, ElementFace>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Rotation {
+    origin: [f32; 3],
+    axis: String,
+    angle: f32,
+    x: f32,
+    y: f32,
+    z: f32,
+    rescale: bool,
+}
+
+#[derive(Deserialize)]
+struct ElementFace {
+    texture: String,
+    uv: Option<[f32; 4]>,
+    #[serde(default)]
+    rotation: f32,
+    cullface: Option<String>,
+    tintindex: Option<i32>,
+}
+
+impl ModelFile {
+    pub fn of_quads(quads: Vec<Quad>) -> Self {
+        Self { quads: Some(quads), ..Self::default() }
+    }
+}
+
+impl Model {
+    /// `lineage` is the model's own file, then its parent's, and so on.
+    pub fn resolve(lineage: &[Arc<ModelFile>]) -> Result<Self, String> {
+        let mut quads = lineage.iter().find_map(|file| file.quads.clone());
+        for quad in quads.iter_mut().flatten() {
+            let texture = texture_in_slot(lineage, &quad.texture)?;
+            quad.texture = texture.unwrap_or_else(|| named::UNKNOWN.into());
+        }
+        let ambient_occlusion = lineage.iter().find_map(|file| file.ambient_occlusion);
+        Ok(Self {
+            quads,
+            particle: texture_in_slot(lineage, "particle").ok().flatten(),
+            ambient_occlusion: ambient_occlusion.unwrap_or(true),
+        })
+    }
+}
+
+fn texture_in_slot(lineage: &[Arc<ModelFile>], first: &str) -> Result<Option<Arc<str>>, String> {
+    let mut slot = first.trim_start_matches('#');
+    for _ in 0..MAX_REFERENCES {
+        let Some(value) = lineage.iter().find_map(|file| file.textures.get(slot)) else {
+            return Ok(None);
+        };
+        let (TextureValue::Name(name) | TextureValue::Sprite { sprite: name }) = value;
+        match name.strip_prefix('#') {
+            Some(next) => slot = next,
+            None => return Ok(Some(namespaced(name).into())),
+        }
+    }
+    Err(format!("the references from its texture `{first}` form a loop"))
+}
+
+fn quads_of_elements<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Vec<Quad>>, D::Error> {
+    let elements = Vec::<Element>::deserialize(json)?;
+    if elements.len() > MAX_ELEMENTS {
+        return Err(de::Error::custom(format!("it has over {MAX_ELEMENTS} elements")));
+    }
+    let mut numbers = elements.iter().flat_map(|element| element.from.iter().chain(&element.to));
+    if numbers.any(|number| !(-16.0..=32.0).contains(number)) {
+        return Err(de::Error::custom("an element reaches outside -16 to 32"));
+    }
+    Ok(Some(elements.iter().flat_map(Element::quads).collect()))
+}
+
+impl Element {
+    fn quads(&self) -> impl Iterator<Item = Quad> {
+        let cuboid = Cuboid { from: self.from.into(), to: self.to.into() };
+        let transform = self.rotation.as_ref().map(Rotation::transform);
+        let unshaded = (self.shade == Some(false)).then_some(Face::Up);
+        let shade_as = self.shade_direction_override.as_deref().and_then(face_named).or(unshaded);
+        self.faces.iter().filter_map(move |(side, face)| {
+            let mut quad = Quad {
+                tint_index: face.tintindex.and_then(|index| u8::try_from(index).ok()),
+                cull: face.cullface.as_deref().and_then(face_named),
+                shade_as,
+                emission: self.light_emission.min(15),
+                ..cuboid.side(face_named(side)?, face.texture.as_str().into())?
+            };
+            let default = [quad.uv[0].x, quad.uv[0].y, quad.uv[1].x, quad.uv[2].y];
+            let rectangle = face.uv.map_or(default, |uv| uv.map(|sixteenths| sixteenths / 16.0));
+            quad.set_uv(rectangle, (face.rotation / 90.0).rem_euclid(4.0) as usize);
+            if let Some(transform) = transform {
+                quad.transform(transform);
+            }
+            quad.corners().iter().all(|corner| corner.is_finite()).then_some(quad)
+        })
+    }
+}
+
+impl Rotation {
+    fn transform(&self) -> Affine3A {
+        let turn = quad::rotation(match self.axis.as_str() {
+            "x" | "X" => Vec3::X * self.angle,
+            "y" | "Y" => Vec3::Y * self.angle,
+            "z" | "Z" => Vec3::Z * self.angle,
+            _ => Vec3::new(self.x, self.y, self.z),
+        });
+        let stretch =
+            |axis| if self.rescale { 1.0 / turn.col(axis).abs().max_element() } else { 1.0 };
+        let scale = Mat3::from_diagonal(Vec3::from([0, 1, 2].map(stretch)));
+        quad::about(Vec3::from(self.origin) / 16.0, turn * scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+
+    fn resolve(files: &[&str]) -> Result<Vec<Quad>, String> {
+        let parse = |text: &&str| Arc::new(serde_json::from_str(text).unwrap());
+        Ok(Model::resolve(&files.iter().map(parse).collect::<Vec<_>>())?.quads.unwrap())
+    }
+
+    const PLANE: &str = r##"{"textures": {"a": "#b", "b": "old"}, "elements": [{
+        "from": [0, 0, 8], "to": [16, 16, 8],
+        "rotation": {"origin": [8, 8, 8], "axis": "y", "angle": 45, "rescale": true},
+        "faces": {"south": {"texture": "a", "uv": [0, 0, 8, 16], "rotation": 90}, "up": {"texture": "a"}}
+    }]}"##;
+
+    #[test]
+    fn a_child_overrides_the_slots_that_its_parent_refers_to() {
+        let quads = resolve(&[r#"{"textures": {"b": {"sprite": "mod:new"}}}"#, PLANE]).unwrap();
+        assert_eq!(quads.iter().map(|quad| &*quad.texture).collect::<Vec<_>>(), ["mod:new"]);
+    }
+
+    #[test]
+    fn a_rescaled_element_spans_the_diagonal() {
+        let quad = &resolve(&[PLANE]).unwrap()[0];
+        assert_eq!(
+            (quad.corner, quad.right),
+            (Vec3::new(0.0, 1.0, 1.0), Vec3::new(1.0, 0.0, -1.0))
+        );
+    }
+
+    #[test]
+    fn a_face_rotation_turns_the_texture_clockwise() {
+        let quad = &resolve(&[PLANE]).unwrap()[0];
+        assert_eq!(quad.uv, [Vec2::new(0.0, 1.0), Vec2::ZERO, Vec2::new(0.5, 1.0)]);
+    }
+
+    #[test]
+    fn a_loop_of_texture_references_is_refused() {
+        let cause = resolve(&[r##"{"textures": {"b": "#a"}}"##, PLANE]).unwrap_err();
+        assert!(cause.contains("loop"), "{cause}");
+    }
+}

@@ -1,0 +1,35 @@
+//! What the renderer asks the packs for by name, beyond what block states lead to.
+//!
+//! The rest of that list is data: `textures/skins.tsv` has the textures of chests and their kin,
+//! and every file under `data/*/worldgen/biome/` may be read.
+
+use crate::block::BlockState;
+
+/// Stands in for a texture or a block that no pack has. Only the built-in assets have it.
+pub(crate) const UNKNOWN: &str = "minecraft:block/unknown";
+
+pub(crate) const GRASS_COLORMAP: &str = "minecraft:colormap/grass";
+pub(crate) const FOLIAGE_COLORMAP: &str = "minecraft:colormap/foliage";
+pub(crate) const DRY_FOLIAGE_COLORMAP: &str = "minecraft:colormap/dry_foliage";
+
+/// Blocks that the game renamed, so that a pack may know them by the other name.
+const RENAMED: [(&str, &str); 6] = [
+    ("grass", "short_grass"),
+    ("grass_path", "dirt_path"),
+    ("chain", "iron_chain"),
+    ("sign", "oak_sign"),
+    ("wall_sign", "oak_wall_sign"),
+    ("cauldron", "water_cauldron"),
+];
+
+/// The state itself, then the same state under the name that other game versions give it.
+pub(super) fn spellings(state: &BlockState) -> impl Iterator<Item = BlockState> {
+    let name = state.short_name();
+    let others = RENAMED.iter().filter_map(move |&(old, new)| match name {
+        _ if name == old => Some(new),
+        _ if name == new => Some(old),
+        _ => None,
+    });
+    std::iter::once(state.clone())
+        .chain(others.map(|name| BlockState::new(name, state.properties())))
+}

@@ -1,0 +1,97 @@
+//! Which colour multiplies a face that asks for a tint.
+
+use image::RgbaImage;
+
+use crate::block::BlockState;
+use crate::pack::{Biome, BiomeTint};
+use crate::{color, table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tint {
+    Fixed([u8; 3]),
+    Biome(BiomeTint),
+}
+
+impl Tint {
+    pub const NONE: Self = Self::Fixed([255; 3]);
+
+    /// The tint of a face of `state` that has this `tintindex` and texture.
+    pub fn of(state: &BlockState, index: Option<u8>, texture: &RgbaImage) -> Self {
+        let Some(index) = index else { return Self::NONE };
+        if state.facts().is_none() {
+            return Self::guess(state.name(), texture);
+        }
+        let mut rows = table::rows(include_str!("../../../palettes/tints.tsv"));
+        let Some([_, tint]) = rows.find(|[block, _]| *block == state.short_name()) else {
+            return Self::NONE;
+        };
+        let number =
+            |key| state.property(key).and_then(|text| text.parse::<u8>().ok()).unwrap_or(0);
+        match tint {
+            "stalks" if index == 0 => Self::NONE,
+            "grass" | "stalks" => Self::Biome(BiomeTint::Grass),
+            "foliage" => Self::Biome(BiomeTint::Foliage),
+            "dry_foliage" => Self::Biome(BiomeTint::DryFoliage),
+            "water" => Self::Biome(BiomeTint::Water),
+            "age" => Self::of_stem(number("age").min(7)),
+            "power" => Self::of_redstone(f32::from(number("power").min(15)) / 15.0),
+            hex => color::parse_hex(hex).map_or(Self::NONE, Self::Fixed),
+        }
+    }
+
+    pub fn in_biome(self, biome: &Biome) -> [u8; 3] {
+        match self {
+            Self::Fixed(rgb) => rgb,
+            Self::Biome(tint) => biome.tints[tint as usize],
+        }
+    }
+
+    /// A mod tints in code. A grey texture is surely meant to be tinted, and the name hints how.
+    fn guess(name: &str, texture: &RgbaImage) -> Self {
+        let is_grey =
+            |&[r, g, b, alpha]: &[u8; 4]| alpha == 0 || r.max(g).max(b) - r.min(g).min(b) < 24;
+        if !texture.pixels().all(|texel| is_grey(&texel.0)) {
+            Self::NONE
+        } else if name.contains("water") {
+            Self::Biome(BiomeTint::Water)
+        } else if name.contains("leaves") || name.contains("vine") {
+            Self::Biome(BiomeTint::Foliage)
+        } else {
+            Self::Biome(BiomeTint::Grass)
+        }
+    }
+
+    fn of_stem(age: u8) -> Self {
+        Self::Fixed([32 * age, 255 - 8 * age, 4 * age])
+    }
+
+    fn of_redstone(power: f32) -> Self {
+        let red = if power > 0.0 { 0.6 * power + 0.4 } else { 0.3 };
+        let rgb = [red, 0.7 * power * power - 0.5, 0.6 * power * power - 0.7];
+        Self::Fixed(rgb.map(|channel| (channel * 255.0) as u8))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tint(state: &str, texel: [u8; 4]) -> Tint {
+        Tint::of(&BlockState::parse(state), Some(0), &RgbaImage::from_pixel(1, 1, texel.into()))
+    }
+
+    #[test]
+    fn only_the_listed_blocks_of_the_game_are_tinted() {
+        assert_eq!(tint("oak_leaves", [9; 4]), Tint::Biome(BiomeTint::Foliage));
+        assert_eq!(tint("cherry_leaves", [9; 4]), Tint::NONE);
+        assert_eq!(tint("pink_petals", [9; 4]), Tint::NONE);
+        assert_eq!(tint("melon_stem[age=7]", [9; 4]), Tint::Fixed([224, 199, 28]));
+        assert_eq!(tint("redstone_wire[power=15]", [9; 4]), Tint::Fixed([255, 50, 0]));
+    }
+
+    #[test]
+    fn a_mods_block_is_tinted_only_if_it_is_grey() {
+        assert_eq!(tint("mod:elm_leaves", [90, 90, 90, 255]), Tint::Biome(BiomeTint::Foliage));
+        assert_eq!(tint("mod:elm_leaves", [200, 90, 90, 255]), Tint::NONE);
+    }
+}
