@@ -23,7 +23,7 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 pub(crate) fn abandon_drafts(exit: impl FnOnce()) {
     let drafts = drafts();
     for path in drafts.iter() {
-        let _ = fs::remove_file(path);
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
     exit();
 }
@@ -67,11 +67,15 @@ impl Draft {
             let (file, path) =
                 tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?.into_parts();
             if let Ok(replaced) = fs::metadata(&target) {
-                let _ = file.set_permissions(replaced.permissions());
+                take_after(&path, &replaced);
             }
             let name = path.to_path_buf();
             drafts.push(name.clone());
-            Ok(Self { target, file: BufWriter::new(file), temporary: Registered(Some(path), name) })
+            Ok(Self {
+                target,
+                file: BufWriter::with_capacity(64 << 10, file),
+                temporary: Registered(Some(path), name),
+            })
         };
         start().map_err(|cause| Error::writing(target, cause))
     }
@@ -86,8 +90,8 @@ impl Draft {
     }
 
     /// The unfinished file, for setting its owner and mode.
-    pub fn file(&self) -> &File {
-        self.file.get_ref()
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary.1
     }
 
     /// Puts the file in place, replacing any other.
@@ -127,6 +131,47 @@ impl io::Seek for Draft {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
+}
+
+/// A temporary folder that goes when it is dropped, or on an interrupt.
+pub(crate) struct ScratchFolder {
+    path: PathBuf,
+}
+
+impl ScratchFolder {
+    pub fn new() -> Result<Self> {
+        let mut drafts = drafts();
+        let make = || tempfile::Builder::new().prefix("blockcam-").tempdir()?.keep().canonicalize();
+        let path = make().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
+        drafts.push(path.clone());
+        Ok(Self { path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for ScratchFolder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.path);
+        drafts().retain(|path| *path != self.path);
+    }
+}
+
+/// Gives a new file or folder the owner and mode of `model`, as far as we may. A server must still
+/// be able to change what root's nightly job put into its world.
+pub(crate) fn take_after(path: &Path, model: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+        let _ = chown(path, Some(model.uid()), Some(model.gid()))
+            .or_else(|_| chown(path, None, Some(model.gid())));
+        let mask = if path.is_dir() { 0o7777 } else { 0o666 };
+        let _ = fs::set_permissions(path, fs::Permissions::from_mode(model.mode() & mask));
+    }
+    #[cfg(not(unix))]
+    let _ = (path, model);
 }
 
 /// The folder that holds `path`, which is `.` for a bare file name.

@@ -50,8 +50,12 @@ pub(crate) fn parse_packed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, NbtEr
     }
 }
 
+pub(crate) fn parse_stream<T: DeserializeOwned>(file: impl Read) -> Result<T, NbtError> {
+    parse_packed(&read_capped(file, MAX_FILE_BYTES)?)
+}
+
 pub(crate) fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || parse_packed(&read_capped(File::open(path)?, MAX_FILE_BYTES)?);
+    let read = || parse_stream(File::open(path)?);
     read().map_err(|cause| Error::reading(path, cause))
 }
 

@@ -5,5 +5,7 @@ mod file;
 mod guard;
 pub(crate) mod value;
 
-pub(crate) use file::{NbtError, gzip, parse, parse_packed, read_capped, read_file, to_gzip};
+pub(crate) use file::{
+    NbtError, gzip, parse, parse_packed, parse_stream, read_capped, read_file, to_gzip,
+};
 pub(crate) use guard::{Cursor, Malformed};

@@ -1,0 +1,70 @@
+//! The files of a save, which lie in a folder or come out of an archive.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::archive::Archive;
+use crate::error::{Error, Result};
+use crate::nbt;
+
+pub(crate) enum Files {
+    OnDisk,
+    /// Mirrored in a scratch folder, so paths work as they do on disk.
+    Archived(Archive),
+}
+
+impl Files {
+    pub fn open(&self, path: &Path) -> io::Result<File> {
+        if let Self::Archived(archive) = self {
+            archive.unpack(path)?;
+        }
+        File::open(path)
+    }
+
+    /// Whether `path` is among these files. An archive ends at its root.
+    pub fn holds(&self, path: &Path) -> bool {
+        match self {
+            Self::OnDisk => true,
+            Self::Archived(archive) => path.starts_with(archive.root()),
+        }
+    }
+
+    /// The path to put in a message: for an archive, its own path and then the entry's.
+    pub fn shown(&self, path: &Path) -> PathBuf {
+        match self {
+            Self::OnDisk => path.to_owned(),
+            Self::Archived(archive) => archive.shown(path),
+        }
+    }
+
+    pub fn read_nbt<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
+        let read = || nbt::parse_stream(self.open(path)?);
+        read().map_err(|cause| Error::reading(&self.shown(path), cause))
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
+        const MAX_JSON_BYTES: usize = 64 << 20;
+        let read = || nbt::read_capped(self.open(path)?, MAX_JSON_BYTES);
+        let bytes = read().map_err(|cause| Error::reading(&self.shown(path), cause))?;
+        serde_json::from_slice(&bytes).map_err(|cause| Error::reading(&self.shown(path), cause))
+    }
+}
+
+/// A folder's entries in order; none if it cannot be read.
+pub(super) fn list(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub(super) fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    list(folder).into_iter().filter(|path| path.is_dir())
+}
+
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,120 @@
+//! Map files: where each version keeps them, and what they hold.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use fastnbt::Value;
+
+use super::dimension::DimensionId;
+use super::files;
+use super::save::Save;
+use super::section::unsigned;
+use crate::error::{Error, Result};
+use crate::map_color::{BaseColor, MAP_SIZE, MapImage};
+use crate::nbt::{self, value::at};
+use crate::version::GameVersion;
+
+/// A folder of map files with their counter.
+#[derive(Clone)]
+pub(crate) struct MapFolder {
+    pub path: PathBuf,
+    pub version: GameVersion,
+}
+
+impl MapFolder {
+    /// The one that the game uses in the world at `home`.
+    pub fn of_world(home: &Path, version: GameVersion) -> Self {
+        let inner =
+            if version < GameVersion::NAMESPACED_FOLDERS { "data" } else { "data/minecraft/maps" };
+        Self { path: home.join(inner), version }
+    }
+
+    pub fn map_path(&self, id: u32) -> PathBuf {
+        self.path.join(format!("{}{id}.dat", self.prefix()))
+    }
+
+    pub fn counter_path(&self) -> PathBuf {
+        self.path.join(if self.prefix().is_empty() { "last_id.dat" } else { "idcounts.dat" })
+    }
+
+    /// The ids that have a file.
+    pub fn ids(&self) -> Result<BTreeSet<u32>> {
+        let id_of = |path: &Path| {
+            files::name_of(path).strip_prefix(self.prefix())?.strip_suffix(".dat")?.parse().ok()
+        };
+        let list = || {
+            fs::read_dir(&self.path)?
+                .map(|entry| Ok(id_of(&entry?.path())))
+                .collect::<io::Result<Vec<_>>>()
+        };
+        match list() {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(BTreeSet::new()),
+            listed => Ok(listed
+                .map_err(|cause| Error::reading(&self.path, cause))?
+                .into_iter()
+                .flatten()
+                .collect()),
+        }
+    }
+
+    /// The last id that was handed out, if any.
+    pub fn counter(&self) -> Result<Option<u32>> {
+        let path = self.counter_path();
+        if !path.exists() {
+            return Ok(None);
+        }
+        let root: Value = nbt::read_file(&path)?;
+        let last = at(&root, &["data", "map"]).or(at(&root, &["map"])).and_then(Value::as_i64);
+        Ok(last.and_then(|last| last.try_into().ok()))
+    }
+
+    fn prefix(&self) -> &'static str {
+        if self.version < GameVersion::NAMESPACED_FOLDERS { "map_" } else { "" }
+    }
+}
+
+impl Save {
+    pub(crate) fn maps(&self) -> MapFolder {
+        MapFolder::of_world(&self.data_home(), self.version())
+    }
+}
+
+pub(crate) struct MapItem {
+    pub image: MapImage,
+    pub version: GameVersion,
+    pub dimension: DimensionId,
+    pub center: [i64; 2],
+    pub scale: i64,
+    pub locked: bool,
+}
+
+impl MapItem {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_nbt(&nbt::read_file(path)?)
+            .ok_or_else(|| Error::reading(path, "it is not a map of 128 x 128"))
+    }
+
+    /// `None` if the document is not a map. 26.x leaves out fields that are at their defaults.
+    pub fn from_nbt(root: &Value) -> Option<Self> {
+        let Value::ByteArray(colors) = at(root, &["data", "colors"])? else { return None };
+        let mut pixels = unsigned(colors);
+        // The game draws ids that it has no colour for as transparent.
+        pixels
+            .iter_mut()
+            .filter(|p| !BaseColor::of_pixel(**p).exists_in(GameVersion::newest()))
+            .for_each(|p| *p = 0);
+        let number = |key| at(root, &["data", key]).and_then(Value::as_i64).unwrap_or(0);
+        let version = at(root, &["DataVersion"]).and_then(Value::as_i64).unwrap_or(1343);
+        (pixels.len() == (MAP_SIZE * MAP_SIZE) as usize).then(|| Self {
+            image: MapImage { width: MAP_SIZE, height: MAP_SIZE, pixels },
+            version: GameVersion(version as i32),
+            dimension: at(root, &["data", "dimension"])
+                .and_then(DimensionId::from_nbt)
+                .unwrap_or_else(DimensionId::overworld),
+            center: [number("xCenter"), number("zCenter")],
+            scale: number("scale"),
+            locked: number("locked") != 0,
+        })
+    }
+}

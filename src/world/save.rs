@@ -1,0 +1,174 @@
+//! An opened save.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::archive::Format;
+use super::dimension::{self, Dimension, DimensionId};
+use super::files::{self, Files};
+use super::level::{Level, Placement};
+use super::locate;
+use super::player::{self, Player};
+use super::terrain::Terrain;
+use crate::error::{Error, Result};
+use crate::report::Report;
+use crate::version::GameVersion;
+
+/// A Minecraft Java save, opened for reading. Chunks are read when a picture needs them.
+pub struct Save {
+    pub(super) files: Arc<Files>,
+    pub(super) world: PathBuf,
+    level: Option<Level>,
+    version: GameVersion,
+    dimensions: Vec<Dimension>,
+    named_dimension: Option<DimensionId>,
+    pub(super) report: Report,
+}
+
+impl Save {
+    /// Opens a save by its folder, its `level.dat`, a region folder or file, a server's root, a
+    /// `.zip` or `.tar.gz` backup, or its name in the launcher.
+    pub fn open(name: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(name.as_ref(), &Report::silent())
+    }
+
+    /// The version that last played it.
+    pub fn version(&self) -> GameVersion {
+        self.version
+    }
+
+    /// What has gone wrong so far without stopping a picture, such as damaged chunks.
+    pub fn warnings(&self) -> Vec<String> {
+        self.report.warnings()
+    }
+
+    pub(crate) fn open_with(name: &Path, report: &Report) -> Result<Self> {
+        let location = locate::locate(name)?;
+        let (files, world) = (Arc::new(location.files), location.world);
+        let folders = if location.loose_regions {
+            [(DimensionId::overworld(), world.clone())].into()
+        } else {
+            dimension::region_folders(&world)
+        };
+        let dimensions: Vec<_> =
+            folders.into_iter().map(|(id, folder)| Dimension::new(&files, id, folder)).collect();
+        let level = Level::read(&files, &world, report);
+        let of_chunks =
+            || dimensions.iter().find_map(|dimension| Terrain::new(dimension, report).version());
+        let version = level
+            .as_ref()
+            .map(|level| level.version)
+            .or_else(of_chunks)
+            .unwrap_or(GameVersion::DEFAULT);
+        if version > GameVersion::newest() {
+            report.warn(format_args!(
+                "{} is from a game newer than {}, the last that this blockcam knows; trying it anyway",
+                files.shown(&world).display(),
+                GameVersion::newest()
+            ));
+        }
+        let named_dimension = location.dimension;
+        Ok(Self {
+            files,
+            world,
+            level,
+            version,
+            dimensions,
+            named_dimension,
+            report: report.clone(),
+        })
+    }
+
+    /// Whether a file is one of those that [`Self::open`] takes.
+    pub(crate) fn can_be_named_by(file: &Path) -> bool {
+        locate::is_part_of_save(file) || matches!(Format::of(file), Ok(Some(_)))
+    }
+
+    /// One of its files' paths, as it should appear in a message.
+    pub(crate) fn shown(&self, path: &Path) -> PathBuf {
+        self.files.shown(path)
+    }
+
+    pub(crate) fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The world's folder, as it should appear in a message.
+    pub(crate) fn path(&self) -> PathBuf {
+        self.files.shown(&self.world)
+    }
+
+    /// The name in the game's list of worlds.
+    pub(crate) fn name(&self) -> String {
+        let name = self.level.as_ref().and_then(|level| level.name.clone());
+        name.unwrap_or_else(|| files::name_of(&self.path()))
+    }
+
+    pub(crate) fn spawn(&self) -> Option<&Placement> {
+        self.level.as_ref()?.spawn.as_ref()
+    }
+
+    pub(crate) fn dimensions(&self) -> &[Dimension] {
+        &self.dimensions
+    }
+
+    /// The dimension whose folder or file the save was opened by.
+    pub(crate) fn named_dimension(&self) -> Option<&DimensionId> {
+        self.named_dimension.as_ref()
+    }
+
+    /// A mod's dimension may be given without its namespace.
+    pub(crate) fn dimension(&self, id: &DimensionId) -> Result<&Dimension> {
+        let exact = self.dimensions.iter().find(|dimension| dimension.id == *id);
+        let by_path = || {
+            let path = id.as_str().strip_prefix("minecraft")?;
+            self.dimensions.iter().find(|dimension| dimension.id.as_str().ends_with(path))
+        };
+        exact.or_else(by_path).ok_or_else(|| {
+            let ids: Vec<_> =
+                self.dimensions.iter().map(|dimension| dimension.id.as_str()).collect();
+            let known =
+                if ids.is_empty() { "no region folder at all".to_owned() } else { ids.join(", ") };
+            Error::failure(format!(
+                "{} has no dimension {id}; it has {known}",
+                self.path().display()
+            ))
+        })
+    }
+
+    pub(crate) fn terrain(&self, id: &DimensionId) -> Result<Terrain> {
+        Ok(Terrain::new(self.dimension(id)?, &self.report))
+    }
+
+    /// The single player, or a server's only player.
+    pub(crate) fn main_player(&self) -> Option<Player> {
+        player::main_player(&self.files, &self.world, self.level.as_ref(), &self.report)
+    }
+
+    pub(crate) fn players(&self) -> Vec<Player> {
+        player::all_players(&self.files, &self.world, self.level.as_ref(), &self.report)
+    }
+
+    /// The folder whose `data` and `datapacks` the game uses. On a Bukkit server that is the main
+    /// world's, whichever world this is.
+    pub(crate) fn data_home(&self) -> PathBuf {
+        let main = || {
+            let root = self.world.canonicalize().ok()?.parent()?.to_owned();
+            let is_bukkit =
+                self.world.join("uid.dat").exists() && root.join("server.properties").exists();
+            locate::main_of_server(&root)
+                .filter(|main| is_bukkit && main.file_name() != self.world.file_name())
+        };
+        main().unwrap_or_else(|| self.world.clone())
+    }
+
+    /// [`Self::data_home`], once it is known to be a real world that can be written to.
+    pub(crate) fn writable_home(&self) -> Result<PathBuf> {
+        let reason = match (&*self.files, &self.level) {
+            (Files::Archived(_), _) => "it is an archive; unpack it first",
+            (_, None) => "it has no readable level.dat, so its version is unknown",
+            _ => return Ok(self.data_home()),
+        };
+        Err(Error::failure(format!("cannot write into {}: {reason}", self.path().display())))
+    }
+}
