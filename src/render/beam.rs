@@ -1,0 +1,88 @@
+//! The beam pass: moves a box around a whole tile's rays through the empty space, so that each ray
+//! can start close to what it hits. It only ever skips empty cells, so it changes no pixel.
+
+use glam::{IVec3, Vec3};
+
+use crate::scene::volume::{Baker, Volume};
+
+const LONGEST_STRIDE: f32 = 32.0;
+
+/// Bounds a bundle of rays `origin + depth * direction`, in the camera's frame.
+pub(super) struct Beam {
+    /// The least and greatest origin on each axis.
+    pub origins: [Vec3; 2],
+    /// The least and greatest direction on each axis.
+    pub directions: [Vec3; 2],
+    /// The depth beyond which no ray goes.
+    pub end: f32,
+}
+
+/// How far `f32` rounding can move a point on a ray of this length, with room to spare.
+pub(super) fn rounding_margin(reach: f32) -> f32 {
+    (reach + 32.0) / (1 << 20) as f32
+}
+
+impl Beam {
+    /// A depth up to which all the rays cross only empty cells, given that they do up to `start`.
+    /// `None` if they do all the way.
+    ///
+    /// A chunk that is not loaded yet stops the beam: only rays, which surely need it, load one.
+    #[inline]
+    pub fn clear_depth<B: Baker>(
+        &self,
+        volume: &Volume<B>,
+        anchor: IVec3,
+        start: f32,
+    ) -> Option<f32> {
+        let [least, greatest] = self.directions;
+        let spread = (greatest - least).max_element();
+        let width_at_origin = (self.origins[1] - self.origins[0]).max_element();
+        let margin = rounding_margin(
+            self.end * least.abs().max(greatest.abs()).max_element() + width_at_origin,
+        );
+        let (low_origin, high_origin) = (self.origins[0] - margin, self.origins[1] + margin);
+
+        let (mut depth, mut stride, mut growth) = (start, 2.0_f32, 2.0);
+        while depth < self.end {
+            let next = (depth + stride).min(self.end);
+            let low = low_origin + (least * depth).min(least * next);
+            let high = high_origin + (greatest * depth).max(greatest * next);
+            if is_clear(volume, anchor, floor(low), floor(high)) {
+                (depth, stride, growth) = (next, (stride * growth).min(LONGEST_STRIDE), 2.0);
+            } else if stride > (width_at_origin + spread * depth).max(0.5) {
+                (stride, growth) = (stride / 2.0, 1.0);
+            } else {
+                return Some(depth);
+            }
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn floor(point: Vec3) -> IVec3 {
+    // The baseline x86-64 has no rounding instruction, and `f32::floor` would be a call.
+    let truncated = point.as_ivec3();
+    truncated - IVec3::from(truncated.as_vec3().cmpgt(point))
+}
+
+#[inline(always)]
+fn is_clear<B: Baker>(volume: &Volume<B>, anchor: IVec3, low: IVec3, high: IVec3) -> bool {
+    let (first, last): (IVec3, IVec3) = (low >> 4, high >> 4);
+    for y in first.y..last.y + 1 {
+        for z in first.z..last.z + 1 {
+            for x in first.x..last.x + 1 {
+                let pos = IVec3::new(x, y, z);
+                let (low, high) =
+                    ((low - pos * 16).max(IVec3::ZERO), (high - pos * 16).min(IVec3::splat(15)));
+                if !volume
+                    .section_if_at_hand(anchor + pos)
+                    .is_some_and(|section| section.grid().is_clear(low, high))
+                {
+                    return false;
+                }
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,276 @@
+//! Marches a small square of rays at once.
+//!
+//! A ray in an empty cube jumps to its first sample beyond that cube, so it finds just what a march
+//! over every sample would. Only correctly rounded operations are used, never fused ones, so every
+//! instruction set gives the same pixels. All of it must be inlined into the dispatched function,
+//! hence the attributes and the lack of closures around vector code.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16 as Floats, i32x16 as Ints, mask32x16 as Mask};
+use glam::Vec2;
+
+use super::sections::{KEY_BITS, SectionCache};
+use super::{March, SKY};
+use crate::geom::Face;
+use crate::render::beam::rounding_margin;
+use crate::render::camera::Camera;
+use crate::scene::classic::{ClassicBaker, FACE_TEXELS};
+use crate::scene::grid::{INDEX_BITS, INDEX_MASK, is_occupied};
+use crate::scene::volume::Volume;
+
+pub(super) const PACKET_WIDTH: usize = 4;
+pub(super) const PACKET_HEIGHT: usize = 4;
+const LANES: usize = PACKET_WIDTH * PACKET_HEIGHT;
+
+/// Evaluates an expression for x, y and z.
+macro_rules! each_axis {
+    ($axis:ident => $value:expr) => {
+        [
+            {
+                let $axis = 0;
+                $value
+            },
+            {
+                let $axis = 1;
+                $value
+            },
+            {
+                let $axis = 2;
+                $value
+            },
+        ]
+    };
+}
+
+struct Rays<S: Simd> {
+    direction: [Floats<S>; 3],
+    /// Coarse steps for each block travelled along an axis, with the direction's sign.
+    steps_per_block: [Floats<S>; 3],
+    is_rising: [Mask<S>; 3],
+}
+
+/// What lies at one point of each ray.
+#[derive(Clone, Copy)]
+struct Samples<S: Simd> {
+    block: [Ints<S>; 3],
+    section_key: Ints<S>,
+    cell: Ints<S>,
+}
+
+impl<S: Simd> Samples<S> {
+    #[inline(always)]
+    fn is_solid(&self) -> Mask<S> {
+        self.cell.simd_le(i32::from(INDEX_MASK))
+    }
+}
+
+pub(super) struct Tracer<'a, S: Simd> {
+    simd: S,
+    camera: &'a Camera,
+    march: March,
+    baker: &'a ClassicBaker,
+    sections: SectionCache<'a>,
+    /// From the eye to an empty cube's low and high walls at zero, each pulled inward so that
+    /// rounding cannot put a skipped sample outside the cube.
+    walls: [[f32; 2]; 3],
+    eye_is_buried: bool,
+}
+
+impl<'a, S: Simd> Tracer<'a, S> {
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        volume: &'a Volume<ClassicBaker>,
+        camera: &'a Camera,
+        march: March,
+    ) -> Self {
+        let margin = rounding_margin(march.reach());
+        let walls = camera.origin.to_array().map(|eye| [margin - eye, 1.0 - margin - eye]);
+        let eye_is_buried = volume.block_at(camera.eye().floor().as_ivec3()).is_solid();
+        let sections = SectionCache::new(volume, camera.anchor);
+        Self { simd, camera, march, baker: volume.baker(), sections, walls, eye_is_buried }
+    }
+
+    /// The pixels, row by row, of the packet whose top left is `corner`. Nothing solid lies nearer
+    /// than `clear_depth`.
+    #[inline(always)]
+    pub fn trace(&mut self, corner: Vec2, last_pixel: Vec2, clear_depth: f32) -> [u8; LANES] {
+        let (rays, length) = self.rays(corner, last_pixel);
+        let first_step = (length * (clear_depth / self.march.step)).ceil();
+        let last_clear_step = self.coarse_march(&rays, first_step) - 1.0;
+        let (fine_step, hit) = self.fine_march(&rays, last_clear_step);
+        if !hit.is_solid().any_true() {
+            return [SKY; LANES];
+        }
+        let before = self.point(&rays, last_clear_step + (fine_step - 1.0) / self.march.fine_steps);
+        let codes = self.texel_codes(&rays, before, &hit);
+        self.pixels(&hit, codes)
+    }
+
+    /// The rays, and their lengths at one block ahead.
+    #[inline(always)]
+    fn rays(&self, corner: Vec2, last_pixel: Vec2) -> (Rays<S>, Floats<S>) {
+        let (camera, center) = (self.camera, self.camera.center());
+        let columns =
+            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane % PACKET_WIDTH) as f32));
+        let rows =
+            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane / PACKET_WIDTH) as f32));
+        // Lanes beyond the picture repeat its edge, so that they load nothing of their own.
+        let across = self.splat(center.x) - (columns + corner.x).min(last_pixel.x);
+        let down = self.splat(center.y) - (rows + corner.y).min(last_pixel.y);
+        let aim = each_axis!(axis => across * camera.left[axis] + camera.forward[axis] + down * camera.up[axis]);
+        let length = (aim[0] * aim[0] + aim[1] * aim[1] + aim[2] * aim[2]).sqrt();
+        let scale = self.splat(1.0) / length;
+        let direction = each_axis!(axis => aim[axis] * scale);
+        let is_rising = each_axis!(axis => direction[axis].simd_ge(0.0));
+        let steps_per_block = each_axis!(axis => {
+            let speed = self.splat(1.0 / self.march.step) / direction[axis].abs().max(1e-20);
+            is_rising[axis].select(speed, -speed)
+        });
+        (Rays { direction, steps_per_block, is_rising }, length)
+    }
+
+    /// The number of each ray's first solid sample, or the step count if it has none.
+    #[inline(always)]
+    fn coarse_march(&mut self, rays: &Rays<S>, first_step: Floats<S>) -> Floats<S> {
+        let mut step = first_step.min(self.march.steps);
+        loop {
+            let samples = self.sample(rays, step);
+            let is_done = samples.is_solid() | step.simd_ge(self.march.steps);
+            if is_done.all_true() {
+                return step;
+            }
+            let beyond = self.exit(rays, &samples).floor().max(step) + 1.0;
+            step = is_done.select(step, beyond.min(self.march.steps));
+        }
+    }
+
+    /// The number of each ray's first solid fine sample, or of its last one, and what lies there.
+    #[inline(always)]
+    fn fine_march(&mut self, rays: &Rays<S>, from: Floats<S>) -> (Floats<S>, Samples<S>) {
+        let (per_step, last) = (self.march.fine_steps, self.march.fine_steps.ceil());
+        let mut fine = self.splat(0.0);
+        loop {
+            // The last fine sample is the coarse one itself, to the bit, or a hit could be lost.
+            let samples = self.sample(rays, from + (fine / per_step).min(1.0));
+            let is_done = samples.is_solid() | fine.simd_ge(last);
+            if is_done.all_true() {
+                return (fine, samples);
+            }
+            let beyond = ((self.exit(rays, &samples) - from) * per_step).floor().max(fine) + 1.0;
+            fine = is_done.select(fine, beyond.min(last));
+        }
+    }
+
+    /// The steps after which each ray may have left the empty cube that its sample lies in.
+    #[inline(always)]
+    fn exit(&self, rays: &Rays<S>, samples: &Samples<S>) -> Floats<S> {
+        // Two to the power of the cell's level less one, written as a float's exponent.
+        let side: Floats<S> = (((samples.cell >> INDEX_BITS) + 126) << 23).bitcast();
+        let inner = side.to_int::<Ints<S>>() - 1;
+        let exits = each_axis!(axis => {
+            let (block, is_rising, [low, high]) = (samples.block[axis], rays.is_rising[axis], self.walls[axis]);
+            let last_block: Floats<S> = is_rising.select(block | inner, block & !inner).to_float();
+            (last_block + is_rising.select(self.splat(high), self.splat(low))) * rays.steps_per_block[axis]
+        });
+        exits[0].min(exits[1]).min(exits[2])
+    }
+
+    /// Which face was hit and where, in the form that [`crate::scene::classic::Texels`] reads.
+    #[inline(always)]
+    fn texel_codes(&mut self, rays: &Rays<S>, before: [Floats<S>; 3], hit: &Samples<S>) -> Ints<S> {
+        let texel =
+            each_axis!(axis => (before[axis] * FACE_TEXELS as f32).floor().to_int::<Ints<S>>());
+        let block = each_axis!(axis => texel[axis] >> FACE_TEXELS.ilog2());
+        let [is_x, is_z] = self.face_axes(block, hit);
+
+        let face_of = |rising: Face| Ints::splat(self.simd, (rising as i32) << 12);
+        let (west, down, north) = (face_of(Face::West), face_of(Face::Down), face_of(Face::North));
+        let is_rising = is_x & rays.is_rising[0]
+            | is_z & rays.is_rising[2]
+            | !(is_x | is_z) & rays.is_rising[1];
+        let face = is_x.select(west, is_z.select(north, down));
+        let face = is_rising.select(face, face + (1 << 12));
+        let (a, b) = (is_x.select(texel[2], texel[0]), (is_x | is_z).select(texel[1], texel[2]));
+        face | (b & 60) << 6 | (a & 60) << 2 | (b & 3) << 2 | a & 3
+    }
+
+    /// Whether the face is an X face, and whether a Z face: the first of Z, Y and X along which
+    /// going back to the block of the sample before leaves the solid. Otherwise it is a Y face.
+    #[inline(always)]
+    fn face_axes(&mut self, before: [Ints<S>; 3], hit: &Samples<S>) -> [Mask<S>; 2] {
+        let [x, y, z] = each_axis!(axis => before[axis].simd_ne(hit.block[axis]));
+        let crossed_several = (x & y | x & z | y & z) & hit.is_solid();
+        if !crossed_several.any_true() && !self.eye_is_buried {
+            // The sample before was not solid, and it differs along one axis alone.
+            return [x, z];
+        }
+        let [x, y, z] = each_axis!(axis => {
+            let mut block = hit.block;
+            block[axis] = before[axis];
+            !self.look_up(block).is_solid()
+        });
+        [x & !y & !z, z]
+    }
+
+    #[inline(always)]
+    fn pixels(&mut self, hit: &Samples<S>, codes: Ints<S>) -> [u8; LANES] {
+        let (keys, cells, codes) =
+            (hit.section_key.to_array(), hit.cell.to_array(), codes.to_array());
+        let is_one_block = hit.section_key.simd_eq(keys[0]) & hit.cell.simd_eq(cells[0]);
+        let mut pixels = [SKY; LANES];
+        if is_one_block.all_true() {
+            let texels =
+                self.baker.texels(self.sections.get(keys[0]).section.block(cells[0] as u16));
+            for lane in 0..LANES {
+                pixels[lane] = texels.pixel(codes[lane] as u32);
+            }
+            return pixels;
+        }
+        for lane in 0..LANES {
+            if is_occupied(cells[lane] as u16) {
+                let block = self.sections.get(keys[lane]).section.block(cells[lane] as u16);
+                pixels[lane] = self.baker.texels(block).pixel(codes[lane] as u32);
+            }
+        }
+        pixels
+    }
+
+    #[inline(always)]
+    fn point(&self, rays: &Rays<S>, steps: Floats<S>) -> [Floats<S>; 3] {
+        let distance = steps * self.march.step;
+        each_axis!(axis => rays.direction[axis] * distance + self.camera.origin[axis])
+    }
+
+    #[inline(always)]
+    fn sample(&mut self, rays: &Rays<S>, steps: Floats<S>) -> Samples<S> {
+        let point = self.point(rays, steps);
+        self.look_up(each_axis!(axis => point[axis].floor().to_int()))
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, block: [Ints<S>; 3]) -> Samples<S> {
+        let [x, y, z] = each_axis!(axis => block[axis] >> 4 & ((1 << KEY_BITS) - 1));
+        let section_key = x | y << KEY_BITS | z << (2 * KEY_BITS);
+        let indices = ((block[1] & 15) << 8 | (block[2] & 15) << 4 | block[0] & 15).to_array();
+        let keys = section_key.to_array();
+        let mut cells = [0; LANES];
+        if section_key.simd_eq(keys[0]).all_true() {
+            let section = self.sections.get(keys[0]).cells;
+            for lane in 0..LANES {
+                cells[lane] = section[indices[lane] as usize & 4095].into();
+            }
+        } else {
+            for lane in 0..LANES {
+                cells[lane] =
+                    self.sections.get(keys[lane]).cells[indices[lane] as usize & 4095].into();
+            }
+        }
+        Samples { block, section_key, cell: Ints::load_array(self.simd, cells) }
+    }
+
+    #[inline(always)]
+    fn splat(&self, value: f32) -> Floats<S> {
+        Floats::splat(self.simd, value)
+    }
+}
