@@ -1,3 +1,12 @@
 //! Everything that is written: pictures, films, map files and schematics.
 
+mod bmp;
 pub(crate) mod schematic;
+pub(crate) mod still;
+
+use std::path::Path;
+
+/// A file name's ending in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

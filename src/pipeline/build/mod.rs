@@ -1,0 +1,1 @@
+//! Plans builds, paints them and checks them.

@@ -1,0 +1,91 @@
+//! A picture in memory, in map colours or in full colour.
+
+use std::borrow::Cow;
+
+use image::RgbaImage;
+
+use crate::error::{Error, Result};
+use crate::map_color::MapImage;
+
+/// The most pixels along one side of a picture that we make.
+const MAX_SIDE: u32 = 32_768;
+
+/// The most pixels in all.
+const MAX_PIXELS: u64 = 1 << 27;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Raster {
+    Map(MapImage),
+    Color(RgbaImage),
+}
+
+/// Refuses a size that cannot be made. `option` is what asked for it.
+pub(crate) fn check_size(option: &str, width: u64, height: u64) -> Result<()> {
+    if width.min(height) == 0 || width.max(height) > MAX_SIDE.into() || width * height > MAX_PIXELS
+    {
+        return Err(Error::usage(format!(
+            "{option} asks for a size of {width} x {height} pixels; the limits are 1 to {MAX_SIDE} a side and {} \
+             million in all",
+            MAX_PIXELS / 1_000_000
+        )));
+    }
+    Ok(())
+}
+
+impl Raster {
+    pub fn size(&self) -> [u32; 2] {
+        match self {
+            Self::Map(image) => [image.width, image.height],
+            Self::Color(image) => image.dimensions().into(),
+        }
+    }
+
+    pub fn to_rgba(&self) -> Cow<'_, RgbaImage> {
+        match self {
+            Self::Map(image) => Cow::Owned(image.to_rgba()),
+            Self::Color(image) => Cow::Borrowed(image),
+        }
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        // Folds, unlike searches, are vectorised.
+        match self {
+            Self::Map(image) => {
+                image.pixels.iter().fold(u8::MAX, |least, &pixel| least.min(pixel)) >= 4
+            }
+            Self::Color(image) => {
+                let pixels = image.as_raw().as_chunks().0.iter();
+                pixels.fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 255
+            }
+        }
+    }
+
+    /// Repeats each pixel `zoom` times across and down.
+    pub fn zoomed(self, zoom: u32) -> Self {
+        let [width, height] = self.size().map(|side| side * zoom);
+        match self {
+            _ if zoom == 1 => self,
+            Self::Map(image) => Self::Map(MapImage {
+                width,
+                height,
+                pixels: repeat::<1>(&image.pixels, image.width, zoom),
+            }),
+            Self::Color(image) => {
+                let bytes = repeat::<4>(&image, image.width(), zoom);
+                Self::Color(RgbaImage::from_raw(width, height, bytes).expect("one colour a pixel"))
+            }
+        }
+    }
+}
+
+fn repeat<const PIXEL_BYTES: usize>(bytes: &[u8], width: u32, zoom: u32) -> Vec<u8> {
+    let zoom = zoom as usize;
+    let mut zoomed = Vec::with_capacity(bytes.len() * zoom * zoom);
+    for line in bytes.as_chunks::<PIXEL_BYTES>().0.chunks(width as usize) {
+        let start = zoomed.len();
+        zoomed.extend(line.iter().flat_map(|pixel| std::iter::repeat_n(pixel, zoom)).flatten());
+        let line = start..zoomed.len();
+        (1..zoom).for_each(|_| zoomed.extend_from_within(line.clone()));
+    }
+    zoomed
+}
