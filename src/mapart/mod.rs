@@ -1,8 +1,31 @@
 //! Turns pictures into map colours, and map colours into builds.
+//!
+//! Every method walks the picture from north to south and asks a [`picker::Picker`] for the nearest
+//! colour that is allowed. For a build, that is how a height limit and a stock of blocks are kept.
 
+pub(crate) mod build;
+mod diffuse;
+mod limits;
+mod matching;
+mod nearest;
+mod noise;
+mod ordered;
+pub(crate) mod paint;
+mod palette;
+mod picker;
+mod refine;
+mod space;
+mod stairs;
+
+use fearless_simd::Level;
 use image::RgbaImage;
 
-use crate::map_color::{BaseColor, MapImage, PIXEL_RGB, Shade};
+use self::limits::Limits;
+use self::palette::Palette;
+use self::picker::Picker;
+use self::space::Space;
+pub(crate) use self::stairs::Stairs;
+use crate::map_color::MapImage;
 use crate::version::GameVersion;
 
 /// How colours that a map lacks are made from those that it has.
@@ -28,37 +51,52 @@ pub(crate) struct Quantizing {
     pub version: GameVersion,
 }
 
-impl Quantizing {
-    fn pixels(&self) -> Vec<u8> {
-        let shades = &Shade::ALL[..usize::from(self.shades.clamp(3, 4))];
-        let shaded = |base: BaseColor| shades.iter().map(move |&shade| base.shaded(shade));
-        BaseColor::all_in(self.version).flat_map(shaded).collect()
-    }
-}
-
-fn nearest(pixels: &[u8], rgb: [u8; 3]) -> u8 {
-    let distance = |&pixel: &u8| -> u32 {
-        let other = PIXEL_RGB[usize::from(pixel)];
-        (0..3).map(|c| u32::from(rgb[c].abs_diff(other[c])).pow(2)).sum()
-    };
-    pixels.iter().copied().min_by_key(distance).unwrap_or(0)
-}
-
 /// The picture in map colours. Pixels that are less than half opaque become transparent.
 pub(crate) fn quantize(image: &RgbaImage, how: &Quantizing) -> MapImage {
-    let allowed = how.pixels();
-    let pixel = |&image::Rgba([r, g, b, a])| if a < 128 { 0 } else { nearest(&allowed, [r, g, b]) };
-    let pixels = image.pixels().map(pixel).collect();
-    MapImage { width: image.width(), height: image.height(), pixels }
+    dither(Level::new(), image, how.dither, &Palette::of_files(how), None)
 }
 
 /// Replaces the pixels that `how` does not allow, and leaves the rest exactly as they are.
 pub(crate) fn restrict(image: &MapImage, how: &Quantizing) -> MapImage {
-    let allowed = how.pixels();
-    let table: [u8; 256] = std::array::from_fn(|pixel| match pixel {
-        0..4 => pixel as u8,
-        _ => nearest(&allowed, PIXEL_RGB[pixel]),
-    });
-    let pixels = image.pixels.iter().map(|&pixel| table[usize::from(pixel)]).collect();
-    MapImage { pixels, ..*image }
+    let every_byte = MapImage { width: 256, height: 1, pixels: (0..=255).collect() };
+    let picker = Picker::new(&Palette::of_files(how), Space::Uniform, None);
+    let table = matching::keep_shades(Level::new(), &every_byte, picker).pixels;
+    let replace = |&pixel: &u8| if pixel < 4 { pixel } else { table[usize::from(pixel)] };
+    MapImage { pixels: image.pixels.iter().map(replace).collect(), ..*image }
 }
+
+/// An opaque pixel for which `limits` leave no colour comes out transparent.
+fn dither(
+    level: Level,
+    image: &RgbaImage,
+    method: Dither,
+    palette: &Palette,
+    limits: Option<&Limits>,
+) -> MapImage {
+    let picker = || Picker::approximate(palette, limits.cloned());
+    match method {
+        Dither::None => {
+            matching::closest(level, image, Picker::new(palette, Space::Uniform, limits.cloned()))
+        }
+        Dither::Diffusion => diffuse::diffuse(level, image, picker()),
+        Dither::Ordered => {
+            let mixed = ordered::mix(level, image, palette);
+            match limits {
+                Some(_) => matching::within_limits(level, &mixed, picker()),
+                None => mixed,
+            }
+        }
+        Dither::Best => {
+            let draft = diffuse::diffuse(level, image, picker());
+            refine::refine(level, image, draft, palette, limits)
+        }
+    }
+}
+
+/// A pixel's colour, unless it counts as transparent.
+fn opaque(&[r, g, b, alpha]: &[u8; 4]) -> Option<[u8; 3]> {
+    (alpha >= 128).then_some([r, g, b])
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,151 @@
+//! Reading any tool's schematic, whose format is told by content.
+
+use std::fs::File;
+use std::path::Path;
+
+use fastnbt::Value;
+use flate2::read::GzDecoder;
+use glam::I64Vec3;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Format, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
+use crate::block::BlockState;
+use crate::error::{Error, Result};
+use crate::nbt::{self, NbtError, value};
+use crate::version::GameVersion;
+
+const MAX_BYTES: usize = 256 << 20;
+const MAX_BLOCKS: usize = 32_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum SchematicError {
+    #[error(transparent)]
+    Nbt(#[from] NbtError),
+    #[error("it is an MCEdit schematic, from before 1.13; save it again as .schem with WorldEdit")]
+    McEdit,
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
+    #[error("it has more than {MAX_BLOCKS} blocks, or is over {MAX_SIDE} long; split it")]
+    TooLarge,
+}
+
+/// The fields that tell the formats apart.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Marks {
+    regions: Option<IgnoredAny>,
+    schematic: Option<IgnoredAny>,
+    block_data: Option<IgnoredAny>,
+    materials: Option<IgnoredAny>,
+    #[serde(rename = "blocks")]
+    blocks: Option<IgnoredAny>,
+}
+
+impl Schematic {
+    /// `None` if the file is something else.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let read =
+            || parse(&nbt::read_capped(File::open(path).map_err(NbtError::from)?, MAX_BYTES)?);
+        read().map_err(|cause| Error::reading(path, cause))
+    }
+}
+
+pub(super) fn parse(file: &[u8]) -> Result<Option<Schematic>, SchematicError> {
+    let inflated;
+    let bytes = if file.starts_with(&[0x1f, 0x8b]) {
+        inflated = nbt::read_capped(GzDecoder::new(file), MAX_BYTES)?;
+        &inflated
+    } else {
+        file
+    };
+    if bytes.first() != Some(&fastnbt::Tag::Compound.into()) {
+        return Ok(None);
+    }
+    let schematic = match nbt::parse(bytes)? {
+        Marks { regions: Some(_), .. } => litematic::read(bytes),
+        Marks { schematic: Some(_), .. } => sponge::read_wrapped(bytes),
+        Marks { block_data: Some(_), .. } => sponge::read(bytes),
+        Marks { blocks: Some(_), .. } => structure::read(bytes),
+        Marks { materials: Some(_), .. } => Err(SchematicError::McEdit),
+        _ => return Ok(None),
+    };
+    schematic.map(Some)
+}
+
+/// Gathers a schematic, checking all that a file claims.
+pub(super) struct Gatherer(Schematic);
+
+impl Gatherer {
+    pub fn new(
+        format: Format,
+        name: Option<String>,
+        data_version: Option<i32>,
+        size: I64Vec3,
+    ) -> Result<Self, SchematicError> {
+        if size.min_element() < 1 {
+            return Err(SchematicError::Damaged("its size is not positive"));
+        }
+        let size = glam::U16Vec3::try_from(size).map_err(|_| SchematicError::TooLarge)?.to_array();
+        let version = data_version.map_or(GameVersion::V1_13, GameVersion);
+        let (name, palette) = (name.unwrap_or_default(), vec![BlockState::air()]);
+        Ok(Self(Schematic { format, name, version, size, palette, blocks: Vec::new() }))
+    }
+
+    /// Adds a state to the palette, and returns its place there.
+    pub fn state(&mut self, state: BlockState) -> Result<u16, SchematicError> {
+        if state.is_air() || state.short_name() == "structure_void" {
+            return Ok(0);
+        }
+        self.0.palette.push(state);
+        u16::try_from(self.0.palette.len() - 1).map_err(|_| SchematicError::TooLarge)
+    }
+
+    /// Adds a list of states, in the spelling of any version.
+    pub fn states(&mut self, list: &Value) -> Result<Vec<u16>, SchematicError> {
+        let unnamed = || SchematicError::Damaged("a block in its palette has no name");
+        value::items(list).map(|entry| self.state(state_of(entry).ok_or_else(unnamed)?)).collect()
+    }
+
+    /// `state` is `None` where the file's palette has no such entry.
+    pub fn place(&mut self, at: I64Vec3, state: Option<&u16>) -> Result<(), SchematicError> {
+        let &state = state.ok_or(SchematicError::Damaged("a block is not in its palette"))?;
+        if state == 0 {
+            return Ok(());
+        }
+        if at.min_element() < 0 || at.cmpge(self.0.size.map(i64::from).into()).any() {
+            return Err(SchematicError::Damaged("a block lies outside its size"));
+        }
+        if self.0.blocks.len() == MAX_BLOCKS {
+            return Err(SchematicError::TooLarge);
+        }
+        let [x, y, z] = at.as_u16vec3().to_array();
+        self.0.blocks.push(Placed { y, z, x, state });
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Schematic {
+        self.0.blocks.sort_unstable();
+        self.0.blocks.dedup_by_key(|block| (block.y, block.z, block.x));
+        self.0
+    }
+}
+
+/// Every position in a box of `size`, with x fastest and y slowest.
+pub(super) fn positions(size: I64Vec3) -> impl Iterator<Item = I64Vec3> {
+    (0..size.y).flat_map(move |y| {
+        (0..size.z).flat_map(move |z| (0..size.x).map(move |x| I64Vec3::new(x, y, z)))
+    })
+}
+
+fn state_of(entry: &Value) -> Option<BlockState> {
+    let field = |old, new| value::at(entry, &[old]).or(value::at(entry, &[new]));
+    let name = entry.as_str().or_else(|| field("Name", "id")?.as_str())?;
+    Some(match field("Properties", "properties") {
+        Some(Value::Compound(properties)) => BlockState::new(
+            name,
+            properties.iter().filter_map(|(key, value)| Some((key.as_str(), value.as_str()?))),
+        ),
+        _ => BlockState::parse(name),
+    })
+}

@@ -1,0 +1,111 @@
+//! Each format is written, read back, and read as other tools write it.
+
+use fastnbt::{Value, nbt};
+
+use super::reading::parse;
+use super::*;
+
+const FORMATS: [Format; 3] = [Format::Litematica, Format::Sponge, Format::Structure];
+
+fn random_schematic(random: &mut fastrand::Rng, format: Format) -> Schematic {
+    let kinds = [1, 3, 4, 31, 200][random.usize(..5)];
+    let numbered = (0..kinds).map(|n| BlockState::parse(&format!("stone[n={n:03}]")));
+    let palette = std::iter::once(BlockState::air()).chain(numbered).collect();
+    let size = [(); 3].map(|()| random.u16(1..9));
+    let rarity = random.u8(1..30);
+    let blocks = reading::positions(size.map(i64::from).into()).filter_map(|at| {
+        let [x, y, z] = at.as_u16vec3().to_array();
+        (random.u8(..rarity) == 0).then(|| Placed { x, y, z, state: random.u16(1..=kinds) })
+    });
+    let name = if format == Format::Structure { "" } else { "Café 🎨" }.into();
+    Schematic {
+        format,
+        name,
+        version: GameVersion::DEFAULT,
+        size,
+        palette,
+        blocks: blocks.collect(),
+    }
+}
+
+fn file_of(schematic: &Schematic) -> Vec<u8> {
+    let mut file = Vec::new();
+    schematic.write(&mut file).unwrap();
+    file
+}
+
+/// Each block as `x y z name`.
+fn blocks_of(document: &Value) -> Vec<String> {
+    let schematic = parse(&fastnbt::to_bytes(document).unwrap()).unwrap().unwrap();
+    let describe = |&Placed { x, y, z, state }| {
+        format!("{x} {y} {z} {}", schematic.palette[usize::from(state)].short_name())
+    };
+    schematic.blocks.iter().map(describe).collect()
+}
+
+#[test]
+fn what_is_written_reads_back() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for format in FORMATS.repeat(40) {
+        let schematic = random_schematic(&mut random, format);
+        assert_eq!(parse(&file_of(&schematic)).unwrap(), Some(schematic));
+    }
+}
+
+#[test]
+fn damage_never_panics_and_is_mostly_noticed() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut noticed = 0;
+    for format in FORMATS.repeat(300) {
+        let file = file_of(&random_schematic(&mut random, format));
+        let mut bytes =
+            crate::nbt::read_capped(flate2::read::GzDecoder::new(&*file), 1 << 20).unwrap();
+        for _ in 0..3 {
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
+        }
+        noticed += usize::from(parse(&bytes).is_err());
+    }
+    assert!(noticed > 450, "{noticed}");
+}
+
+#[test]
+fn litematica_regions_may_be_several_and_reach_backwards() {
+    let region = |x: i32, width: i32, cells: i64| {
+        nbt!({
+            "Position": {"x": x, "y": 0, "z": 0},
+            "Size": {"x": width, "y": 1, "z": 1},
+            "BlockStatePalette": [{"Name": "air"}, {"Name": "dirt"}, {"Name": "sand"}],
+            "BlockStates": [L; cells],
+        })
+    };
+    let document = nbt!({"Regions": {"a": region(-1, -2, 0b10_01), "b": region(3, 2, 0b01_00)}});
+    assert_eq!(blocks_of(&document), ["0 0 0 dirt", "1 0 0 sand", "6 0 0 dirt"]);
+}
+
+#[test]
+fn sponge_version_3_is_read() {
+    let document = nbt!({"Schematic": {
+        "Version": 3, "Width": 1_i16, "Height": 2_i16, "Length": 1_i16,
+        "Blocks": {"Palette": {"minecraft:dirt": 129, "minecraft:air": 1}, "Data": [B; 1, -127, 1]},
+    }});
+    assert_eq!(blocks_of(&document), ["0 1 0 dirt"]);
+}
+
+#[test]
+fn a_structure_may_offer_palettes_in_the_newest_spelling() {
+    let document = nbt!({
+        "size": [1, 1, 2],
+        "palettes": [[{"": "minecraft:dirt"}, {"id": "oak_log", "properties": {"axis": "x"}}]],
+        "blocks": [{"pos": [0, 0, 1], "state": 0}, {"pos": [0, 0, 0], "state": 1}],
+    });
+    assert_eq!(blocks_of(&document), ["0 0 0 oak_log", "0 0 1 dirt"]);
+}
+
+#[test]
+fn other_files_are_told_apart() {
+    let parsed = |document| parse(&fastnbt::to_bytes::<Value>(&document).unwrap());
+    assert!(parsed(nbt!({"data": {"scale": 0}})).unwrap().is_none());
+    assert!(parse(b"\x89PNG").unwrap().is_none());
+    assert!(parsed(nbt!({"Materials": "Alpha"})).unwrap_err().to_string().contains("MCEdit"));
+}

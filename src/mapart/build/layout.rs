@@ -1,0 +1,177 @@
+//! A finished plan: which block stands where.
+
+use std::ops::Range;
+
+use super::kit::Kit;
+use crate::block::BlockState;
+use crate::map_color::{BaseColor, MAP_SIZE, MapImage, Shade};
+use crate::mapart::limits::{Limits, PLENTY};
+use crate::mapart::stairs::{Cell, Staircase, Stairs, water_depth};
+use crate::version::GameVersion;
+
+/// A picture and the blocks that make it. Row 0 of the blocks is the north row, which only shades
+/// the picture's first row, so pixel (x, y) is the stack at (x, y + 1).
+pub(crate) struct Build {
+    pub picture: MapImage,
+    pub version: GameVersion,
+    /// Starts with air.
+    pub palette: Vec<BlockState>,
+    /// Where the support block is in the palette.
+    pub support: u16,
+    stacks: Vec<Stack>,
+}
+
+/// The blocks at one place, seen from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Stack {
+    /// The block that shows, as an index into the palette.
+    pub block: u16,
+    /// Its layer, from 0.
+    pub top: u16,
+    /// How many of it stand on one another: more than one for water, and none for air.
+    pub depth: u8,
+    pub supported: bool,
+}
+
+/// Some columns and rows of a build.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub columns: Range<u32>,
+    pub rows: Range<u32>,
+}
+
+impl Area {
+    /// With the row to its north, which it needs in order to stand alone.
+    pub fn with_north_row(self) -> Self {
+        Self { rows: self.rows.start.saturating_sub(1)..self.rows.end, ..self }
+    }
+}
+
+impl Build {
+    pub fn whole(&self) -> Area {
+        Area { columns: 0..self.picture.width, rows: 0..self.picture.height + 1 }
+    }
+
+    /// The build cut into pieces of `across` x `down` maps, row by row, each with its column and row
+    /// among the pieces. The north row goes with the top ones.
+    pub fn pieces(&self, across: u32, down: u32) -> Vec<((u32, u32), Area)> {
+        let [width, length] = [across, down].map(|maps| maps.saturating_mul(MAP_SIZE));
+        let cut = |index: u32, size: u32, total: u32| {
+            index * size..(index * size).saturating_add(size).min(total)
+        };
+        let piece = |col, row| {
+            let pixels = cut(row, length, self.picture.height);
+            let rows = pixels.start + u32::from(row > 0)..pixels.end + 1;
+            ((col, row), Area { columns: cut(col, width, self.picture.width), rows })
+        };
+        let cols = self.picture.width.div_ceil(width);
+        (0..cols * self.picture.height.div_ceil(length))
+            .map(|at| piece(at % cols, at / cols))
+            .collect()
+    }
+
+    pub fn stack(&self, x: u32, z: u32) -> Stack {
+        self.stacks[z as usize * self.picture.width as usize + x as usize]
+    }
+
+    /// Row by row, with each one's x and z.
+    pub fn stacks(&self, area: Area) -> impl Iterator<Item = (u32, u32, Stack)> {
+        area.rows.flat_map(move |z| area.columns.clone().map(move |x| (x, z, self.stack(x, z))))
+    }
+
+    /// The layer and palette index of each block in a stack.
+    pub fn blocks(&self, stack: Stack) -> impl Iterator<Item = (u16, u16)> {
+        let (depth, support) = (u16::from(stack.depth), self.support);
+        (0..depth + u16::from(stack.supported)).map(move |below| {
+            (stack.top - below, if below < depth { stack.block } else { support })
+        })
+    }
+
+    /// How many there are of each palette entry.
+    pub fn counts(&self, area: Area) -> Vec<u64> {
+        let mut counts = vec![0; self.palette.len()];
+        for (_, block) in self.stacks(area).flat_map(|(_, _, stack)| self.blocks(stack)) {
+            counts[usize::from(block)] += 1;
+        }
+        counts
+    }
+
+    /// In layers.
+    pub fn height(&self, area: Area) -> u16 {
+        self.stacks(area).map(|(_, _, stack)| stack.top).max().unwrap_or(0) + 1
+    }
+
+    fn intern(&mut self, state: &BlockState) -> u16 {
+        let known = self.palette.iter().position(|listed| listed == state);
+        known.unwrap_or_else(|| {
+            self.palette.push(state.clone());
+            self.palette.len() - 1
+        }) as u16
+    }
+}
+
+/// `picture` must keep to the kit's supply and the staircase's height.
+pub(super) fn lay_out(
+    picture: MapImage,
+    kit: &Kit,
+    staircase: Staircase,
+    version: GameVersion,
+) -> Build {
+    let palette = vec![BlockState::air()];
+    let mut build = Build { picture, version, palette, support: 0, stacks: Vec::new() };
+    build.support = build.intern(&kit.support);
+    build.stacks = choose_blocks(&mut build, kit, staircase);
+    match staircase.stairs {
+        Stairs::Flat => {
+            let level = u16::from(build.stacks.iter().any(|stack| stack.supported));
+            build.stacks.iter_mut().for_each(|stack| stack.top = level);
+        }
+        Stairs::Valley | Stairs::Classic => set_heights(&mut build, kit, staircase),
+    }
+    build
+}
+
+fn choose_blocks(build: &mut Build, kit: &Kit, staircase: Staircase) -> Vec<Stack> {
+    let single = |block, supported| Stack { block, top: 0, depth: 1, supported };
+    let mut lots: Vec<Vec<(Stack, u64)>> = vec![Vec::new(); 64];
+    lots[0].extend(kit.clear.as_ref().map(|glass| (single(build.intern(glass), false), PLENTY)));
+    for lot in kit.colors.values().flatten() {
+        let stack = single(build.intern(&lot.material.state), kit.is_supported(&lot.material));
+        lots[usize::from(lot.material.color.0)].push((stack, lot.count));
+    }
+    let north = single(build.intern(&kit.north), staircase.room(Some(staircase.north)).low > 0);
+
+    let next_stack = |&pixel: &u8| {
+        let base = BaseColor::of_pixel(pixel);
+        let lot = lots[usize::from(base.0)].iter_mut().find(|(_, left)| *left > 0);
+        let Some((stack, left)) = lot else { return Stack::default() };
+        *left -= 1;
+        let depth = if base == BaseColor::WATER { water_depth(Shade::of_pixel(pixel)) } else { 1 };
+        Stack { depth: depth as u8, ..*stack }
+    };
+    let north_row = std::iter::repeat_n(north, build.picture.width as usize);
+    north_row.chain(build.picture.pixels.iter().map(next_stack)).collect()
+}
+
+fn set_heights(build: &mut Build, kit: &Kit, staircase: Staircase) {
+    let width = build.picture.width as usize;
+    let limits = Limits::new(staircase, &kit.palette(), 0, [PLENTY; 64]);
+    let heights = |x: usize, start| {
+        let pixels = build.picture.pixels[x..].iter().step_by(width);
+        let cells = pixels.map(|&pixel| limits.cell(pixel));
+        let column: Vec<Cell> = std::iter::once(Some(staircase.north)).chain(cells).collect();
+        staircase.heights(&column, start)
+    };
+    let lowest = |x| heights(x, 0).expect("the pixels were chosen to fit");
+    // Classic stairs start from a level north row, in the columns that have room for it.
+    let start = match staircase.stairs {
+        Stairs::Classic => (0..width).map(|x| lowest(x)[0]).max().unwrap_or(0),
+        Stairs::Valley | Stairs::Flat => 0,
+    };
+    for x in 0..width {
+        let tops = heights(x, start).unwrap_or_else(|| lowest(x));
+        for (stack, top) in build.stacks[x..].iter_mut().step_by(width).zip(tops) {
+            stack.top = top as u16;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Plans the blocks that a map will show as a picture.
+//!
+//! A [`Build`] is the one final result: previews, schematics, lists and guides all read from it.
+
+mod blocks;
+mod colors;
+mod kit;
+mod layout;
+mod material;
+mod sheet;
+mod stock;
+
+use image::RgbaImage;
+
+pub(crate) use self::blocks::BlockList;
+use self::kit::Kit;
+pub(crate) use self::layout::{Area, Build, Stack};
+pub(crate) use self::material::{Material, block_named};
+pub(crate) use self::stock::{SHULKER_BOX, STACK, Stock};
+use super::palette::Class;
+use super::stairs::Staircase;
+use super::{Dither, Stairs, opaque};
+use crate::block::BlockState;
+use crate::error::{Error, Result};
+use crate::map_color::{BaseColor, MapImage, Shade};
+use crate::report::Report;
+use crate::version::GameVersion;
+
+/// Which blocks get another beneath them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Supports {
+    None,
+    /// Those that would fall or break without one.
+    #[default]
+    Needed,
+    All,
+}
+
+/// What a build may be made of, and its shape.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct BuildRules {
+    pub version: GameVersion,
+    pub dither: Dither,
+    pub stairs: Stairs,
+    /// In layers, supports included. The world's height is always a limit too.
+    pub max_height: Option<u32>,
+    pub blocks: BlockList,
+    pub exclude: Vec<BlockState>,
+    pub stock: Stock,
+    pub supports: Supports,
+    pub support_block: Option<Material>,
+    pub water: bool,
+}
+
+/// The picture to build.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    /// In full colour, to be dithered.
+    Image(&'a RgbaImage),
+    /// In map colours already, which are kept wherever they can be built.
+    Map(&'a MapImage),
+}
+
+impl Default for BuildRules {
+    fn default() -> Self {
+        Self {
+            version: GameVersion::DEFAULT,
+            dither: Dither::default(),
+            stairs: Stairs::default(),
+            max_height: None,
+            blocks: BlockList::default(),
+            exclude: Vec::new(),
+            stock: Stock::default(),
+            supports: Supports::default(),
+            support_block: None,
+            water: false,
+        }
+    }
+}
+
+impl BuildRules {
+    /// How many layers the overworld has.
+    pub fn world_height(&self) -> u32 {
+        if self.version >= GameVersion::V1_18 { 384 } else { 256 }
+    }
+
+    fn excludes(&self, name: &str) -> bool {
+        self.exclude.iter().any(|state| state.short_name() == name)
+    }
+
+    fn is_unlimited(&self, name: &str) -> bool {
+        !self.excludes(name) && self.stock.of(name).is_none()
+    }
+}
+
+impl Subject<'_> {
+    pub fn size(self) -> (u32, u32) {
+        match self {
+            Self::Image(image) => image.dimensions(),
+            Self::Map(image) => (image.width, image.height),
+        }
+    }
+
+    fn opaque_pixels(self) -> usize {
+        match self {
+            Self::Image(image) => image.as_chunks().0.iter().filter_map(opaque).count(),
+            Self::Map(image) => {
+                let colors: Vec<_> = BaseColor::all_in(GameVersion::newest()).collect();
+                let is_opaque =
+                    |&&pixel: &&u8| colors.binary_search(&BaseColor::of_pixel(pixel)).is_ok();
+                image.pixels.iter().filter(is_opaque).count()
+            }
+        }
+    }
+}
+
+/// Plans a whole picture as one, however many maps it covers.
+pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) -> Result<Build> {
+    let layers = rules.max_height.unwrap_or(u32::MAX).min(rules.world_height());
+    if layers < 1 + u32::from(rules.supports == Supports::All) {
+        return Err(Error::usage(format!(
+            "--max-height {layers} leaves no room for {}",
+            if layers == 0 { "any block" } else { "--supports all, which takes a second layer" }
+        )));
+    }
+    let (width, height) = subject.size();
+    let kit = Kit::new(rules, width, height, report)?;
+    let north = Class { shade: Shade::Normal, footing: kit.north_footing() };
+    let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
+    let picture = colors::choose(subject, rules.dither, kit.palette(), staircase, kit.supply());
+
+    let unbuilt = subject.opaque_pixels() - Subject::Map(&picture).opaque_pixels();
+    if unbuilt > 0 {
+        return Err(Error::failure(format!(
+            "the stock runs out with {unbuilt} pixels left to build; add blocks to --stock, or leave \
+             a block out of it to make that one unlimited"
+        )));
+    }
+    let build = layout::lay_out(picture, &kit, staircase, rules.version);
+    warn_of_habits(&build, &kit, report);
+    Ok(build)
+}
+
+fn warn_of_habits(build: &Build, kit: &Kit, report: &Report) {
+    let counts = build.counts(build.whole());
+    let is_used = |material: &&Material| {
+        build
+            .palette
+            .iter()
+            .zip(&counts)
+            .any(|(state, &count)| *state == material.state && count > 0)
+    };
+    for material in kit.colors.values().flatten().map(|lot| &lot.material).filter(is_used) {
+        if let Some(change) = material.change {
+            report.warn(format!("{} {change}, which would change the picture", material.name()));
+        }
+        if material.needs_support && !kit.is_supported(material) {
+            report
+                .warn("--supports none leaves blocks that need one; give them a floor of your own");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,169 @@
+//! Plans are checked by painting their blocks as the game would.
+
+use image::Rgba;
+
+use super::*;
+use crate::mapart::paint::{self, Sounding, Surface};
+use crate::mapart::tests::{METHODS, blurred_error, gradient};
+
+fn planned(image: &RgbaImage, rules: &BuildRules) -> Result<Build> {
+    plan(Subject::Image(image), rules, &Report::silent())
+}
+
+fn painted(build: &Build) -> MapImage {
+    let surfaces: Vec<_> = build.palette.iter().map(Surface::of).collect();
+    let sound = |(_, _, stack)| {
+        let mut sounding = Sounding::EMPTY;
+        for (y, block) in build.blocks(stack) {
+            sounding.add(y.into(), surfaces[usize::from(block)]);
+        }
+        sounding
+    };
+    paint::paint(&build.stacks(build.whole()).map(sound).collect::<Vec<_>>(), build.picture.width)
+}
+
+fn count(build: &Build, name: &str) -> u64 {
+    let counts = build.palette.iter().zip(build.counts(build.whole()));
+    counts.filter(|(state, _)| state.short_name() == name).map(|(_, count)| count).sum()
+}
+
+fn stock(text: &str) -> Stock {
+    Stock::from_rows(sheet::parse(text.as_bytes()).unwrap()).unwrap()
+}
+
+/// Bands of colours that force long runs, with water and holes.
+fn awkward_picture(random: &mut fastrand::Rng) -> RgbaImage {
+    let colors = [[255; 4], [0, 0, 0, 255], [45, 45, 180, 255], [55, 55, 220, 255], [0; 4]];
+    let mut image = gradient(random.u32(1..12), random.u32(1..60));
+    let mut band = None;
+    for pixel in image.pixels_mut() {
+        if random.u8(..40) == 0 {
+            band = colors.get(random.usize(..7));
+        }
+        *pixel = band.map_or(*pixel, |&color| Rgba(color));
+    }
+    image
+}
+
+#[test]
+fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for round in 0..300 {
+        let image = awkward_picture(&mut random);
+        let supports = [Supports::None, Supports::Needed, Supports::All][random.usize(..3)];
+        let preset = blocks::PRESETS[random.usize(..6)];
+        let least = 1 + u32::from(supports == Supports::All || preset == "carpet");
+        let rules = BuildRules {
+            dither: METHODS[random.usize(..4)],
+            stairs: [Stairs::Valley, Stairs::Classic, Stairs::Flat][random.usize(..3)],
+            max_height: Some(random.u32(least..14)),
+            blocks: BlockList::preset(preset),
+            stock: if round % 9 == 0 {
+                stock("white_wool,9\nsnow_block,3")
+            } else {
+                Stock::default()
+            },
+            water: random.bool(),
+            supports,
+            ..BuildRules::default()
+        };
+        let build = planned(&image, &rules).unwrap();
+        assert_eq!(painted(&build), build.picture, "round {round}");
+        assert!(Some(build.height(build.whole()).into()) <= rules.max_height, "round {round}");
+        for name in ["white_wool", "snow_block"] {
+            assert!(rules.stock.of(name).is_none_or(|owned| count(&build, name) <= owned));
+        }
+    }
+}
+
+#[test]
+fn a_low_ceiling_costs_little() {
+    let image = gradient(64, 64);
+    let error = |max_height| {
+        let build = planned(&image, &BuildRules { max_height, ..BuildRules::default() }).unwrap();
+        blurred_error(&image, &build.picture)
+    };
+    assert!(error(Some(4)) < 1.25 * error(None));
+}
+
+#[test]
+fn white_stays_white_and_unstriped_under_a_ceiling() {
+    let white = RgbaImage::from_pixel(64, 128, Rgba([255; 4]));
+    let rules = |max_height| BuildRules { max_height, ..BuildRules::default() };
+    let bright =
+        |pixels: &[u8]| pixels.iter().filter(|&&p| Shade::of_pixel(p) == Shade::Bright).count();
+    let capped = planned(&white, &rules(Some(16))).unwrap().picture.pixels;
+    assert!(bright(&capped) > capped.len() * 9 / 10);
+    assert!(capped.chunks(64).all(|row| bright(row) > 40));
+    assert_eq!(bright(&planned(&white, &rules(None)).unwrap().picture.pixels), 64 * 128);
+}
+
+#[test]
+fn no_build_is_taller_than_its_world() {
+    let white = RgbaImage::from_pixel(1, 900, Rgba([255; 4]));
+    for (version, layers) in [("1.17.1", 256), ("1.18", 384)] {
+        let version = version.parse().unwrap();
+        let rules = BuildRules { version, dither: Dither::None, ..BuildRules::default() };
+        let build = planned(&white, &rules).unwrap();
+        assert_eq!(build.height(build.whole()), layers);
+    }
+}
+
+#[test]
+fn map_colours_are_kept_and_water_keeps_its_shade() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let pixels = (0..900).map(|_| random.u8(1..62) * 4 + random.u8(..3)).collect();
+    let shot = MapImage { width: 30, height: 30, pixels };
+    let build = plan(Subject::Map(&shot), &BuildRules::default(), &Report::silent()).unwrap();
+    for (&before, &after) in shot.pixels.iter().zip(&build.picture.pixels) {
+        assert_eq!(before == after, BaseColor::of_pixel(before) != BaseColor::WATER);
+        assert_eq!(Shade::of_pixel(before), Shade::of_pixel(after));
+    }
+}
+
+#[test]
+fn a_scarce_block_is_spread_over_the_whole_picture() {
+    let brick = RgbaImage::from_pixel(64, 64, Rgba([150, 70, 55, 255]));
+    let wool = BuildRules { blocks: BlockList::preset("wool"), ..BuildRules::default() };
+    assert!(count(&planned(&brick, &wool).unwrap(), "red_wool") > 2000);
+    let build = planned(&brick, &BuildRules { stock: stock("red_wool,800"), ..wool }).unwrap();
+    for quarter in build.picture.pixels.chunks(64 * 16) {
+        let red = quarter.iter().filter(|&&pixel| pixel / 4 == 28).count();
+        assert!((140..260).contains(&red), "{red}");
+    }
+}
+
+#[test]
+fn owned_blocks_are_used_before_their_substitutes() {
+    let red = RgbaImage::from_pixel(10, 10, Rgba([132, 44, 44, 255]));
+    let rules = BuildRules { stock: stock("red_wool,30"), ..BuildRules::default() };
+    let build = planned(&red, &rules).unwrap();
+    assert_eq!([count(&build, "red_wool"), count(&build, "red_concrete")], [30, 70]);
+}
+
+#[test]
+fn an_excluded_block_is_not_even_a_support() {
+    let exclude = vec![BlockState::parse("cobblestone")];
+    let rules = BuildRules { exclude, supports: Supports::All, ..BuildRules::default() };
+    let build = planned(&gradient(20, 20), &rules).unwrap();
+    assert_eq!(count(&build, "cobblestone"), 0);
+    assert!(count(&build, "netherrack") >= 20 * 21);
+}
+
+#[test]
+fn what_cannot_exist_is_refused_with_the_option_to_change() {
+    let usual = BuildRules::default;
+    let only_stone = BlockList::from_rows(sheet::parse(b"stone").unwrap()).unwrap();
+    for (rules, option) in [
+        (
+            BuildRules { blocks: BlockList::preset("carpet"), max_height: Some(1), ..usual() },
+            "--max-height 2",
+        ),
+        (BuildRules { supports: Supports::All, max_height: Some(1), ..usual() }, "--supports all"),
+        (BuildRules { water: true, version: GameVersion::V1_18, ..usual() }, "--water"),
+        (BuildRules { blocks: only_stone, stock: stock("stone,60"), ..usual() }, "4 pixels left"),
+    ] {
+        let error = planned(&gradient(8, 8), &rules).err().unwrap().to_string();
+        assert!(error.contains(option), "{error}");
+    }
+}

@@ -1,0 +1,110 @@
+//! Ordered dithering for a palette that is no regular grid.
+//!
+//! Each colour has a recipe: eight map pixels, from dark to light, whose light averages to it. Blue
+//! noise picks one of the eight. Recipes are worked out on first use, for a grid of colours.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Vec3A;
+use image::RgbaImage;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::nearest::Search;
+use super::noise;
+use super::opaque;
+use super::palette::{Classes, Palette, light_of};
+use super::space::{self, Space};
+use crate::color;
+use crate::map_color::{MapImage, PIXEL_RGB};
+
+/// The grid has a point at every fifth value of each channel.
+const SPACING: usize = 5;
+const POINTS: usize = 255 / SPACING + 1;
+
+/// How much of the error so far an ingredient makes up for. More is truer in colour, and grainier.
+const MAKE_UP: f32 = 0.8;
+
+/// The last palette's recipes, so that each frame of a film need not find them again.
+static LAST_USED: Mutex<Option<Arc<Recipes>>> = Mutex::new(None);
+
+struct Recipes {
+    palette: Palette,
+    search: Search,
+    lights: [Vec3A; 256],
+    /// Colours that the map has need no mixing.
+    exact: FxHashMap<[u8; 3], u8>,
+    /// Zero until worked out. Threads that race for a recipe store the same one.
+    grid: Vec<AtomicU64>,
+}
+
+pub(super) fn mix(level: Level, image: &RgbaImage, palette: &Palette) -> MapImage {
+    let recipes = Recipes::shared(palette);
+    let noise = &*noise::BLUE;
+    let width = image.width() as usize;
+    let mut result = MapImage::blank(image.width(), image.height());
+    let rows = result.pixels.par_chunks_mut(width).zip(image.as_chunks().0.par_chunks(width));
+    rows.enumerate().for_each(|(y, (pixels, colors))| {
+        for (x, (pixel, rgba)) in pixels.iter_mut().zip(colors).enumerate() {
+            *pixel = opaque(rgba).map_or(0, |rgb| recipes.pixel(level, rgb, noise.at(x, y)));
+        }
+    });
+    result
+}
+
+impl Recipes {
+    fn shared(palette: &Palette) -> Arc<Self> {
+        let mut last = LAST_USED.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|recipes| recipes.palette != *palette);
+        Arc::clone(last.get_or_insert_with(|| Arc::new(Self::new(palette))))
+    }
+
+    fn new(palette: &Palette) -> Self {
+        let unpriced = palette.0.iter().filter(|entry| entry.price == 0);
+        Self {
+            palette: palette.clone(),
+            search: Search::new(palette, Space::Root),
+            lights: std::array::from_fn(|pixel| light_of(pixel as u8).into()),
+            exact: unpriced
+                .map(|entry| (PIXEL_RGB[usize::from(entry.pixel)], entry.pixel))
+                .collect(),
+            grid: (0..POINTS.pow(3)).map(|_| AtomicU64::new(0)).collect(),
+        }
+    }
+
+    /// The noise's high bits choose from the recipe, and its low bits round the colour to the grid.
+    fn pixel(&self, level: Level, rgb: [u8; 3], noise: u8) -> u8 {
+        if let Some(&pixel) = self.exact.get(&rgb) {
+            return pixel;
+        }
+        let rounding = usize::from(noise % 32) * SPACING / 32;
+        let [r, g, b] = rgb.map(|channel| (usize::from(channel) + rounding) / SPACING);
+        let slot = &self.grid[(r * POINTS + g) * POINTS + b];
+        let mut recipe = slot.load(Ordering::Relaxed);
+        if recipe == 0 {
+            let light = color::to_linear([r, g, b].map(|point| (point * SPACING) as u8)).into();
+            recipe = u64::from_le_bytes(dispatch!(level, simd => self.work_out(simd, light)));
+            slot.store(recipe, Ordering::Relaxed);
+        }
+        recipe.to_le_bytes()[usize::from(noise / 32)]
+    }
+
+    /// Each ingredient makes up for the error of those before it.
+    #[inline(always)]
+    fn work_out<S: Simd>(&self, simd: S, light: Vec3A) -> [u8; 8] {
+        let mut recipe = [0; 8];
+        let mut owed = Vec3A::ZERO;
+        for pixel in &mut recipe {
+            let wanted = light + owed * MAKE_UP;
+            *pixel = self.search.nearest(simd, space::root(wanted), Classes::ALL).pixel();
+            owed += light - self.lights[usize::from(*pixel)];
+        }
+        recipe.sort_by_key(|&pixel| {
+            let [r, g, b] = PIXEL_RGB[usize::from(pixel)].map(u32::from);
+            (3 * r + 6 * g + b, pixel)
+        });
+        recipe
+    }
+}

@@ -1,0 +1,117 @@
+//! What every method of dithering must do, and how well.
+
+use ::palette::color_difference::Ciede2000;
+use ::palette::{IntoColor, Lab, LinSrgb};
+use glam::Vec3;
+use image::Rgba;
+
+use super::*;
+use crate::color;
+use crate::map_color::{BaseColor, Shade};
+
+pub(super) const METHODS: [Dither; 4] =
+    [Dither::None, Dither::Diffusion, Dither::Ordered, Dither::Best];
+
+pub(super) fn how(dither: Dither) -> Quantizing {
+    Quantizing { dither, shades: 4, version: GameVersion::DEFAULT }
+}
+
+/// Smooth changes of hue and brightness, as in a photo.
+pub(super) fn gradient(width: u32, height: u32) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| {
+        let (across, down) = (x as f32 / width as f32, y as f32 / height as f32);
+        let channel = |phase: f32| 50.0 + 140.0 * down + 35.0 * (6.0 * across + phase).sin();
+        Rgba([channel(0.0) as u8, channel(2.0) as u8, channel(4.0) as u8, 255])
+    })
+}
+
+/// The mean CIEDE2000 between the averages of 4 x 4 squares.
+pub(super) fn blurred_error(source: &RgbaImage, result: &MapImage) -> f32 {
+    let result = result.to_rgba();
+    let average = |image: &RgbaImage, (x, y): (u32, u32)| -> Lab {
+        let light = |at: u32| {
+            let [r, g, b, _] = image[(4 * x + at % 4, 4 * y + at / 4)].0;
+            color::to_linear([r, g, b])
+        };
+        LinSrgb::from(((0..16).map(light).sum::<Vec3>() / 16.0).to_array()).into_color()
+    };
+    let (across, down) = (source.width() / 4, source.height() / 4);
+    let squares = (0..across * down).map(|at| (at % across, at / across));
+    let total: f32 = squares.map(|at| average(source, at).difference(average(&result, at))).sum();
+    total / (across * down) as f32
+}
+
+fn every_color() -> MapImage {
+    MapImage { width: 61, height: 4, pixels: (4..248).collect() }
+}
+
+#[test]
+fn dithering_is_far_truer_than_matching_and_best_is_truest() {
+    let image = gradient(96, 96);
+    let [none, diffusion, ordered, best] =
+        METHODS.map(|method| blurred_error(&image, &quantize(&image, &how(method))));
+    assert!(
+        best < diffusion && diffusion < ordered && ordered < none / 2.0,
+        "{best} {diffusion} {ordered} {none}"
+    );
+    assert!(diffusion < 1.5, "{diffusion}");
+}
+
+#[test]
+fn map_colours_stay_as_they_are() {
+    let colors = every_color();
+    for method in METHODS {
+        assert_eq!(quantize(&colors.to_rgba(), &how(method)), colors, "{method:?}");
+    }
+    assert_eq!(restrict(&colors, &how(Dither::None)), colors);
+}
+
+#[test]
+fn every_instruction_set_and_thread_count_gives_the_same_pixels() {
+    let image = gradient(70, 50);
+    let palette = Palette::of_files(&how(Dither::None));
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for method in METHODS {
+        let portable = alone.install(|| dither(Level::baseline(), &image, method, &palette, None));
+        assert_eq!(quantize(&image, &how(method)), portable, "{method:?}");
+    }
+}
+
+#[test]
+fn shades_versions_and_transparency_are_kept() {
+    let mut image = gradient(40, 40);
+    image.pixels_mut().step_by(7).for_each(|pixel| pixel[3] = 127);
+    let version = "1.14.4".parse().unwrap();
+    for dither in METHODS {
+        let result = quantize(&image, &Quantizing { dither, shades: 3, version });
+        for (at, &pixel) in result.pixels.iter().enumerate() {
+            assert_eq!(pixel == 0, at % 7 == 0);
+            assert!(Shade::of_pixel(pixel) != Shade::Darkest && pixel < 52 * 4);
+        }
+    }
+}
+
+#[test]
+fn an_ordered_pixel_ignores_its_neighbours() {
+    let image = gradient(40, 40);
+    let mut changed = image.clone();
+    changed.pixels_mut().step_by(2).for_each(|pixel| *pixel = Rgba([200, 30, 90, 255]));
+    let [before, after] =
+        [image, changed].map(|image| quantize(&image, &how(Dither::Ordered)).pixels);
+    assert!(before.iter().zip(&after).skip(1).step_by(2).all(|(a, b)| a == b));
+    assert_ne!(before, after);
+}
+
+#[test]
+fn restricting_keeps_the_shade_where_it_can() {
+    let old = Quantizing { dither: Dither::None, shades: 3, version: "1.14.4".parse().unwrap() };
+    let colors = every_color();
+    for (&before, after) in colors.pixels.iter().zip(restrict(&colors, &old).pixels) {
+        assert!(BaseColor::of_pixel(after).exists_in(old.version));
+        match Shade::of_pixel(before) {
+            Shade::Darkest => assert_ne!(Shade::of_pixel(after), Shade::Darkest),
+            _ if before < 52 * 4 => assert_eq!(after, before),
+            shade => assert_eq!(Shade::of_pixel(after), shade),
+        }
+    }
+}
