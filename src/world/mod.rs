@@ -17,7 +17,7 @@ mod region;
 mod save;
 mod section;
 mod terrain;
-mod upgrade;
+pub(crate) mod upgrade;
 
 pub(crate) use chunk::Chunk;
 pub(crate) use dimension::{Dimension, DimensionId};

@@ -1,1 +1,211 @@
-//! The builds tests.
+//! Schematics, their lists and guides, and the commands that check them.
+
+use std::collections::BTreeMap;
+
+use fastnbt::Value;
+use image::imageops;
+
+use crate::kit::{Sandbox, field, map_rgba};
+use crate::mapart::with_photo;
+use crate::support::world::World;
+
+type Blocks = BTreeMap<[i32; 3], String>;
+
+fn items(list: &Value) -> &[Value] {
+    let Value::List(items) = list else { panic!("not a list") };
+    items
+}
+
+/// Reads a structure file without the program's own reader.
+fn blocks_of(sandbox: &Sandbox, name: &str) -> Blocks {
+    let root = sandbox.nbt(name);
+    let int = |value: &Value| value.as_i64().unwrap() as i32;
+    let text = |entry: &Value| {
+        let Value::Compound(fields) = entry else { panic!("not a block state") };
+        let name = fields["Name"].as_str().unwrap();
+        let Some(Value::Compound(properties)) = fields.get("Properties") else {
+            return name.into();
+        };
+        let pairs =
+            properties.iter().map(|(key, value)| format!("{key}={}", value.as_str().unwrap()));
+        format!("{name}[{}]", pairs.collect::<Vec<_>>().join(","))
+    };
+    let states: Vec<String> = items(field(&root, "palette")).iter().map(text).collect();
+    let block = |block: &Value| {
+        let at = [0, 1, 2].map(|axis| int(&items(field(block, "pos"))[axis]));
+        (at, states[int(field(block, "state")) as usize].clone())
+    };
+    items(field(&root, "blocks")).iter().map(block).collect()
+}
+
+fn paste(world: &mut World, blocks: &Blocks, corner: [i32; 3]) {
+    for (at, state) in blocks {
+        world.set([0, 1, 2].map(|axis| corner[axis] + at[axis]), state);
+    }
+}
+
+fn counts_of(blocks: &Blocks) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for state in blocks.values() {
+        *counts.entry(state.split('[').next().unwrap().to_owned()).or_default() += 1;
+    }
+    counts
+}
+
+#[test]
+fn every_format_paints_as_its_preview_and_keeps_its_height() {
+    let sandbox = with_photo(128, 128);
+    for (file, stairs) in [("a.litematic", "valley"), ("b.schem", "classic"), ("c.nbt", "flat")] {
+        let options = format!("--stairs {stairs} --max-height 12 --water --preview preview.png");
+        let made = sandbox.json(&format!("schematic photo.png -o {file} {options}"));
+        sandbox.run(&format!("paint {file} -o painted.png"));
+        assert!(sandbox.image("painted.png") == sandbox.image("preview.png"), "{file}");
+        let read = sandbox.json(&format!("info {file}"));
+        assert_eq!((&read["size"], &read["materials"]), (&made["size"], &made["materials"]));
+        assert!(read["size"][1].as_u64() <= Some(12) && read["size"][2] == 129);
+    }
+}
+
+#[test]
+fn a_classic_shot_keeps_its_pixels() {
+    let mut world = World::default();
+    world.fill([-20, 60, -20], [20, 60, 20], "grass_block");
+    world.fill([2, 61, 5], [4, 64, 8], "bricks");
+    let sandbox = Sandbox::with(&world);
+    sandbox.run("schematic save --pos 0,61,0 -o art.schem");
+    sandbox.run("paint art.schem -o painted.png");
+    assert!(sandbox.image("painted.png") == sandbox.render("save --pos 0,61,0"));
+}
+
+#[test]
+fn parts_stand_alone_and_join_without_a_seam() {
+    let sandbox = with_photo(256, 256);
+    let made =
+        sandbox.json("schematic photo.png --maps 2x2 --split 1x1 -o art.nbt --preview all.png");
+    let (all, mut world) = (sandbox.image("all.png"), World::default());
+    for part in made["parts"].as_array().unwrap() {
+        let path = part["path"].as_str().unwrap();
+        let [left, top] = ["col", "row"].map(|key| part[key].as_u64().unwrap() as u32 * 128);
+        sandbox.run(&format!("paint {path} -o part.png"));
+        assert!(
+            sandbox.image("part.png") == imageops::crop_imm(&all, left, top, 128, 128).to_image()
+        );
+        let [x, z] = ["x", "z"].map(|key| part["corner"][key].as_i64().unwrap() as i32);
+        paste(&mut world, &blocks_of(&sandbox, path), [x, -30, z]);
+    }
+    world.save(&sandbox.path("save"));
+    sandbox.run("paint save --center 10,-10 --maps 2x2 -o painted.png");
+    assert!(sandbox.image("painted.png") == all);
+}
+
+#[test]
+fn the_list_and_the_guide_count_the_schematic() {
+    let sandbox = with_photo(64, 64);
+    sandbox.write("a&lt.png", sandbox.read("photo.png"));
+    let options = "--size 140x20 --supports all --water --materials list.csv --guide guide.html";
+    sandbox.run(&format!("schematic a&lt.png -o art.nbt {options}"));
+    let blocks = blocks_of(&sandbox, "art.nbt");
+
+    let list = String::from_utf8(sandbox.read("list.csv")).unwrap();
+    assert!(list.starts_with("block,count,stacks,shulker_boxes,map_0_0,map_1_0\n"));
+    let row = |line: &str| {
+        let (block, numbers) = line.split_once(',').unwrap();
+        let numbers: Vec<usize> = numbers.split(',').map(|cell| cell.parse().unwrap()).collect();
+        assert_eq!((numbers[3] + numbers[4], numbers[0].div_ceil(64)), (numbers[0], numbers[1]));
+        (block.to_owned(), numbers[0])
+    };
+    assert_eq!(list.lines().skip(1).map(row).collect::<BTreeMap<_, _>>(), counts_of(&blocks));
+
+    let guide = String::from_utf8(sandbox.read("guide.html")).unwrap();
+    assert!(guide.contains("<h1>a&amp;lt</h1>") && !guide.contains("http"));
+    assert!(guide.contains(&format!("Materials: {} blocks", blocks.len())));
+    let column = guide.split("<h3>Column 139 ").nth(1).unwrap();
+    for (&[_, y, _], state) in blocks.iter().filter(|(at, _)| at[0] == 139) {
+        let name = state.trim_start_matches("minecraft:").replace('_', " ");
+        let is_plain = !name.contains('[') && name != "cobblestone";
+        assert!(!is_plain || column.contains(&format!("{name} <b>{y}*</b>")), "{name} at {y}");
+    }
+}
+
+#[test]
+fn block_and_stock_files_are_obeyed() {
+    let sandbox = with_photo(40, 40);
+    sandbox.write("blocks.txt", include_str!("../fixtures/blocks.txt"));
+    sandbox.write("stock.csv", include_str!("../fixtures/stock.csv"));
+    let options = "--blocks blocks.txt --stock stock.csv --exclude cobblestone,lime_wool";
+    sandbox.run(&format!("schematic photo.png --size 40x40 -o art.nbt {options}"));
+    let counts = counts_of(&blocks_of(&sandbox, "art.nbt"));
+    let names = counts.keys().map(|name| name.trim_start_matches("minecraft:"));
+    assert!(names.eq(["black_wool", "blue_wool", "oak_leaves", "red_wool", "white_wool"]));
+    assert!((80..=100).contains(&counts["minecraft:red_wool"]), "{counts:?}");
+    assert!(counts["minecraft:blue_wool"] <= 128);
+}
+
+#[test]
+fn verify_names_each_fault_and_only_those() {
+    let sandbox = with_photo(16, 16);
+    sandbox.run(
+        "schematic photo.png --size 20x20 --blocks wool --stairs flat --supports all -o art.nbt",
+    );
+    let mut world = World::default();
+    paste(&mut world, &blocks_of(&sandbox, "art.nbt"), [-10, 70, -10]);
+    world.set([0, 69, 0], "dirt");
+    world.set([0, 75, 0], "glass");
+    world.save(&sandbox.path("save"));
+    let verify = "verify art.nbt --in save --at -10,70,-10";
+    assert_eq!(sandbox.run(verify).stdout, "All 840 blocks are right\n");
+
+    world.set([-3, 70, 4], "dirt");
+    world.set([5, 70, -7], "air");
+    world.set([1, 90, 2], "stone");
+    world.save(&sandbox.path("save"));
+    let run = sandbox.attempt(verify);
+    assert_eq!(run.code, 1);
+    assert_eq!(
+        run.stdout,
+        "wrong   -3,70,4  dirt should be cobblestone\nmissing 5,70,-7  cobblestone\n\
+         838 of 840 blocks are right: 1 wrong, 1 missing, 0 extra\n"
+    );
+    assert!(run.stderr.contains("1,90,2"));
+}
+
+#[test]
+fn verify_finds_scaffolding_left_on_a_staircase() {
+    let sandbox = Sandbox::default();
+    image::RgbaImage::from_pixel(1, 4, map_rgba(34).into())
+        .save(sandbox.path("white.png"))
+        .unwrap();
+    sandbox.run("schematic white.png --size 1x4 -o art.nbt");
+    let mut world = World::default();
+    paste(&mut world, &blocks_of(&sandbox, "art.nbt"), [0; 3]);
+    world.set([0, 3, 1], "dirt");
+    world.set([0, 0, 3], "dirt");
+    world.save(&sandbox.path("save"));
+    let run = sandbox.attempt("verify art.nbt --in save --at 0,0,0");
+    assert!(
+        run.stdout.starts_with("extra   0,3,1  dirt covers the build\n5 of 5"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn mistakes_are_named_and_leave_no_file() {
+    let sandbox = with_photo(16, 16);
+    sandbox.write("stock.csv", "red_wool,5\nblue_wol,7\n");
+    for (options, cause) in [
+        ("-o art.schematic", ".litematic, .schem or .nbt"),
+        ("-o art.nbt --blocks carpet --max-height 1", "--max-height 2"),
+        ("-o art.nbt --blocks wol", "neither a file nor a preset"),
+        ("-o art.nbt --stock stock.csv", "stock.csv: line 2"),
+        ("-o art.nbt --exclude cobbelstone", "did you mean cobblestone?"),
+        ("-o art.nbt --water --game-version 1.18.2", "1.19"),
+        ("-o art.nbt --shades 4", "--shades"),
+        ("-o art.nbt --preview photo.png", "photo.png"),
+        ("-o art.nbt --guide same --materials same", "named twice"),
+        ("-o art.nbt --materials list.csv --guide photo.png/guide.html", "guide.html"),
+    ] {
+        sandbox.refuses(&format!("schematic photo.png {options}"), cause);
+    }
+    sandbox.refuses("paint photo.png -o out.png", "not a schematic or a save");
+}

@@ -38,8 +38,7 @@ fn introduction(build: &Build, page: &mut impl Write) -> io::Result<()> {
         .to_rgba()
         .write_with_encoder(PngEncoder::new(&mut png))
         .map_err(io::Error::other)?;
-    let (width, length) = (build.picture.width, build.picture.height + 1);
-    let (height, version) = (build.height(build.whole()), build.version);
+    let ([width, height, length], version) = (build.size(build.whole()), build.version);
     let support = label(&build.palette[usize::from(build.support)]);
     writeln!(
         page,

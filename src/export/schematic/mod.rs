@@ -17,7 +17,9 @@ use crate::version::GameVersion;
 
 /// The most cells, air included, that a Java array can hold.
 pub(crate) const MAX_CELLS: u64 = i32::MAX as u64 - 8;
-pub(crate) const MAX_SIDE: u32 = u16::MAX as u32;
+const MAX_SIDE: u16 = u16::MAX;
+/// The most blocks that are read, and the most columns that are planned or painted.
+pub(crate) const MAX_BLOCKS: usize = 32_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -88,7 +90,7 @@ impl Schematic {
             blocks.extend(build.blocks(stack).map(place));
         }
         blocks.sort_unstable();
-        let size = [area.columns.len() as u16, build.height(area.clone()), area.rows.len() as u16];
+        let size = build.size(area).map(|side| side as u16);
         Self { format, name, version: build.version, size, palette, blocks }
     }
 

@@ -9,14 +9,13 @@ use glam::I64Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Format, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
+use super::{Format, MAX_BLOCKS, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
 use crate::block::BlockState;
 use crate::error::{Error, Result};
 use crate::nbt::{self, NbtError, value};
 use crate::version::GameVersion;
 
 const MAX_BYTES: usize = 256 << 20;
-const MAX_BLOCKS: usize = 32_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SchematicError {

@@ -96,9 +96,10 @@ impl Build {
         counts
     }
 
-    /// In layers.
-    pub fn height(&self, area: Area) -> u16 {
-        self.stacks(area).map(|(_, _, stack)| stack.top).max().unwrap_or(0) + 1
+    /// Along x, y and z, counted from the whole build's floor.
+    pub fn size(&self, area: Area) -> [u32; 3] {
+        let top = self.stacks(area.clone()).map(|(_, _, stack)| stack.top).max().unwrap_or(0);
+        [area.columns.len() as u32, u32::from(top) + 1, area.rows.len() as u32]
     }
 
     fn intern(&mut self, state: &BlockState) -> u16 {

@@ -79,9 +79,10 @@ impl Default for BuildRules {
 }
 
 impl BuildRules {
-    /// How many layers the overworld has.
-    pub fn world_height(&self) -> u32 {
-        if self.version >= GameVersion::V1_18 { 384 } else { 256 }
+    /// The most layers that the build may have.
+    pub fn layers(&self) -> u32 {
+        let world = if self.version >= GameVersion::V1_18 { 384 } else { 256 };
+        self.max_height.map_or(world, |layers| layers.min(world))
     }
 
     fn excludes(&self, name: &str) -> bool {
@@ -116,7 +117,7 @@ impl Subject<'_> {
 
 /// Plans a whole picture as one, however many maps it covers.
 pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) -> Result<Build> {
-    let layers = rules.max_height.unwrap_or(u32::MAX).min(rules.world_height());
+    let layers = rules.layers();
     if layers < 1 + u32::from(rules.supports == Supports::All) {
         return Err(Error::usage(format!(
             "--max-height {layers} leaves no room for {}",

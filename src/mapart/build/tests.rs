@@ -69,7 +69,7 @@ fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
         };
         let build = planned(&image, &rules).unwrap();
         assert_eq!(painted(&build), build.picture, "round {round}");
-        assert!(Some(build.height(build.whole()).into()) <= rules.max_height, "round {round}");
+        assert!(Some(build.size(build.whole())[1]) <= rules.max_height, "round {round}");
         for name in ["white_wool", "snow_block"] {
             assert!(rules.stock.of(name).is_none_or(|owned| count(&build, name) <= owned));
         }
@@ -105,7 +105,7 @@ fn no_build_is_taller_than_its_world() {
         let version = version.parse().unwrap();
         let rules = BuildRules { version, dither: Dither::None, ..BuildRules::default() };
         let build = planned(&white, &rules).unwrap();
-        assert_eq!(build.height(build.whole()), layers);
+        assert_eq!(build.size(build.whole())[1], layers);
     }
 }
 

@@ -1,0 +1,94 @@
+//! What the game's map would show of a schematic or a save.
+
+use glam::{IVec2, IVec3, UVec2};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::export::schematic::{MAX_BLOCKS, Schematic};
+use crate::geom::{ChunkPos, cell_index};
+use crate::map_color::{MAP_SIZE, MapImage};
+use crate::mapart::paint::{self, Sounding, Surface};
+use crate::world::{ChunkSlot, Paletted, Terrain};
+
+/// The north row only shades the next, and is not drawn.
+pub(crate) fn paint_schematic(schematic: &Schematic) -> Result<MapImage> {
+    if schematic.size[2] < 2 {
+        return Err(Error::failure("it has one row, and a map needs another to the north of that"));
+    }
+    Ok(paint::paint(&sound_schematic(schematic)?, schematic.size[0].into()))
+}
+
+/// Each column of a schematic, row by row.
+pub(super) fn sound_schematic(schematic: &Schematic) -> Result<Vec<Sounding>> {
+    let [width, _, length] = schematic.size.map(usize::from);
+    if width * length > MAX_BLOCKS {
+        return Err(Error::failure(format!("it covers over {MAX_BLOCKS} columns; split it")));
+    }
+    let surfaces: Vec<_> = schematic.palette.iter().map(Surface::of).collect();
+    let mut soundings = vec![Sounding::EMPTY; width * length];
+    for block in schematic.blocks.iter().rev() {
+        let column = usize::from(block.z) * width + usize::from(block.x);
+        soundings[column].add(block.y.into(), surfaces[usize::from(block.state)]);
+    }
+    Ok(soundings)
+}
+
+/// The north-west pixel of the map that a player at `block` would make.
+pub(crate) fn map_corner(block: IVec2) -> IVec2 {
+    let side = MAP_SIZE as i32;
+    (block + side / 2).div_euclid(IVec2::splat(side)) * side - side / 2
+}
+
+/// The maps that reach east and south from `corner`. Absent chunks are transparent.
+pub(crate) fn paint_terrain(terrain: &Terrain, corner: IVec2, size: UVec2) -> MapImage {
+    let (first, size) = (corner - IVec2::Y, (size + UVec2::Y).as_ivec2());
+    let chunks: Vec<_> = chunks_under(first, size).collect();
+    let sounded: Vec<_> = chunks.par_iter().map(|&pos| sound_chunk(terrain, pos)).collect();
+    let across = chunks[chunks.len() - 1].x - chunks[0].x + 1;
+    let sounding = |at: i32| {
+        let block = first + IVec2::new(at % size.x, at / size.x);
+        let chunk = (block >> 4_i32) - (first >> 4_i32);
+        let columns = &sounded[(chunk.y * across + chunk.x) as usize];
+        columns[cell_index(IVec3::new(block.x, 0, block.y))]
+    };
+    paint::paint(&(0..size.x * size.y).map(sounding).collect::<Vec<_>>(), size.x as u32)
+}
+
+/// Row by row.
+fn chunks_under(corner: IVec2, size: IVec2) -> impl Iterator<Item = ChunkPos> {
+    let (first, last) = (corner >> 4_i32, (corner + size - 1) >> 4_i32);
+    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos { x, z }))
+}
+
+/// Reads sections from the top down, until no column can change.
+fn sound_chunk(terrain: &Terrain, pos: ChunkPos) -> Vec<Sounding> {
+    let mut soundings = vec![Sounding::EMPTY; 256];
+    let ChunkSlot::Finished(chunk) = terrain.chunk(pos) else { return soundings };
+    let mut open: Vec<usize> = (0..256).collect();
+    for section in chunk.section_range().rev() {
+        let Some(blocks) = terrain.blocks(&chunk, section) else { continue };
+        let surfaces = Paletted {
+            palette: blocks.palette.iter().map(Surface::of).collect(),
+            indices: blocks.indices,
+        };
+        open.retain(|&column| {
+            let surface = |y: i32| *surfaces.get(y as usize * 256 + column);
+            (0..16).rev().all(|y| soundings[column].add(section * 16 + y, surface(y)))
+        });
+        if open.is_empty() {
+            break;
+        }
+    }
+    soundings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_lie_on_a_grid_that_is_centred_on_the_origin() {
+        assert_eq!(map_corner(IVec2::new(63, 64)), IVec2::new(-64, 64));
+        assert_eq!(map_corner(IVec2::new(-64, -65)), IVec2::new(-64, -192));
+    }
+}
