@@ -8,7 +8,7 @@
 //!
 //! let save = Save::open("samples/world")?;
 //! let mut shot = Shot::classic();
-//! shot.pose = Some(Pose::new([-14.5, 72.0, 30.5], -150.0, 15.0));
+//! shot.pose = Some(Pose::new([-9.5, 72.0, 15.5], -148.0, 15.0));
 //! let photo = save.photograph(&shot)?;
 //! assert_eq!((photo.width(), photo.height()), (128, 128));
 //! # let folder = tempfile::tempdir().unwrap();
