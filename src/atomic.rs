@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
 use crate::error::{Error, Result};
 
@@ -89,31 +89,48 @@ impl Draft {
         Ok(draft)
     }
 
-    /// The unfinished file, for setting its owner and mode.
-    pub fn temporary_path(&self) -> &Path {
-        &self.temporary.1
+    /// Makes sure that all of it is on the disk, and closes it.
+    pub fn seal(self) -> Result<Sealed> {
+        let Self { target, file, temporary } = self;
+        let synced = file
+            .into_inner()
+            .map_err(io::IntoInnerError::into_error)
+            .and_then(|file| file.sync_all());
+        synced.map_err(|cause| Error::writing(&target, cause))?;
+        Ok(Sealed { target, temporary })
     }
 
     /// Puts the file in place, replacing any other.
     pub fn commit(self) -> Result<()> {
-        self.finish(|temporary, target| temporary.persist(target))
+        self.seal()?.commit()
+    }
+}
+
+/// A whole file that only waits for its name. It holds no handle, so thousands can wait at once.
+pub(crate) struct Sealed {
+    target: PathBuf,
+    temporary: Registered,
+}
+
+impl Sealed {
+    /// See [`take_after`].
+    pub fn take_after(&self, model: &fs::Metadata) {
+        take_after(&self.temporary.1, model);
+    }
+
+    /// Puts the file in place, replacing any other.
+    pub fn commit(self) -> Result<()> {
+        self.rename(|temporary, target| temporary.persist(target))
     }
 
     /// Puts the file in place, unless one is there already.
     pub fn commit_new(self) -> Result<()> {
-        self.finish(|temporary, target| temporary.persist_noclobber(target))
+        self.rename(|temporary, target| temporary.persist_noclobber(target))
     }
 
-    fn finish(
-        self,
-        rename: fn(TempPath, &Path) -> Result<(), tempfile::PathPersistError>,
-    ) -> Result<()> {
-        let Self { target, file, mut temporary } = self;
-        let finish = || {
-            file.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-            temporary.0.take().map_or(Ok(()), |path| rename(path, &target).map_err(|e| e.error))
-        };
-        finish().map_err(|cause| Error::writing(&target, cause))
+    fn rename(mut self, rename: fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
+        let renamed = self.temporary.0.take().map_or(Ok(()), |path| rename(path, &self.target));
+        renamed.map_err(|cause| Error::writing(&self.target, cause.error))
     }
 }
 
@@ -198,7 +215,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("deep/kept");
         write(&path, b"old").unwrap();
-        let error = Draft::holding(&path, b"new").unwrap().commit_new().unwrap_err();
+        let error =
+            Draft::holding(&path, b"new").unwrap().seal().unwrap().commit_new().unwrap_err();
         assert!(error.to_string().contains("kept"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
     }

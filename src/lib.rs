@@ -30,6 +30,7 @@ mod report;
 mod table;
 mod version;
 
+mod datapack;
 mod mapart;
 mod pack;
 mod picture;
@@ -38,6 +39,7 @@ mod world;
 mod export;
 mod scene;
 
+mod album;
 mod render;
 
 mod pipeline;

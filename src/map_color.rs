@@ -119,6 +119,12 @@ impl MapImage {
         (self.width.div_ceil(MAP_SIZE), self.height.div_ceil(MAP_SIZE))
     }
 
+    /// Every map's worth, row by row.
+    pub fn tiles(&self) -> Vec<Self> {
+        let (columns, rows) = self.grid();
+        (0..columns * rows).map(|tile| self.tile(tile % columns, tile / columns)).collect()
+    }
+
     /// One map's worth. What lies beyond the picture is transparent.
     pub fn tile(&self, col: u32, row: u32) -> Self {
         let mut tile = Self::blank(MAP_SIZE, MAP_SIZE);

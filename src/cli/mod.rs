@@ -1,9 +1,12 @@
 //! The command line: the only layer that prints.
 
+mod album;
 mod build;
 mod capture;
 mod console;
 mod info;
+mod install;
+mod map;
 mod options;
 mod outcome;
 mod render;
@@ -56,9 +59,12 @@ struct GlobalArgs {
 #[derive(Subcommand)]
 enum Command {
     Render(Box<render::RenderArgs>),
+    Map(Box<map::MapArgs>),
     #[command(flatten)]
     Build(build::BuildCommand),
     Info(info::InfoArgs),
+    #[command(subcommand)]
+    Album(album::AlbumCommand),
     /// Print completions for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -76,6 +82,8 @@ impl Command {
         match self {
             Self::Render(args) => args.run(session),
             Self::Build(command) => command.run(session),
+            Self::Map(args) => args.run(session),
+            Self::Album(command) => command.run(session),
             Self::Info(args) => args.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

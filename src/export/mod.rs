@@ -1,8 +1,11 @@
 //! Everything that is written: pictures, films, map files and schematics.
 
 mod bmp;
+pub(crate) mod map_dat;
+pub(crate) mod pack_files;
 pub(crate) mod schematic;
 pub(crate) mod still;
+pub(crate) mod transaction;
 
 use std::path::Path;
 

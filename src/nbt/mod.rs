@@ -9,3 +9,8 @@ pub(crate) use file::{
     NbtError, gzip, parse, parse_packed, parse_stream, read_capped, read_file, to_gzip,
 };
 pub(crate) use guard::{Cursor, Malformed};
+
+/// The contents of a byte array, which NBT calls signed.
+pub(crate) fn unsigned(array: &[i8]) -> Vec<u8> {
+    array.iter().map(|&byte| byte as u8).collect()
+}

@@ -17,8 +17,7 @@ pub(crate) struct WorldLock {
 
 impl WorldLock {
     pub fn take(world: &Path) -> Result<Self> {
-        // Copies of blockcam queue on the folder, where the system can lock one.
-        let queue = File::open(world).ok().filter(|folder| folder.lock().is_ok());
+        let queue = wait_for_other_copies(world);
         let path = world.join("session.lock");
         let is_new = !path.exists();
         // Never truncated or written: before 1.16 the game stops saving if the contents change.
@@ -29,23 +28,32 @@ impl WorldLock {
         }
         match try_lock(&session) {
             Ok(true) => Ok(Self { _session: session, _queue: queue }),
-            Ok(false) => Err(Error::new(
-                ErrorKind::WorldOpen,
-                format!(
-                    "{} is open in the game, which would ignore or overwrite our files; leave the world or stop the \
-                     server, then run this again",
-                    world.display()
-                ),
-            )),
+            Ok(false) => Err(open_in_the_game(world)),
             Err(cause) => Err(Error::writing(&path, cause)),
         }
     }
 
-    /// Whether the game has the world open. It changes no file.
-    pub fn is_held(world: &Path) -> bool {
+    /// Fails if the game has the world open. It changes no file.
+    pub fn check_free(world: &Path) -> Result<()> {
+        let _queue = wait_for_other_copies(world);
         let session = File::options().write(true).open(world.join("session.lock"));
-        matches!(session.and_then(|session| try_lock(&session)), Ok(false))
+        let is_held = matches!(session.and_then(|session| try_lock(&session)), Ok(false));
+        if is_held { Err(open_in_the_game(world)) } else { Ok(()) }
     }
+}
+
+/// Copies of blockcam queue on the world's folder, where the system can lock one.
+fn wait_for_other_copies(world: &Path) -> Option<File> {
+    File::open(world).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn open_in_the_game(world: &Path) -> Error {
+    let advice = "leave the world or stop the server, then run this again";
+    let message = format!(
+        "{} is open in the game, which would overwrite our files; {advice}",
+        world.display()
+    );
+    Error::new(ErrorKind::WorldOpen, message)
 }
 
 /// Java locks with `fcntl`, which `flock`, and so the standard library, does not see.

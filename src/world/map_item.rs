@@ -7,9 +7,8 @@ use std::{fs, io};
 use fastnbt::Value;
 
 use super::dimension::DimensionId;
-use super::files;
+use super::files::{self, Files};
 use super::save::Save;
-use super::section::unsigned;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MAP_SIZE, MapImage};
 use crate::nbt::{self, value::at};
@@ -78,6 +77,10 @@ impl Save {
     pub(crate) fn maps(&self) -> MapFolder {
         MapFolder::of_world(&self.data_home(), self.version())
     }
+
+    pub(crate) fn read_map(&self, id: u32) -> Result<MapItem> {
+        MapItem::read_from(&self.files, &self.maps().map_path(id))
+    }
 }
 
 pub(crate) struct MapItem {
@@ -91,14 +94,18 @@ pub(crate) struct MapItem {
 
 impl MapItem {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::from_nbt(&nbt::read_file(path)?)
-            .ok_or_else(|| Error::reading(path, "it is not a map of 128 x 128"))
+        Self::read_from(&Files::OnDisk, path)
+    }
+
+    fn read_from(files: &Files, path: &Path) -> Result<Self> {
+        Self::from_nbt(&files.read_nbt(path)?)
+            .ok_or_else(|| Error::reading(&files.shown(path), "it is not a map"))
     }
 
     /// `None` if the document is not a map. 26.x leaves out fields that are at their defaults.
     pub fn from_nbt(root: &Value) -> Option<Self> {
         let Value::ByteArray(colors) = at(root, &["data", "colors"])? else { return None };
-        let mut pixels = unsigned(colors);
+        let mut pixels = nbt::unsigned(colors);
         // The game draws ids that it has no colour for as transparent.
         pixels
             .iter_mut()

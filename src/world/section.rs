@@ -11,7 +11,7 @@ use super::packed::{Packing, Paletted};
 use super::region::Damage;
 use super::upgrade;
 use crate::block::{BlockState, namespaced};
-use crate::nbt::NbtError;
+use crate::nbt::{NbtError, unsigned};
 use crate::version::GameVersion;
 
 /// Values stopped running across longs.
@@ -108,10 +108,6 @@ pub(super) fn light(document: &[u8]) -> Result<StoredLight, Damage> {
     let Fields { sky_light, block_light } = parse(document)?;
     let nibbles = |array: Option<ByteArray>| unsigned(&array?).try_into().ok();
     Ok(StoredLight { sky: nibbles(sky_light), block: nibbles(block_light) })
-}
-
-pub(super) fn unsigned(array: &[i8]) -> Vec<u8> {
-    array.iter().map(|&byte| byte as u8).collect()
 }
 
 /// A palette entry: `{Name, Properties}`, or from 26.3 `{id, properties}`, a bare name, or a name

@@ -1,0 +1,63 @@
+//! Plays a film by swapping the maps in a wall's item frames.
+
+use super::wall::Wall;
+use super::{DataPack, item};
+
+/// An item frame sends its map's pixels to players only on every tenth tick. So the first round of a
+/// film holds each frame this long, after which the players' games know every map.
+const PRELOAD_TICKS: u32 = 10;
+
+pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
+    let (key, count) = (wall.key, wall.frames.len());
+    let folder = format!("internal/film/{key}");
+    // The number of the next frame, and the round: 0 while preloading, then 1; none when stopped.
+    let (frame, round) = (format!("#frame.{key} blockcam"), format!("#round.{key} blockcam"));
+    let next = format!("blockcam:{folder}/next");
+
+    pack.function(
+        &format!("play/{key}"),
+        [
+            "scoreboard objectives add blockcam dummy".to_owned(),
+            format!("scoreboard players set {frame} 0"),
+            format!("scoreboard players set {round} 0"),
+            format!("function {next}"),
+        ],
+    );
+    pack.function(&format!("stop/{key}"), [format!("scoreboard players reset {round}")]);
+    pack.function(
+        &format!("{folder}/next"),
+        [format!("execute if score {round} matches 0.. run function blockcam:{folder}/show")],
+    );
+
+    let shows = (0..count).map(|at| {
+        format!("execute if score {frame} matches {at} run function blockcam:{folder}/{at}")
+    });
+    let onward = [
+        format!(
+            "execute if score {round} matches 0 run schedule function {next} {}t",
+            ticks.max(PRELOAD_TICKS)
+        ),
+        format!("execute if score {round} matches 1 run schedule function {next} {ticks}t"),
+        format!("scoreboard players add {frame} 1"),
+        format!("execute if score {frame} matches {count}.. run scoreboard players set {round} 1"),
+        format!("execute if score {frame} matches {count}.. run scoreboard players set {frame} 0"),
+    ];
+    pack.function(&format!("{folder}/show"), shows.chain(onward));
+
+    let version = pack.version;
+    let moves = |tile: usize| wall.frames.iter().any(|ids| ids[tile] != wall.frames[0][tile]);
+    let moving: Vec<bool> = (0..wall.frames[0].len()).map(moves).collect();
+    for (at, ids) in wall.frames.iter().enumerate() {
+        // The first frame sets every tile, so that a wall catches up with a film that was shot again.
+        let swaps = ids.iter().enumerate().filter(|&(tile, _)| at == 0 || moving[tile]).map(
+            |(tile, &id)| {
+                format!(
+                    "execute as @e[tag={}] run data merge entity @s {{{}}}",
+                    wall.tile_tag(tile),
+                    item::in_frame(id, version)
+                )
+            },
+        );
+        pack.function(&format!("{folder}/{at}"), swaps);
+    }
+}

@@ -1,0 +1,59 @@
+//! Writes the text of data packs, in each version's folders and syntax.
+
+mod aim;
+mod film;
+pub(crate) mod item;
+pub(crate) mod wall;
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::version::GameVersion;
+
+/// How every function that we write begins.
+pub(crate) const GENERATED_MARK: &str = "# Written by blockcam";
+
+/// The last format in which `pack_format` alone describes a pack.
+const LAST_SINGLE_FORMAT: u32 = 81;
+
+pub(crate) struct DataPack {
+    version: GameVersion,
+    namespace: &'static str,
+    files: BTreeMap<String, String>,
+}
+
+impl DataPack {
+    pub fn new(version: GameVersion, namespace: &'static str, description: &str) -> Self {
+        let pack = match version.data_pack_format() {
+            format @ ..=LAST_SINGLE_FORMAT => {
+                json!({"description": description, "pack_format": format})
+            }
+            format => {
+                json!({"description": description, "min_format": format, "max_format": format})
+            }
+        };
+        let files =
+            BTreeMap::from([("pack.mcmeta".to_owned(), format!("{:#}\n", json!({"pack": pack})))]);
+        Self { version, namespace, files }
+    }
+
+    /// Adds the function `<namespace>:<path>`.
+    pub fn function(&mut self, path: &str, commands: impl IntoIterator<Item = impl AsRef<str>>) {
+        let mut text = format!("{GENERATED_MARK}, which replaces any changes.\n");
+        commands.into_iter().for_each(|command| text.extend([command.as_ref(), "\n"]));
+        self.files.insert(
+            format!("data/{}/{}/{path}.mcfunction", self.namespace, self.function_folder()),
+            text,
+        );
+    }
+
+    /// Each file's path and text. `pack.mcmeta` comes last, so a pack that was cut off is no pack.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    fn function_folder(&self) -> &'static str {
+        if self.version < GameVersion::V1_21 { "functions" } else { "function" }
+    }
+}

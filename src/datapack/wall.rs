@@ -1,0 +1,71 @@
+//! The pack that hands out and hangs a save's pictures.
+
+use super::aim::{self, Mount};
+use super::{DataPack, film, item};
+use crate::version::GameVersion;
+
+/// The pack's folder under `datapacks`, and its namespace.
+pub(crate) const PACK_NAME: &str = "blockcam";
+
+/// A picture or a film, as the pack sees it.
+pub(crate) struct Wall<'a> {
+    /// Lower-case letters, digits, `_` and `-` only: it goes into paths and commands as it is.
+    pub key: &'a str,
+    pub columns: u32,
+    /// The map ids of each frame, row by row. A still picture has one frame.
+    pub frames: &'a [Vec<u32>],
+    /// How long each frame of a film shows.
+    pub ticks: Option<u32>,
+}
+
+impl Wall<'_> {
+    /// The tag of the item frames that show one tile.
+    pub(super) fn tile_tag(&self, tile: usize) -> String {
+        format!("blockcam.tile.{}.{tile}", self.key)
+    }
+}
+
+/// `None` if there is nothing to hang, or if the version has no data packs.
+pub(crate) fn pack(version: GameVersion, walls: &[Wall]) -> Option<DataPack> {
+    if walls.is_empty() || version < GameVersion::V1_13 {
+        return None;
+    }
+    let mut pack = DataPack::new(version, PACK_NAME, "Gives and hangs blockcam's pictures");
+    aim::add(&mut pack);
+    for wall in walls {
+        pack.function(
+            &format!("give/{}", wall.key),
+            wall.frames[0].iter().map(|&id| item::give(id, version)),
+        );
+        let frames = Mount::all().flat_map(|mount| {
+            (0..wall.frames[0].len()).map(move |tile| summon(wall, tile, mount, version))
+        });
+        let commands =
+            [format!("function {}", aim::FUNCTION)].into_iter().chain(frames).chain([aim::clear()]);
+        pack.function(&format!("hang/{}", wall.key), commands);
+        if let Some(ticks) = wall.ticks {
+            film::add(&mut pack, wall, ticks);
+        }
+    }
+    Some(pack)
+}
+
+/// The marker stands where the picture's bottom left corner goes.
+fn summon(wall: &Wall, tile: usize, mount: Mount, version: GameVersion) -> String {
+    let (ids, columns) = (&wall.frames[0], wall.columns as usize);
+    let rows_below = ids.len() / columns - 1 - tile / columns;
+    let [x, y, z] =
+        (mount.right * (tile % columns) as i32 + mount.top * rows_below as i32).to_array();
+    // A glowing frame shows its map's true colours in any light.
+    let entity = if version < GameVersion::V1_17 { "item_frame" } else { "glow_item_frame" };
+    let fixed = if version < GameVersion::V1_16 { "" } else { "Fixed:1b," };
+    format!(
+        r#"execute at {} run summon minecraft:{entity} ~{x} ~{y} ~{z} {{Facing:{}b,ItemRotation:{}b,{fixed}Silent:1b,Tags:["blockcam.wall.{}","{}"],{}}}"#,
+        mount.marker(),
+        mount.facing as u8,
+        mount.turns,
+        wall.key,
+        wall.tile_tag(tile),
+        item::in_frame(ids[tile], version),
+    )
+}
