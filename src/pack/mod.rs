@@ -7,6 +7,7 @@ mod archive;
 mod biome;
 mod blockstate;
 mod builtin;
+mod installed;
 mod memo;
 mod model;
 pub(crate) mod named;
@@ -21,6 +22,7 @@ use image::RgbaImage;
 
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
+pub(crate) use installed::installed_jar;
 use memo::Memo;
 use model::Model;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
@@ -55,7 +57,7 @@ pub(crate) struct Choice {
 }
 
 impl Appearance {
-    fn of_quads(quads: Vec<Quad>) -> Self {
+    pub fn of_quads(quads: Vec<Quad>) -> Self {
         Self { parts: vec![vec![Choice { quads, weight: 1 }]], ambient_occlusion: true }
     }
 }
@@ -102,6 +104,14 @@ impl Assets {
     /// The first frame of a texture such as `minecraft:block/stone`.
     pub fn texture(&self, id: &str) -> Option<Arc<RgbaImage>> {
         self.textures.get(id, || self.packs.texture(id).or_else(|| builtin::texture(id)))
+    }
+
+    /// The texture, or else a plain grey one.
+    pub fn texture_or_stand_in(&self, id: &str) -> Arc<RgbaImage> {
+        self.texture(id).unwrap_or_else(|| {
+            self.packs.warn_of_absent("textures", id, "png");
+            self.texture(named::UNKNOWN).expect("the stand-in is built in")
+        })
     }
 
     /// An unknown biome counts as plains.

@@ -12,6 +12,19 @@ pub(crate) const GRASS_COLORMAP: &str = "minecraft:colormap/grass";
 pub(crate) const FOLIAGE_COLORMAP: &str = "minecraft:colormap/foliage";
 pub(crate) const DRY_FOLIAGE_COLORMAP: &str = "minecraft:colormap/dry_foliage";
 
+/// The still and the flowing texture.
+pub(crate) const WATER: [&str; 2] = ["minecraft:block/water_still", "minecraft:block/water_flow"];
+pub(crate) const LAVA: [&str; 2] = ["minecraft:block/lava_still", "minecraft:block/lava_flow"];
+
+/// From 1.21.11, and before.
+pub(crate) const SUN: [&str; 2] =
+    ["minecraft:environment/celestial/sun", "minecraft:environment/sun"];
+pub(crate) const FULL_MOON: &str = "minecraft:environment/celestial/moon/full_moon";
+/// Before 1.21.11: four phases across and two down, the full one first.
+pub(crate) const MOON_PHASES: &str = "minecraft:environment/moon_phases";
+pub(crate) const CLOUDS: &str = "minecraft:environment/clouds";
+pub(crate) const END_SKY: &str = "minecraft:environment/end_sky";
+
 /// Blocks that the game renamed, so that a pack may know them by the other name.
 const RENAMED: [(&str, &str); 6] = [
     ("grass", "short_grass"),

@@ -62,7 +62,7 @@ impl Packs {
                 return None;
             }
             let Some(file) = self.model_file(&name) else {
-                self.warn_of_absent_model(&name);
+                self.warn_of_absent("models", &name, "json");
                 return None;
             };
             // The game's code draws the children of `builtin/entity` and its kin.
@@ -99,10 +99,10 @@ impl Packs {
         })
     }
 
-    /// A pack that is given without the game's jar lacks the game's models as a matter of course.
-    fn warn_of_absent_model(&self, id: &str) {
+    /// A pack that is given without the game's jar lacks the game's files as a matter of course.
+    pub fn warn_of_absent(&self, folder: &str, id: &str, extension: &str) {
         if !id.starts_with("minecraft:") {
-            let path = path_of("assets", "models", id, "json");
+            let path = path_of("assets", folder, id, extension);
             self.report.warn(format!("no pack has a usable {path}; add its pack with --assets"));
         }
     }
@@ -137,7 +137,7 @@ fn path_of(root: &str, folder: &str, id: &str, extension: &str) -> String {
 }
 
 /// Like the game, this overlooks a byte order mark and anything after the first value.
-fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     T::deserialize(&mut serde_json::Deserializer::from_slice(bytes))
 }

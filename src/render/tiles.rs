@@ -50,3 +50,10 @@ pub(super) fn render<B: Baker, Pixel: Copy + Default + Send>(
     }
     pixels
 }
+
+/// The top left corners of the squares that a larger one is cut into.
+#[inline(always)]
+pub(super) fn squares_of(side: usize, part: usize) -> impl Iterator<Item = [usize; 2]> {
+    let across = side / part;
+    (0..across * across).map(move |index| [index % across * part, index / across * part])
+}

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
+use super::game::ColumnNotes;
 use super::grid::{self, Grid, INDEX_MASK};
 use crate::block::BlockState;
 use crate::geom::{ChunkPos, cell_index};
@@ -16,7 +17,7 @@ use crate::world::{Chunk, ChunkSlot, Terrain};
 const MEMORY_BUDGET_BYTES: usize = 320 << 20;
 
 /// How one look turns block states into what its tracer draws.
-pub(crate) trait Baker: Send + Sync {
+pub(crate) trait Baker: Send + Sync + Sized {
     type Block: Send + Sync;
 
     /// Called about once for each state, whose defaults are filled in.
@@ -24,6 +25,22 @@ pub(crate) trait Baker: Send + Sync {
 
     /// Whether rays must stop at a cell that holds this block.
     fn occupies(block: &Self::Block) -> bool;
+
+    /// Where rays must stop in a section, if that is not simply where its blocks are.
+    #[inline]
+    fn stops_in(_volume: &Volume<Self>, _section: IVec3) -> Option<&Grid> {
+        None
+    }
+}
+
+/// A section as rays find it.
+pub(crate) struct Stops<'a>(&'a Grid);
+
+impl<'a> Stops<'a> {
+    #[inline]
+    pub fn grid(&self) -> &'a Grid {
+        self.0
+    }
 }
 
 pub(crate) struct Section<Block> {
@@ -46,6 +63,10 @@ impl<Block> Section<Block> {
         }
     }
 
+    pub fn palette(&self) -> impl Iterator<Item = &Block> {
+        self.palette.iter().map(Arc::as_ref)
+    }
+
     /// The block that one of the grid's cells stands for.
     #[inline]
     pub fn block(&self, cell: u16) -> &Block {
@@ -58,6 +79,8 @@ struct Column<Block> {
     lowest_section: i32,
     sections: Box<[OnceLock<Section<Block>>]>,
     size_in_bytes: AtomicUsize,
+    /// Stays blank in the classic look.
+    notes: ColumnNotes,
 }
 
 /// `None` once the chunk is known to be absent, unfinished or damaged.
@@ -97,6 +120,10 @@ impl<B: Baker> Volume<B> {
         &self.baker
     }
 
+    pub(super) fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
     /// Moves the window over everything within `reach` blocks of `eye`, keeping the chunks that
     /// stay inside it and dropping the others.
     pub fn focus(&mut self, eye: DVec3, reach: f64) {
@@ -119,9 +146,9 @@ impl<B: Baker> Volume<B> {
 
     /// Drops everything once too much is loaded. What is still needed comes back on demand.
     pub fn trim(&mut self) {
-        if self.loaded().map(|column| column.size_in_bytes.load(Relaxed)).sum::<usize>()
-            > MEMORY_BUDGET_BYTES
-        {
+        let size_of =
+            |column: &Column<_>| column.size_in_bytes.load(Relaxed) + column.notes.size_in_bytes();
+        if self.loaded().map(size_of).sum::<usize>() > MEMORY_BUDGET_BYTES {
             self.columns.fill_with(OnceLock::new);
         }
     }
@@ -133,26 +160,39 @@ impl<B: Baker> Volume<B> {
 
     /// The section at a position counted in sections, loading it if need be.
     pub fn section(&self, pos: IVec3) -> &Section<B::Block> {
-        let chunk = ChunkPos { x: pos.x, z: pos.z };
-        let column = self
-            .slot_of(chunk)
-            .and_then(|slot| self.columns[slot].get_or_init(|| self.load(chunk)).as_deref());
-        self.section_of(column, pos.y)
+        self.section_of(self.column_at(ChunkPos { x: pos.x, z: pos.z }), pos.y)
     }
 
-    /// Like [`Self::section`], but `None` if its chunk would have to be read.
+    /// A finished chunk and what has been worked out about it, loading it if need be.
+    pub(super) fn column(&self, pos: ChunkPos) -> Option<(&Chunk, &ColumnNotes)> {
+        self.column_at(pos).map(|column| (&column.chunk, &column.notes))
+    }
+
+    /// Whether the eight chunks around this one lie in the window too.
+    pub(super) fn surrounds(&self, ChunkPos { x, z }: ChunkPos) -> bool {
+        [-1, 1]
+            .into_iter()
+            .all(|step| self.slot_of(ChunkPos { x: x + step, z: z + step }).is_some())
+    }
+
+    /// Where rays must stop in a section, or `None` if its chunk would have to be read.
     #[inline]
-    pub fn section_if_at_hand(&self, pos: IVec3) -> Option<&Section<B::Block>> {
+    pub fn section_if_at_hand(&self, pos: IVec3) -> Option<Stops<'_>> {
         let column = match self.slot_of(ChunkPos { x: pos.x, z: pos.z }) {
             Some(slot) => self.columns[slot].get()?.as_deref(),
             None => None,
         };
-        Some(self.section_of(column, pos.y))
+        Some(Stops(B::stops_in(self, pos).unwrap_or_else(|| self.section_of(column, pos.y).grid())))
     }
 
     pub fn block_at(&self, block: IVec3) -> &B::Block {
         let section = self.section(block >> 4);
         section.block(section.grid().cells[cell_index(block)])
+    }
+
+    #[inline]
+    fn column_at(&self, pos: ChunkPos) -> Option<&Column<B::Block>> {
+        self.columns[self.slot_of(pos)?].get_or_init(|| self.load(pos)).as_deref()
     }
 
     fn loaded(&self) -> impl Iterator<Item = &Column<B::Block>> {
@@ -185,7 +225,14 @@ impl<B: Baker> Volume<B> {
         let range = chunk.section_range();
         let sections: Box<[_]> = range.clone().map(|_| OnceLock::new()).collect();
         let size_in_bytes = AtomicUsize::new(chunk.size_in_bytes() + size_of_val(&*sections));
-        Some(Box::new(Column { chunk, lowest_section: range.start, sections, size_in_bytes }))
+        let notes = ColumnNotes::default();
+        Some(Box::new(Column {
+            chunk,
+            lowest_section: range.start,
+            sections,
+            size_in_bytes,
+            notes,
+        }))
     }
 
     fn unpack(&self, column: &Column<B::Block>, y: i32) -> Section<B::Block> {

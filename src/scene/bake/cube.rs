@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::tint::Tint;
 use crate::block::BlockState;
 use crate::geom::Face;
-use crate::pack::{Assets, Quad, default_uv, named};
+use crate::pack::{Assets, Quad, default_uv};
 
 const SMALLEST: u32 = 16;
 const LARGEST: u32 = 64;
@@ -29,11 +29,10 @@ pub(crate) fn cube_faces(assets: &Assets, state: &BlockState) -> Option<[RgbaIma
     let plains = assets.biome("minecraft:plains");
     let quads = appearance.parts.iter().flat_map(|choices| &choices[0].quads);
     let painted: Vec<_> = quads
-        .filter_map(|quad| {
-            let texture =
-                assets.texture(&quad.texture).or_else(|| assets.texture(named::UNKNOWN))?;
+        .map(|quad| {
+            let texture = assets.texture_or_stand_in(&quad.texture);
             let tint = Tint::of(state, quad.tint_index, &texture).in_biome(&plains);
-            Some(Painted { quad, texture, tint })
+            Painted { quad, texture, tint }
         })
         .collect();
     let finest = painted.iter().map(Painted::texels_per_block).max().unwrap_or(0);

@@ -2,9 +2,10 @@
 
 use image::RgbaImage;
 
+use super::traits::{number, row_of};
 use crate::block::BlockState;
+use crate::color;
 use crate::pack::{Biome, BiomeTint};
-use crate::{color, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tint {
@@ -21,20 +22,17 @@ impl Tint {
         if state.facts().is_none() {
             return Self::guess(state.name(), texture);
         }
-        let mut rows = table::rows(include_str!("../../../palettes/tints.tsv"));
-        let Some([_, tint]) = rows.find(|[block, _]| *block == state.short_name()) else {
+        let Some([_, tint]) = row_of(state, include_str!("../../../palettes/tints.tsv")) else {
             return Self::NONE;
         };
-        let number =
-            |key| state.property(key).and_then(|text| text.parse::<u8>().ok()).unwrap_or(0);
         match tint {
             "stalks" if index == 0 => Self::NONE,
             "grass" | "stalks" => Self::Biome(BiomeTint::Grass),
             "foliage" => Self::Biome(BiomeTint::Foliage),
             "dry_foliage" => Self::Biome(BiomeTint::DryFoliage),
             "water" => Self::Biome(BiomeTint::Water),
-            "age" => Self::of_stem(number("age").min(7)),
-            "power" => Self::of_redstone(f32::from(number("power").min(15)) / 15.0),
+            "age" => Self::of_stem(number(state, "age").min(7) as u8),
+            "power" => Self::of_redstone(number(state, "power").min(15) as f32 / 15.0),
             hex => color::parse_hex(hex).map_or(Self::NONE, Self::Fixed),
         }
     }

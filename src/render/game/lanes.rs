@@ -1,0 +1,67 @@
+//! Vectors that hold one value for each ray of a packet.
+
+use fearless_simd::prelude::*;
+pub(super) use fearless_simd::{f32x16 as Floats, i32x16 as Ints, mask32x16 as Mask};
+use glam::Vec3;
+
+/// A packet is a square of this many pixels a side.
+pub(super) const PACKET: usize = 4;
+pub(super) const LANES: usize = PACKET * PACKET;
+
+/// A point, a direction or a colour for each ray.
+pub(super) type Triple<S> = [Floats<S>; 3];
+
+/// The points `origin + depth * direction` up to a depth of `end`, in the camera's frame.
+pub(super) struct Rays<S: Simd> {
+    pub origin: Triple<S>,
+    pub direction: Triple<S>,
+    /// The length of `direction`.
+    pub length: Floats<S>,
+    pub end: Floats<S>,
+}
+
+impl<S: Simd> Rays<S> {
+    #[inline(always)]
+    pub fn at(&self, depth: Floats<S>) -> Triple<S> {
+        each_axis!(axis => self.origin[axis] + self.direction[axis] * depth)
+    }
+}
+
+#[inline(always)]
+pub(super) fn splat<S: Simd>(simd: S, vector: Vec3) -> Triple<S> {
+    each_axis!(axis => Floats::splat(simd, vector[axis]))
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(each: &Triple<S>, vector: Vec3) -> Floats<S> {
+    each[0] * vector.x + each[1] * vector.y + each[2] * vector.z
+}
+
+#[inline(always)]
+pub(super) fn mix<S: Simd>(from: Triple<S>, to: Triple<S>, share: Floats<S>) -> Triple<S> {
+    each_axis!(axis => from[axis] + (to[axis] - from[axis]) * share)
+}
+
+#[inline(always)]
+pub(super) fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
+    value.max(0.0).min(1.0)
+}
+
+/// The entry of `table` at each index, or 0 where that is out of range.
+#[inline(always)]
+pub(super) fn gather<S: Simd, T: Copy + Into<i64>>(table: &[T], indices: Ints<S>) -> Ints<S> {
+    let mut values = indices.to_array();
+    for value in &mut values {
+        *value = table.get(*value as u32 as usize).map_or(0, |&entry| entry.into() as i32);
+    }
+    Ints::load_array(indices.simd, values)
+}
+
+/// The numbers of the lanes that are set in a mask's bits.
+pub(super) fn lanes_in(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

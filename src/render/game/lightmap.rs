@@ -1,0 +1,83 @@
+//! From light levels to the colour that multiplies a texture, as at the game's default brightness.
+
+use glam::Vec3;
+
+use super::daylight::Daylight;
+use crate::geom::Face;
+use crate::scene::game::{CornerLight, Realm};
+
+/// Smooth lighting averages four levels, so the table has four entries to a level.
+const STEPS: usize = 4 * 15 + 1;
+
+/// The middle of the game's brightness slider.
+const GAMMA: f32 = 0.5;
+
+pub(super) struct Lightmap {
+    /// By sky light, then block light.
+    colors: Vec<Vec3>,
+    /// By [`Face`].
+    sides: [f32; 6],
+}
+
+impl Lightmap {
+    pub fn new(realm: Realm, daylight: &Daylight) -> Self {
+        let ambient = if realm == Realm::Nether { 0.1 } else { 0.0 };
+        let strengths: [f32; STEPS] = std::array::from_fn(|step| {
+            let share = step as f32 / (STEPS - 1) as f32;
+            ambient + (1.0 - ambient) * share / (4.0 - 3.0 * share)
+        });
+        let sky_color = Vec3::new(daylight.light, daylight.light, 1.0).lerp(Vec3::ONE, 0.35)
+            * (0.05 + 0.95 * daylight.light);
+        let color = |sky: f32, lamp: f32| match realm {
+            Realm::Overworld => {
+                finish((lamp_color(lamp) + sky_color * sky).lerp(Vec3::splat(0.75), 0.04))
+            }
+            Realm::Nether => finish((lamp_color(lamp) + 0.02).lerp(Vec3::splat(0.75), 0.04)),
+            Realm::End => finish(lamp_color(lamp).lerp(Vec3::new(0.99, 1.12, 1.0), 0.25)),
+        };
+        let [down, up] = if realm == Realm::Nether { [0.9, 0.9] } else { [0.5, 1.0] };
+        Self {
+            colors: strengths
+                .iter()
+                .flat_map(|&sky| strengths.map(|lamp| color(sky, lamp)))
+                .collect(),
+            sides: [down, up, 0.8, 0.8, 0.6, 0.6],
+        }
+    }
+
+    /// The light's colour, leaving occlusion aside.
+    pub fn color(&self, light: CornerLight) -> Vec3 {
+        let step = |level: f32| ((level * 4.0 + 0.5) as u32 as usize).min(STEPS - 1);
+        self.colors[step(light.x) * STEPS + step(light.y)]
+    }
+
+    pub fn brightness_of(&self, side: Face) -> f32 {
+        self.sides[side as usize]
+    }
+}
+
+/// Firelight is white near its source and redder as it fades.
+fn lamp_color(strength: f32) -> Vec3 {
+    let red = strength * 1.5;
+    Vec3::new(1.0, (red * 0.6 + 0.4) * 0.6 + 0.4, red * red * 0.6 + 0.4) * red
+}
+
+fn finish(light: Vec3) -> Vec3 {
+    let light = light.min(Vec3::ONE);
+    let dark = (1.0 - light) * (1.0 - light);
+    light.lerp(1.0 - dark * dark, GAMMA).lerp(Vec3::splat(0.75), 0.04)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn moonlight_is_blue_and_torchlight_is_warm() {
+        let night = Lightmap::new(Realm::Overworld, &Daylight::at(18_000.0));
+        let [moon, torch, cave] = [[15.0, 0.0], [0.0, 8.0], [0.0, 0.0]]
+            .map(|[sky, lamp]| night.color(Vec3::new(sky, lamp, 1.0)));
+        assert!(moon.z > 1.3 * moon.x && torch.x > 1.2 * torch.z);
+        assert!(cave.x > 0.05 && cave.x < moon.x);
+    }
+}

@@ -1,0 +1,135 @@
+//! The air: the colour that distant things fade into, how fast they do, and what lies beyond them.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::clouds::Clouds;
+use super::daylight::Daylight;
+use super::heavens::Heavens;
+use super::lanes::{Floats, Rays, Triple, mix, saturate, splat};
+use super::{Projection, View};
+use crate::pack::BiomeTint;
+use crate::render::camera::Camera;
+use crate::scene::bake::FluidKind;
+use crate::scene::game::{Probe, Realm};
+
+/// The sine of the height above the horizon at which the fog has mostly given way to the sky.
+const HORIZON: f32 = 0.09;
+/// The same for the glow of dawn and dusk.
+const GLOW_HEIGHT: f32 = 0.22;
+const FAINTEST_GLOW: f32 = 0.002;
+/// The share of the distance after which things fade out, so that they do not end abruptly.
+const FADE_START: f32 = 0.8;
+
+const LAVA: Vec3 = Vec3::new(0.6, 0.1, 0.0);
+const END_FOG: Vec3 = Vec3::new(0.094, 0.075, 0.094);
+
+pub(super) struct Sky {
+    zenith: Vec3,
+    horizon: Vec3,
+    glow_color: Vec3,
+    /// The strength of the glow of dawn in the east, or less than zero for dusk in the west.
+    glow: f32,
+    /// The distances at which the air begins to hide things and hides them wholly.
+    haze: [f32; 2],
+    reach: f32,
+    heavens: Option<Heavens>,
+    clouds: Option<Clouds>,
+}
+
+impl Sky {
+    pub fn new(probe: &mut Probe<'_>, camera: &Camera, view: &View, daylight: &Daylight) -> Self {
+        let (eye, reach) = (camera.origin, view.distance as f32);
+        let baker = probe.scene().baker();
+        let is_flat = view.projection == Projection::Orthographic;
+        let plain = |color, haze: [f32; 2]| Self {
+            zenith: color,
+            horizon: color,
+            glow_color: color,
+            glow: 0.0,
+            haze: if is_flat { [reach, 2.0 * reach] } else { haze },
+            reach,
+            heavens: None,
+            clouds: None,
+        };
+        let thin_haze = [0.0, (4.0 * reach).max(1024.0)];
+        match (probe.fluid_around(eye).filter(|_| !is_flat), baker.realm()) {
+            (Some(FluidKind::Lava), _) => plain(LAVA, [0.25, 2.0]),
+            (Some(FluidKind::Water), realm) => {
+                let light = if realm == Realm::Overworld { daylight.light } else { 0.2 };
+                plain(water_fog(probe, eye) * light, [-8.0, 72.0])
+            }
+            (None, Realm::Nether) => {
+                plain(probe.air_color(eye, |biome| biome.fog), [10.0, (0.5 * reach).max(96.0)])
+            }
+            (None, Realm::End) => Self {
+                heavens: (!is_flat).then(|| Heavens::of_the_end(baker.assets())),
+                ..plain(END_FOG, thin_haze)
+            },
+            (None, Realm::Overworld) => {
+                let zenith = probe.air_color(eye, |biome| biome.sky) * daylight.sky;
+                let fog = probe.air_color(eye, |biome| biome.fog) * daylight.dimming();
+                Self {
+                    zenith,
+                    horizon: fog.lerp(zenith, 0.11),
+                    glow_color: daylight.glow_color,
+                    glow: daylight.glow.copysign(daylight.sun.x),
+                    heavens: (!is_flat)
+                        .then(|| Heavens::of_the_overworld(baker.assets(), daylight)),
+                    clouds: (!is_flat)
+                        .then(|| Clouds::new(baker.assets(), camera.eye(), view.time, daylight)),
+                    ..plain(fog, thin_haze)
+                }
+            }
+        }
+    }
+
+    /// How much of something at this distance is hidden, from 0 to 1.
+    pub fn fog_at(&self, distance: f32) -> f32 {
+        let between = |start: f32, end: f32| ((distance - start) / (end - start)).clamp(0.0, 1.0);
+        let [haze, fade] =
+            [between(self.haze[0], self.haze[1]), between(FADE_START * self.reach, self.reach)];
+        haze + (1.0 - haze) * fade
+    }
+
+    /// The colour of the empty air along each ray.
+    #[inline(always)]
+    pub fn air<S: Simd>(&self, rays: &Rays<S>) -> Triple<S> {
+        let simd = rays.length.simd;
+        if self.glow.abs() < FAINTEST_GLOW && !rays.direction[1].simd_gt(0.0).any_true() {
+            return splat(simd, self.horizon);
+        }
+        let scale = Floats::splat(simd, 1.0) / rays.length;
+        let height = (rays.direction[1] * scale).max(0.0);
+        let lowness = Floats::splat(simd, HORIZON) / (height * height + HORIZON * HORIZON).sqrt();
+        let above = mix(splat(simd, self.zenith), splat(simd, self.horizon), lowness);
+        let color = each_axis!(c => height.simd_gt(0.0).select(above[c], Floats::splat(simd, self.horizon[c])));
+        if self.glow.abs() < FAINTEST_GLOW {
+            return color;
+        }
+        let sunward = saturate(rays.direction[0] * scale * 0.6_f32.copysign(self.glow) + 0.4);
+        let band = Floats::splat(simd, GLOW_HEIGHT * GLOW_HEIGHT)
+            / (height * height + GLOW_HEIGHT * GLOW_HEIGHT);
+        mix(color, splat(simd, self.glow_color), sunward * sunward * band * self.glow.abs())
+    }
+
+    /// What a ray that meets nothing shows, given the colour of the air along it.
+    #[inline(always)]
+    pub fn backdrop<S: Simd>(&self, rays: &Rays<S>, air: Triple<S>) -> Triple<S> {
+        let mut color = air;
+        if let Some(heavens) = &self.heavens {
+            color = heavens.over(color, rays);
+        }
+        if let Some(clouds) = &self.clouds {
+            color = clouds.over(color, rays);
+        }
+        color
+    }
+}
+
+/// The game brightens the water's fog as the eyes get used to it.
+fn water_fog(probe: &Probe<'_>, eye: Vec3) -> Vec3 {
+    let fog = probe.air_color(eye, |biome| biome.water_fog);
+    let water = probe.air_color(eye, |biome| biome.tints[BiomeTint::Water as usize]);
+    (fog / fog.max_element().max(0.01)).lerp(water, 0.5) * 0.7
+}

@@ -1,0 +1,273 @@
+//! A block state as the game look draws it.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use glam::{IVec3, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::facet::{Coat, Facet};
+use super::sprite::Sprite;
+use super::tint::Tint;
+use super::traits::{self, Fluid, FluidKind};
+use crate::block::BlockState;
+use crate::geom::Face;
+use crate::pack::{Appearance, Assets, BiomeTint, Cuboid, Quad, default_uv, named};
+
+const ALL_SIDES: u8 = 0b11_1111;
+
+pub(crate) struct Block {
+    pub state: BlockState,
+    /// One choice from each is drawn.
+    parts: Vec<Part>,
+    /// A bit for each [`Face`] that is wholly and opaquely covered.
+    covered_sides: u8,
+    /// Whether it is a whole cube, though perhaps one that can be seen through.
+    pub is_cube: bool,
+    /// Whether it darkens the corners next to it and dims the sky light, as all cubes but glass do.
+    pub casts_shade: bool,
+    /// Whether fluids do not run into it.
+    pub dams: bool,
+    /// Whether it hides the faces between it and another of its kind, as glass does.
+    pub joins_its_kind: bool,
+    /// Whether light is blended across its faces.
+    pub is_smoothly_lit: bool,
+    /// Whether any part of it may lie outside its own cell.
+    pub overhangs: bool,
+    /// No asset describes it, and a cube stands in.
+    pub is_missing: bool,
+    pub emission: u8,
+    pub fluid: Option<Fluid>,
+    scatter: Vec2,
+}
+
+/// Models to choose from, each with the sum of the weights up to and including its own.
+type Part = Vec<(u32, Vec<Facet>)>;
+
+impl Block {
+    pub fn has_model(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    pub fn covers(&self, side: Face) -> bool {
+        self.covered_sides & 1 << side as u8 != 0
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.covered_sides == ALL_SIDES
+    }
+
+    pub fn holds(&self, kind: FluidKind) -> bool {
+        self.fluid.is_some_and(|fluid| fluid.kind == kind)
+    }
+
+    /// Its faces at a position in the world, which picks among weighted models.
+    pub fn facets_at(&self, position: IVec3) -> impl Iterator<Item = &Facet> {
+        self.parts.iter().flat_map(move |choices| match choices.as_slice() {
+            [(_, only)] => only,
+            _ => {
+                let drawn = draw_below(choices[choices.len() - 1].0, seed_of(position));
+                &choices[choices.partition_point(|&(sum, _)| sum <= drawn)].1
+            }
+        })
+    }
+
+    /// How far from its place it is drawn at a position in the world.
+    pub fn shift_at(&self, position: IVec3) -> Vec3 {
+        if self.scatter == Vec2::ZERO {
+            return Vec3::ZERO;
+        }
+        let seed = seed_of(position.with_y(0));
+        let [x, y, z] = [0, 4, 8].map(|bit| (seed >> bit & 15) as f32 / 15.0);
+        let sideways = |share: f32| ((share - 0.5) / 2.0).clamp(-self.scatter.x, self.scatter.x);
+        Vec3::new(sideways(x), (y - 1.0) * self.scatter.y, sideways(z))
+    }
+}
+
+/// The game's hash of a position.
+fn seed_of(IVec3 { x, y, z }: IVec3) -> i64 {
+    let mixed = i64::from(x.wrapping_mul(3_129_871)) ^ (i64::from(z) * 116_129_781) ^ i64::from(y);
+    mixed.wrapping_mul(mixed).wrapping_mul(42_317_861).wrapping_add(mixed.wrapping_mul(11)) >> 16
+}
+
+/// The first number below `bound` from Java's linear congruential generator.
+fn draw_below(bound: u32, seed: i64) -> u32 {
+    const MULTIPLIER: u64 = 0x5_deec_e66d;
+    let state = (seed as u64 ^ MULTIPLIER).wrapping_mul(MULTIPLIER).wrapping_add(11);
+    let bits = state >> 17 & 0x7fff_ffff;
+    let bound = u64::from(bound);
+    (if bound.is_power_of_two() { (bits * bound) >> 31 } else { bits % bound }) as u32
+}
+
+pub(crate) struct FluidCoats {
+    pub still: Coat,
+    pub flowing: Coat,
+}
+
+/// Bakes blocks from one set of assets, sharing their textures.
+pub(crate) struct Bakery {
+    assets: Arc<Assets>,
+    sprites: Mutex<FxHashMap<Box<str>, Arc<Sprite>>>,
+    fluids: [OnceLock<FluidCoats>; 2],
+}
+
+impl Bakery {
+    pub fn new(assets: Arc<Assets>) -> Self {
+        Self { assets, sprites: Mutex::default(), fluids: Default::default() }
+    }
+
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
+    pub fn block(&self, state: BlockState) -> Block {
+        let appearance = if state.is_air() || traits::is_only_fluid(&state) {
+            Some(Appearance::of_quads(Vec::new()))
+        } else {
+            self.assets.appearance(&state)
+        };
+        let is_missing = appearance.is_none();
+        let appearance = appearance.unwrap_or_else(|| self.stand_in(&state));
+        let parts = self.parts(&state, &appearance);
+
+        let covered_sides = sides_filled(&parts, |coat| coat.is_opaque);
+        let is_cube = covered_sides == ALL_SIDES || sides_filled(&parts, |_| true) == ALL_SIDES;
+        let name = state.short_name();
+        let is_foliage = name.contains("leaves") || name.ends_with("roots");
+        let is_pane = name.ends_with("_pane") || name.ends_with("_bars");
+        let (emission, scatter) = (traits::emission(&state), traits::scatter(&state));
+        let mut facets = parts.iter().flatten().flat_map(|(_, facets)| facets);
+        let is_outside = |facet: &Facet| {
+            facet.bounds[0].min_element() < -0.001 || facet.bounds[1].max_element() > 1.001
+        };
+        Block {
+            overhangs: scatter != Vec2::ZERO || facets.any(is_outside),
+            casts_shade: covered_sides == ALL_SIDES || (is_cube && !name.contains("glass")),
+            dams: is_cube || (!parts.is_empty() && !state.facts().is_some_and(|f| f.passes_rays)),
+            joins_its_kind: is_pane || (is_cube && !is_foliage),
+            is_smoothly_lit: appearance.ambient_occlusion && emission == 0,
+            fluid: traits::fluid(&state),
+            state,
+            parts,
+            covered_sides,
+            is_cube,
+            is_missing,
+            emission,
+            scatter,
+        }
+    }
+
+    pub fn fluid(&self, kind: FluidKind) -> &FluidCoats {
+        self.fluids[kind as usize].get_or_init(|| {
+            let (textures, tint) = match kind {
+                FluidKind::Water => (named::WATER, Tint::Biome(BiomeTint::Water)),
+                FluidKind::Lava => (named::LAVA, Tint::NONE),
+            };
+            let [still, flowing] = textures.map(|texture| {
+                let top = Cuboid::FULL.side(Face::Up, texture.into()).expect("a cube has a top");
+                Facet::new(&top, self.sprite(texture), tint).coat
+            });
+            // A block shows a quarter of the flowing texture.
+            FluidCoats { still, flowing: Coat { density: flowing.density / 4.0, ..flowing } }
+        })
+    }
+
+    fn parts(&self, state: &BlockState, appearance: &Appearance) -> Vec<Part> {
+        let facet = |quad: &Quad| {
+            let sprite = self.sprite(&quad.texture);
+            let tint = Tint::of(state, quad.tint_index, sprite.image());
+            Facet::new(quad, sprite, tint)
+        };
+        let shown = appearance.parts.iter().filter(|part| part.iter().any(|c| !c.quads.is_empty()));
+        let parts = shown.map(|choices| {
+            let mut sum = 0;
+            let weighted = choices.iter().map(|choice| {
+                sum += choice.weight.clamp(1, 1 << 20);
+                (sum, choice.quads.iter().map(facet).collect())
+            });
+            weighted.collect()
+        });
+        parts.collect()
+    }
+
+    fn stand_in(&self, state: &BlockState) -> Appearance {
+        let texture = self.assets.particle(state).unwrap_or_else(|| named::UNKNOWN.into());
+        let side =
+            |face| Some(Quad { cull: Some(face), ..Cuboid::FULL.side(face, texture.clone())? });
+        Appearance::of_quads(Face::ALL.into_iter().filter_map(side).collect())
+    }
+
+    fn sprite(&self, id: &str) -> Arc<Sprite> {
+        let sprites = || self.sprites.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(sprite) = sprites().get(id) {
+            return sprite.clone();
+        }
+        let sprite = Arc::new(Sprite::new(self.assets.texture_or_stand_in(id)));
+        sprites().entry(id.into()).or_insert(sprite).clone()
+    }
+}
+
+/// A bit for each side that is filled with faces that `count`, whichever models are chosen.
+fn sides_filled(parts: &[Part], counts: impl Fn(&Coat) -> bool) -> u8 {
+    let widest = parts.iter().map(Vec::len).max().unwrap_or(1);
+    (0..widest).fold(ALL_SIDES, |sides, choice| {
+        let mut filled = [[0_u16; 16]; 6];
+        let facets = parts.iter().flat_map(|choices| &choices[choice % choices.len()].1);
+        for facet in facets.filter(|facet| facet.coat.is_flush && counts(&facet.coat)) {
+            fill(&mut filled[facet.patch.side as usize], facet);
+        }
+        sides & filled.iter().rfold(0, |bits, rows| bits << 1 | u8::from(*rows == [u16::MAX; 16]))
+    })
+}
+
+/// Marks the sixteenths of its side that a flush face covers.
+fn fill(rows: &mut [u16; 16], facet: &Facet) {
+    if facet.patch.right.abs().element_sum() > facet.patch.right.abs().max_element() {
+        return;
+    }
+    let [a, b] = facet.bounds.map(|point| default_uv(facet.patch.side, point) * 16.0);
+    let whole = |edge: Vec2| edge.clamp(Vec2::ZERO, Vec2::splat(16.0)).as_uvec2();
+    let (low, high) = (whole(a.min(b) + 0.98), whole(a.max(b) + 0.02));
+    let columns = (1_u32 << high.x).saturating_sub(1 << low.x) as u16;
+    for row in rows.iter_mut().take(high.y as usize).skip(low.y as usize) {
+        *row |= columns;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Report;
+
+    fn bake(state: &str) -> Block {
+        let assets = Arc::new(Assets::open(&[], &Report::silent()).unwrap());
+        Bakery::new(assets).block(BlockState::parse(state).with_defaults())
+    }
+
+    #[test]
+    fn stairs_cover_their_back_and_bottom() {
+        let stairs = bake("oak_stairs[facing=east]");
+        let covered: Vec<_> = Face::ALL.into_iter().filter(|&side| stairs.covers(side)).collect();
+        assert_eq!(covered, [Face::Down, Face::East]);
+    }
+
+    #[test]
+    fn glass_and_leaves_are_cubes_that_hide_nothing() {
+        let traits = |block: Block| {
+            [block.is_cube, block.is_opaque(), block.casts_shade, block.joins_its_kind]
+        };
+        assert_eq!(traits(bake("glass")), [true, false, false, true]);
+        assert_eq!(traits(bake("oak_leaves")), [true, false, true, false]);
+    }
+
+    #[test]
+    fn an_unknown_block_is_a_cube_and_is_missing() {
+        let block = bake("mod:thing");
+        assert!(block.is_missing && block.is_opaque());
+    }
+
+    #[test]
+    fn draws_are_javas() {
+        // `new Random(42).nextInt(10)` and `new Random(42).nextInt(16)`.
+        assert_eq!([10, 16].map(|bound| draw_below(bound, 42)), [0, 11]);
+    }
+}

@@ -1,0 +1,108 @@
+//! What the game's code, and no pack, says about a block: its light, its fluid and its scatter.
+
+use glam::Vec2;
+
+use crate::block::BlockState;
+use crate::table;
+
+/// These hold water without a property that says so.
+const ALWAYS_WET: [&str; 5] = ["bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FluidKind {
+    Water,
+    Lava,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fluid {
+    pub kind: FluidKind,
+    /// In blocks, unless more of it lies above.
+    pub height: f32,
+}
+
+pub(super) fn fluid(state: &BlockState) -> Option<Fluid> {
+    let (kind, level) = match state.short_name() {
+        "water" => (FluidKind::Water, number(state, "level")),
+        "lava" => (FluidKind::Lava, number(state, "level")),
+        name if ALWAYS_WET.contains(&name) => (FluidKind::Water, 0),
+        _ if state.property("waterlogged") == Some("true") => (FluidKind::Water, 0),
+        _ => return None,
+    };
+    // Levels from 8 up are falling, and as high as a source.
+    let ninths = if level < 8 { 8 - level } else { 8 };
+    Some(Fluid { kind, height: ninths as f32 / 9.0 })
+}
+
+pub(super) fn is_only_fluid(state: &BlockState) -> bool {
+    matches!(state.short_name(), "water" | "lava" | "bubble_column")
+}
+
+/// The light level that it gives.
+pub(super) fn emission(state: &BlockState) -> u8 {
+    let Some([_, level, when]) = row_of(state, include_str!("../../../palettes/light.tsv")) else {
+        return 0;
+    };
+    if when.split_once('=').is_some_and(|(key, value)| state.property(key) != Some(value)) {
+        return 0;
+    }
+    let whole = |text: &str| text.parse::<i32>().unwrap_or(0);
+    let level = level.split_once('*').map_or(whole(level), |(factor, rest)| {
+        let (key, addend) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+        whole(factor) * number(state, key) + whole(addend)
+    });
+    level.clamp(0, 15) as u8
+}
+
+/// How far, in blocks, it may be drawn to the side and below its place.
+pub(super) fn scatter(state: &BlockState) -> Vec2 {
+    let row = row_of(state, include_str!("../../../palettes/scatter.tsv"));
+    let blocks = |sixteenths: &str| sixteenths.parse().unwrap_or(0.0) / 16.0;
+    row.map_or(Vec2::ZERO, |[_, sideways, downward]| Vec2::new(blocks(sideways), blocks(downward)))
+}
+
+pub(super) fn number(state: &BlockState, key: &str) -> i32 {
+    state.property(key).and_then(|text| text.parse::<u8>().ok()).map_or(0, i32::from)
+}
+
+pub(super) fn row_of<const N: usize>(
+    state: &BlockState,
+    table: &'static str,
+) -> Option<[&'static str; N]> {
+    table::rows(table).find(|row| row[0] == state.short_name())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn state(text: &str) -> BlockState {
+        BlockState::parse(text).with_defaults()
+    }
+
+    #[test]
+    fn light_follows_the_state() {
+        let states =
+            ["torch", "furnace", "furnace[lit=true]", "sea_pickle[pickles=3]", "respawn_anchor"];
+        assert_eq!(states.map(|text| emission(&state(text))), [14, 0, 13, 12, 0]);
+    }
+
+    #[test]
+    fn fluids_stand_in_ninths() {
+        let ninths = |text| fluid(&state(text)).map(|fluid| (fluid.height * 9.0).round() as u8);
+        let states = ["water", "lava[level=6]", "water[level=9]", "kelp", "oak_slab"];
+        assert_eq!(states.map(ninths), [Some(8), Some(2), Some(8), Some(8), None]);
+    }
+
+    #[test]
+    fn the_tables_name_only_blocks_that_exist() {
+        let tables = [
+            include_str!("../../../palettes/light.tsv"),
+            include_str!("../../../palettes/scatter.tsv"),
+            include_str!("../../../palettes/tints.tsv"),
+        ];
+        for [name] in tables.into_iter().flat_map(table::rows) {
+            assert!(state(name).facts().is_some(), "{name}");
+        }
+    }
+}
