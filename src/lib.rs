@@ -28,6 +28,7 @@ mod nbt;
 mod raster;
 mod report;
 mod table;
+mod text_file;
 mod version;
 
 mod datapack;

@@ -21,6 +21,18 @@ pub(super) enum Purpose {
     Film,
     /// Map files or a build; for this version if a save that they go into decides it.
     Maps(Option<GameVersion>),
+    /// A film as maps in a save of this version.
+    Wall(GameVersion),
+}
+
+impl Purpose {
+    fn is_for_maps(self) -> bool {
+        matches!(self, Self::Maps(_) | Self::Wall(_))
+    }
+
+    fn is_moving(self) -> bool {
+        matches!(self, Self::Film | Self::Wall(_))
+    }
 }
 
 /// A picture at its final size, not yet reduced to the colours that its output allows.
@@ -92,24 +104,26 @@ impl PictureArgs {
 
     pub(super) fn wants_map_colors(&self, purpose: Purpose) -> Result<bool> {
         match (self.frame.colors, purpose) {
-            (Some(Colors::Full), Purpose::Maps(_)) => {
+            (Some(Colors::Full), _) if purpose.is_for_maps() => {
                 Err(Error::usage("maps cannot show --colors full"))
             }
             (Some(colors), _) => Ok(colors == Colors::Map),
-            (None, purpose) => {
-                Ok(matches!(purpose, Purpose::Maps(_)) || !self.camera.is_game_look())
-            }
+            (None, purpose) => Ok(purpose.is_for_maps() || !self.camera.is_game_look()),
         }
     }
 
     pub(super) fn version(&self, source: &Source, purpose: Purpose) -> Result<GameVersion> {
         match (purpose, self.frame.game_version, source) {
-            (Purpose::Maps(Some(target)), Some(given), _) if given != target => {
+            (Purpose::Maps(Some(target)) | Purpose::Wall(target), Some(given), _)
+                if given != target =>
+            {
                 Err(Error::usage(format!(
                     "the save is from {target}, which decides the maps' form; leave out --game-version {given}"
                 )))
             }
-            (Purpose::Maps(Some(version)), ..) | (_, Some(version), _) => Ok(version),
+            (Purpose::Maps(Some(version)) | Purpose::Wall(version), ..) | (_, Some(version), _) => {
+                Ok(version)
+            }
             (.., Source::Save(save)) => Ok(save.version()),
             (.., Source::Picture(_)) => Ok(GameVersion::DEFAULT),
         }
@@ -133,7 +147,7 @@ impl PictureArgs {
         purpose: Purpose,
     ) -> MapImage {
         // Diffused errors would crawl from frame to frame.
-        let dither = if purpose == Purpose::Film { Dither::Ordered } else { Dither::default() };
+        let dither = if purpose.is_moving() { Dither::Ordered } else { Dither::default() };
         let how: Quantizing = self.color.quantizing(version, dither, 4);
         match raster {
             Raster::Map(image) => mapart::restrict(image, &how),

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::outcome::Outcome;
-use crate::error::Result;
 use crate::report::{Event, Report};
 
 #[derive(Clone)]
@@ -33,19 +32,18 @@ impl Console {
     }
 
     /// Fails only if standard output cannot take the result.
-    pub fn finish(&self, result: Result<Outcome>, report: &Report) -> io::Result<()> {
+    pub fn finish(&self, outcome: Outcome, report: &Report) -> io::Result<()> {
         self.show_progress("", 0, 0);
-        let outcome = result.unwrap_or_else(|error| {
-            self.tell("error", &error.to_string());
-            Outcome::default().key("error", error.to_string())
-        });
+        let error = outcome.error().map(ToString::to_string);
         let mut out = io::BufWriter::new(io::stdout().lock());
         let written = if self.json {
             writeln!(out, "{:#}", outcome.key("warnings", report.warnings()).into_json())
         } else {
             outcome.lines(self.quiet).try_for_each(|line| writeln!(out, "{}", harmless(line)))
         };
-        match written.and_then(|()| out.flush()) {
+        let written = written.and_then(|()| out.flush());
+        error.inspect(|error| self.tell("error", error));
+        match written {
             // As when piped into `head`.
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.inspect_err(|cause| {

@@ -1,6 +1,8 @@
 //! The command line: the only layer that prints.
 
 mod album;
+mod animate;
+mod batch;
 mod build;
 mod capture;
 mod console;
@@ -20,7 +22,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use self::console::Console;
 use self::outcome::Outcome;
 use crate::atomic;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::pipeline::{Studio, pose_text};
 use crate::report::Report;
 
@@ -62,6 +64,8 @@ enum Command {
     Map(Box<map::MapArgs>),
     #[command(flatten)]
     Build(build::BuildCommand),
+    Animate(Box<animate::AnimateArgs>),
+    Batch(batch::BatchArgs),
     Info(info::InfoArgs),
     #[command(subcommand)]
     Album(album::AlbumCommand),
@@ -75,6 +79,7 @@ enum Command {
 struct Session {
     report: Report,
     studio: Studio,
+    prints_json: bool,
 }
 
 impl Command {
@@ -84,6 +89,8 @@ impl Command {
             Self::Build(command) => command.run(session),
             Self::Map(args) => args.run(session),
             Self::Album(command) => command.run(session),
+            Self::Animate(args) => args.run(session),
+            Self::Batch(args) => args.run(session),
             Self::Info(args) => args.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -108,18 +115,13 @@ pub fn run() -> ExitCode {
     let result = threads
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")));
-    let result = result.and_then(|()| {
-        command.run(&mut Session { studio: Studio::new(&report), report: report.clone() })
-    });
-    let code = match &result {
-        Ok(outcome) => outcome.has_failed().into(),
-        Err(error) => match error.kind() {
-            ErrorKind::Failure => 1,
-            ErrorKind::Usage => 2,
-            ErrorKind::WorldOpen => 3,
-        },
-    };
-    match console.finish(result, &report) {
+    let mut session = Session { studio: Studio::new(&report), report, prints_json: global.json };
+    let outcome = result
+        .and_then(|()| command.run(&mut session))
+        .unwrap_or_else(|error| Outcome::default().failed_with(error));
+    let code = outcome.exit_code();
+    let printed = console.finish(outcome, &session.report);
+    match printed {
         Ok(()) => ExitCode::from(code),
         Err(_) => ExitCode::FAILURE,
     }

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::error::{Error, ErrorKind};
+
 struct Line {
     text: String,
     /// What was asked for is printed even with `--quiet`.
@@ -17,6 +19,7 @@ pub(super) struct Outcome {
     lines: Vec<Line>,
     json: Map<String, Value>,
     failed: bool,
+    error: Option<Error>,
 }
 
 impl Outcome {
@@ -53,6 +56,19 @@ impl Outcome {
         Self { failed: true, ..self }
     }
 
+    /// Like [`Self::failed`], with an error to show after the result.
+    pub fn failed_with(self, error: Error) -> Self {
+        Self { error: Some(error.clone()), ..self.key("error", error.to_string()) }
+    }
+
+    /// Drops the keys that could not be joined with those of other outcomes.
+    pub fn only_lists(mut self) -> Self {
+        self.json.retain(|_, value| {
+            value.as_array().is_some_and(|items| !items.iter().any(Value::is_number))
+        });
+        self
+    }
+
     /// Appends another outcome. Lists under one key are joined; any other value is replaced.
     pub fn and(mut self, other: Self) -> Self {
         self.lines.extend(other.lines);
@@ -75,8 +91,17 @@ impl Outcome {
         self
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.failed
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.error.as_ref().map(Error::kind) {
+            None => self.failed.into(),
+            Some(ErrorKind::Failure) => 1,
+            Some(ErrorKind::Usage) => 2,
+            Some(ErrorKind::WorldOpen) => 3,
+        }
     }
 
     pub fn lines(&self, quiet: bool) -> impl Iterator<Item = &str> {

@@ -1,6 +1,7 @@
 //! Everything that is written: pictures, films, map files and schematics.
 
 mod bmp;
+pub(crate) mod film;
 pub(crate) mod map_dat;
 pub(crate) mod pack_files;
 pub(crate) mod schematic;

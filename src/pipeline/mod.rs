@@ -3,6 +3,7 @@
 pub(crate) mod aim;
 pub(crate) mod build;
 mod classic;
+pub(crate) mod film;
 pub(crate) mod game;
 mod photo;
 pub(crate) mod pose_text;
@@ -12,7 +13,7 @@ mod studio;
 
 pub(crate) use classic::ClassicLook;
 pub use photo::Photo;
-pub(crate) use shot::Look;
 pub use shot::Shot;
+pub(crate) use shot::{Look, check_range};
 pub(crate) use source::Source;
 pub(crate) use studio::Studio;

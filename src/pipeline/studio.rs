@@ -29,8 +29,8 @@ pub(crate) struct Exposure {
 }
 
 impl Exposure {
-    /// Explains a picture that is likely to disappoint.
-    pub fn warn(&self, save: &Save, placement: &Placement) {
+    /// Explains a picture that is likely to disappoint, and says whether it was one.
+    pub fn warn(&self, save: &Save, placement: &Placement) -> bool {
         let [x, y, z] = placement.pose.feet;
         let place = format!("{x:.1},{y:.1},{z:.1}");
         if let Some(block) = &self.obstacle {
@@ -44,6 +44,7 @@ impl Exposure {
                 placement.dimension
             ));
         }
+        self.obstacle.is_some() || !self.has_terrain
     }
 }
 

@@ -32,24 +32,24 @@ pub(crate) struct PoseArgs {
 
 impl PoseArgs {
     pub fn is_given(&self) -> bool {
-        let aim = self.aim();
-        aim.feet.or(self.facing).is_some()
-            || aim.yaw.or(aim.pitch).is_some()
-            || aim.dimension.is_some()
+        self.pos.or(self.facing).is_some()
+            || self.yaw.or(self.pitch).is_some()
+            || self.tp.is_some()
+            || self.dimension.is_some()
     }
 
     pub fn placement(&self, save: &Save, eye_height: f64) -> Result<Placement> {
-        self.aim().resolve(save, eye_height)
+        self.aim(save)?.resolve(save, eye_height)
     }
 
-    fn aim(&self) -> Aim {
+    pub fn aim(&self, _save: &Save) -> Result<Aim> {
         let pasted = self.tp.clone().unwrap_or_default();
-        Aim {
+        Ok(Aim {
             feet: self.pos.or(pasted.feet),
             yaw: self.yaw.or(pasted.yaw),
             pitch: self.pitch.or(pasted.pitch),
             dimension: self.dimension.as_deref().map(DimensionId::parse).or(pasted.dimension),
             facing: self.facing.map(Into::into).or(pasted.facing),
-        }
+        })
     }
 }

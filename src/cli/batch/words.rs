@@ -1,0 +1,160 @@
+//! Turns a shot's table into a command line, so that a batch can do just what the commands can.
+
+use std::any::TypeId;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, FromArgMatches, Subcommand};
+
+use super::file::{Entry, Setting, ShotFile, ShotTable};
+use crate::cli::Command;
+use crate::error::{Error, Result};
+use crate::export::{self, film::FRAME_PLACEHOLDER};
+
+/// The commands that a shot can be.
+const COMMANDS: [&str; 4] = ["render", "map", "schematic", "animate"];
+
+fn parser() -> clap::Command {
+    Command::augment_subcommands(clap::Command::new("blockcam")).color(clap::ColorChoice::Never)
+}
+
+fn key_of(arg: &Arg) -> &str {
+    arg.get_long().unwrap_or(arg.get_id().as_str())
+}
+
+pub(super) fn known_keys() -> Vec<String> {
+    let parser = parser();
+    let commands = COMMANDS.iter().filter_map(|name| parser.find_subcommand(name));
+    commands.flat_map(|command| command.get_arguments()).map(|arg| key_of(arg).to_owned()).collect()
+}
+
+pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
+    let mut parser = parser();
+    parser.build();
+    let name = command_name(file, shot);
+    let command = parser.find_subcommand(name).expect("COMMANDS are commands");
+    let arg_of = |entry: &Entry| command.get_arguments().find(|arg| key_of(arg) == entry.key);
+
+    let mut chosen = Vec::new();
+    for entry in &shot.entries {
+        let stray = || {
+            Error::usage(format!(
+                "`{}` on line {} does not apply to a shot that `{name}` makes",
+                entry.key, entry.line
+            ))
+        };
+        chosen.push((arg_of(entry).ok_or_else(stray)?, entry));
+    }
+    // A default gives way to whatever the shot says instead, and skips the shots that it does not fit.
+    let is_game = first_word(file, shot, "look") == Some("game");
+    let other_look = if is_game { "Classic look" } else { "Game look" };
+    let excludes = |a: &Arg, b: &Arg| {
+        a == b
+            || command.get_arg_conflicts_with(a).contains(&b)
+            || is_destination(a) && is_destination(b)
+    };
+    let defaults = file.defaults.iter().filter_map(|entry| Some((arg_of(entry)?, entry))).filter(
+        |(arg, _)| {
+            arg.get_help_heading() != Some(other_look)
+                && !chosen.iter().any(|(own, _)| excludes(arg, own) || excludes(own, arg))
+        },
+    );
+    let mut settings: Vec<_> = defaults.collect();
+    settings.extend(chosen);
+    // After `--`, a source may start with a hyphen.
+    settings.sort_by_key(|(arg, _)| arg.is_positional());
+
+    let words = settings
+        .iter()
+        .map(|(arg, entry)| words_for(arg, entry, &file.folder))
+        .collect::<Result<Vec<_>>>()?;
+    let words =
+        ["blockcam", name].map(OsString::from).into_iter().chain(words.into_iter().flatten());
+    let parsed = parser
+        .clone()
+        .try_get_matches_from(words)
+        .and_then(|matches| Command::from_arg_matches(&matches));
+    parsed.map_err(|error| {
+        let text = error.to_string();
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or("");
+        Error::usage(cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
+}
+
+fn is_destination(arg: &Arg) -> bool {
+    matches!(key_of(arg), "output" | "into")
+}
+
+fn find<'a>(file: &'a ShotFile, shot: &'a ShotTable, keys: &[&str]) -> Option<&'a Entry> {
+    shot.entries.iter().chain(&file.defaults).find(|entry| keys.contains(&entry.key.as_str()))
+}
+
+fn first_word<'a>(file: &'a ShotFile, shot: &'a ShotTable, key: &str) -> Option<&'a str> {
+    match &find(file, shot, &[key])?.value {
+        Setting::Words(words) => words.first().map(String::as_str),
+        Setting::Switch(_) => None,
+    }
+}
+
+/// What a shot makes follows from where it goes.
+fn command_name(file: &ShotFile, shot: &ShotTable) -> &'static str {
+    let has_several_sources = matches!(find(file, shot, &["source"]), Some(Entry { value: Setting::Words(words), .. }) if words.len() > 1);
+    let is_own =
+        |keys: &[&str]| shot.entries.iter().any(|entry| keys.contains(&entry.key.as_str()));
+    let moves = has_several_sources
+        || find(file, shot, &["orbit", "path"]).is_some()
+        || is_own(&["frames", "fps"]);
+    if find(file, shot, &["output", "into"]).is_some_and(|entry| entry.key == "into") {
+        return if moves { "animate" } else { "map" };
+    }
+    let output = first_word(file, shot, "output").unwrap_or("");
+    match export::extension(Path::new(output)).as_str() {
+        _ if output.contains(FRAME_PLACEHOLDER) => "animate",
+        "gif" | "apng" => "animate",
+        "litematic" | "schem" | "nbt" => "schematic",
+        "" if find(file, shot, &["first-id"]).is_some() => "map",
+        _ if is_own(&["orbit", "path", "frames"]) => "animate",
+        _ => "render",
+    }
+}
+
+fn words_for(arg: &Arg, entry: &Entry, folder: &Path) -> Result<Vec<OsString>> {
+    let key = &entry.key;
+    let values = match (&entry.value, arg.get_action()) {
+        (Setting::Switch(is_on), ArgAction::SetTrue) => {
+            return Ok(is_on.then(|| format!("--{key}").into()).into_iter().collect());
+        }
+        (Setting::Words(_), ArgAction::SetTrue) => {
+            return Err(Error::usage(format!(
+                "`{key}` on line {} takes true or false, without quotes",
+                entry.line
+            )));
+        }
+        (Setting::Switch(_), _) => {
+            return Err(Error::usage(format!(
+                "`{key}` on line {} takes a value, not true or false",
+                entry.line
+            )));
+        }
+        (Setting::Words(words), ArgAction::Append) => words.clone(),
+        (Setting::Words(words), _) => vec![words.join(",")],
+    };
+    let values = values.into_iter().map(|value| relative_to(folder, arg, value).into_os_string());
+    Ok(if arg.is_positional() {
+        [OsString::from("--")].into_iter().chain(values).collect()
+    } else {
+        values.map(|value| [format!("--{key}").into(), value].join("=".as_ref())).collect()
+    })
+}
+
+/// Puts the file's folder before a path. Words that only may be paths, such as a save's name in the
+/// launcher or a preset's, stay as they are unless the folder has a file of that name.
+fn relative_to(folder: &Path, arg: &Arg, value: String) -> PathBuf {
+    let (joined, value) = (folder.join(&value), PathBuf::from(value));
+    let is_bare_name =
+        value.components().count() == 1 && value.extension().is_none() && !value.exists();
+    let may_be_a_name = matches!(key_of(arg), "source" | "into" | "assets" | "blocks");
+    let is_path =
+        arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() || key_of(arg) == "blocks";
+    if is_path && (joined.exists() || !(may_be_a_name && is_bare_name)) { joined } else { value }
+}
