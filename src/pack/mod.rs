@@ -47,7 +47,6 @@ pub(crate) struct Assets {
 /// How a block state is drawn: one choice from each of its parts.
 pub(crate) struct Appearance {
     pub parts: Vec<Vec<Choice>>,
-    pub ambient_occlusion: bool,
 }
 
 /// One model of a part, turned into place.
@@ -58,7 +57,7 @@ pub(crate) struct Choice {
 
 impl Appearance {
     pub fn of_quads(quads: Vec<Quad>) -> Self {
-        Self { parts: vec![vec![Choice { quads, weight: 1 }]], ambient_occlusion: true }
+        Self { parts: vec![vec![Choice { quads, weight: 1 }]] }
     }
 }
 
@@ -128,12 +127,10 @@ impl Assets {
     fn pack_appearance(&self, state: &BlockState) -> Option<Appearance> {
         let definition = self.definition(state.name())?;
         let mut parts = Vec::new();
-        let mut ambient_occlusion = None;
         for placements in definition.parts_for(state) {
             let mut choices = Vec::new();
             for placement in placements {
                 let model = self.model(&placement.model)?;
-                ambient_occlusion.get_or_insert(model.ambient_occlusion);
                 let turn = placement.turn();
                 let quads = model.quads.as_ref()?.iter();
                 let quads = quads.map(|quad| quad.turned(turn, placement.uvlock)).collect();
@@ -141,9 +138,7 @@ impl Assets {
             }
             parts.push(choices);
         }
-        let ambient_occlusion = ambient_occlusion.unwrap_or(true);
-        (definition.is_multipart() || !parts.is_empty())
-            .then_some(Appearance { parts, ambient_occlusion })
+        (definition.is_multipart() || !parts.is_empty()).then_some(Appearance { parts })
     }
 
     fn definition(&self, block: &str) -> Option<Arc<Definition>> {

@@ -20,7 +20,6 @@ pub(super) struct Model {
     /// None if neither it nor any ancestor has `elements`.
     pub quads: Option<Vec<Quad>>,
     pub particle: Option<Arc<str>>,
-    pub ambient_occlusion: bool,
 }
 
 /// The texture of each of its quads is the name of a slot, such as `#side`.
@@ -87,16 +86,13 @@ impl Model {
     /// `lineage` is the model's own file, then its parent's, and so on.
     pub fn resolve(lineage: &[Arc<ModelFile>]) -> Result<Self, String> {
         let mut quads = lineage.iter().find_map(|file| file.quads.clone());
+        let ambient_occlusion = lineage.iter().find_map(|file| file.ambient_occlusion);
         for quad in quads.iter_mut().flatten() {
             let texture = texture_in_slot(lineage, &quad.texture)?;
             quad.texture = texture.unwrap_or_else(|| named::UNKNOWN.into());
+            quad.ambient_occlusion &= ambient_occlusion != Some(false);
         }
-        let ambient_occlusion = lineage.iter().find_map(|file| file.ambient_occlusion);
-        Ok(Self {
-            quads,
-            particle: texture_in_slot(lineage, "particle").ok().flatten(),
-            ambient_occlusion: ambient_occlusion.unwrap_or(true),
-        })
+        Ok(Self { quads, particle: texture_in_slot(lineage, "particle").ok().flatten() })
     }
 }
 

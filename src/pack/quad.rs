@@ -25,6 +25,8 @@ pub(crate) struct Quad {
     pub shade_as: Option<Face>,
     /// It is drawn with at least this much light.
     pub emission: u8,
+    /// Whether light is blended across it and its corners are shaded.
+    pub ambient_occlusion: bool,
 }
 
 /// A box, in sixteenths of a block.
@@ -53,6 +55,7 @@ impl Cuboid {
             cull: None,
             shade_as: None,
             emission: 0,
+            ambient_occlusion: true,
         })
     }
 }
@@ -156,8 +159,9 @@ fn side_frame(face: Face) -> [Vec3; 3] {
 
 /// Rounds away the error of sines and cosines, so that a quarter turn is exact on any machine.
 fn snap(vector: Vec3) -> Vec3 {
-    const STEPS: f32 = 65_536.0;
-    (vector * STEPS).round() / STEPS
+    // Floats near this number lie 2^-15 apart, so adding it rounds.
+    const COARSE: f32 = 384.0;
+    vector + COARSE - COARSE
 }
 
 #[cfg(test)]

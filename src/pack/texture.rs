@@ -2,7 +2,8 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, ImageReader, ImageResult, Limits, RgbaImage, imageops};
+use image::buffer::ConvertBuffer;
+use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage, imageops};
 use serde::Deserialize;
 
 const MAX_DECODED_BYTES: u64 = 128 << 20;
@@ -38,7 +39,13 @@ pub(super) fn decode(png: &[u8]) -> ImageResult<RgbaImage> {
     limits.max_alloc = Some(MAX_DECODED_BYTES / 4);
     let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
     reader.limits(limits);
-    Ok(reader.decode()?.into_rgba8())
+    // The general conversion goes through colour spaces, and is several times slower.
+    Ok(match reader.decode()? {
+        DynamicImage::ImageRgb8(image) => image.convert(),
+        DynamicImage::ImageLuma8(image) => image.convert(),
+        DynamicImage::ImageLumaA8(image) => image.convert(),
+        image => image.into_rgba8(),
+    })
 }
 
 pub(super) fn first_frame(image: RgbaImage, sidecar: Option<Sidecar>) -> RgbaImage {

@@ -164,11 +164,13 @@ impl<B: Baker> Volume<B> {
     }
 
     /// A finished chunk and what has been worked out about it, loading it if need be.
+    #[inline]
     pub(super) fn column(&self, pos: ChunkPos) -> Option<(&Chunk, &ColumnNotes)> {
         self.column_at(pos).map(|column| (&column.chunk, &column.notes))
     }
 
     /// Whether the eight chunks around this one lie in the window too.
+    #[inline]
     pub(super) fn surrounds(&self, ChunkPos { x, z }: ChunkPos) -> bool {
         [-1, 1]
             .into_iter()

@@ -9,7 +9,7 @@ use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
 use super::quad::Quad;
-use crate::block::BlockState;
+use crate::block::{BlockState, namespaced};
 
 /// A table's rows by their first cell. The other cells are split only when a row is used.
 type Index = FxHashMap<&'static str, &'static str>;
@@ -31,14 +31,15 @@ pub(super) fn quads(state: &BlockState) -> Option<Vec<Quad>> {
     shape::build(shape, state, &paints.split(' ').collect::<Vec<_>>())
 }
 
-/// The first of the block's rows in `skins.tsv` whose textures the packs all have.
+/// The block's shape from `skins.tsv`, if the packs have all the textures of one of its alternatives.
 pub(super) fn skinned(state: &BlockState, exists: impl Fn(&str) -> bool) -> Option<Skinned> {
     let (shape, skins) = SKINS.get(state.short_name())?.split_once('\t')?;
     let (shape, joins_model) = shape.strip_prefix('+').map_or((shape, false), |rest| (rest, true));
-    skins.split(" | ").find_map(|skins| {
-        let quads = shape::build(shape, state, &skins.split(' ').collect::<Vec<_>>())?;
-        quads.iter().all(|quad| exists(&quad.texture)).then_some(Skinned { quads, joins_model })
-    })
+    let mut alternatives = skins.split(" | ").map(|skins| skins.split(' ').collect::<Vec<_>>());
+    let skins = alternatives.find(|skins| skins.iter().all(|skin| exists(&namespaced(skin))))?;
+    let mut quads = shape::build(shape, state, &skins)?;
+    quads.iter_mut().for_each(|quad| quad.ambient_occlusion = false);
+    Some(Skinned { quads, joins_model })
 }
 
 /// One of the game's templates, such as `block/cube_all`, for packs that come without the game.
@@ -87,7 +88,7 @@ mod tests {
     #[test]
     fn every_skin_dresses_a_block_of_the_game() {
         for name in SKINS.keys() {
-            let state = BlockState::parse(name).with_defaults();
+            let state = BlockState::new(name, [("has_book", "true")]).with_defaults();
             assert!(state.facts().is_some(), "{name}");
             assert!(skinned(&state, |_| true).is_some_and(|skin| !skin.quads.is_empty()), "{name}");
             assert!(skinned(&state, |id| texture(id).is_some()).is_none(), "{name}");

@@ -142,7 +142,8 @@ impl<'a> Builder<'a> {
 
 fn set_flag(quad: &mut Quad, flag: &str) {
     match flag {
-        "flat" => quad.shade_as = Some(Face::Up),
+        "even" => quad.ambient_occlusion = false,
+        "flat" => (quad.ambient_occlusion, quad.shade_as) = (false, Some(Face::Up)),
         "tinted" => quad.tint_index = Some(1),
         "glow" => quad.emission = 15,
         "lock" => {

@@ -2,10 +2,12 @@
 
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use image::RgbaImage;
+use image::imageops::{self, FilterType};
 
 use super::daylight::Daylight;
 use super::heavens::noise;
-use super::lanes::{Floats, Ints, Rays, Triple, gather, mix, saturate};
+use super::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
 use crate::pack::{Assets, named};
 
 /// The pattern repeats after this many cells.
@@ -33,11 +35,13 @@ pub(super) struct Clouds {
 impl Clouds {
     pub fn new(assets: &Assets, eye: DVec3, ticks: f64, daylight: &Daylight) -> Self {
         let pattern = match assets.texture(named::CLOUDS) {
-            Some(image) => {
-                let is_cloud =
-                    |at: u32| image[(at % 256 % image.width(), at / 256 % image.height())][3] > 9;
-                (0..(CELLS * CELLS) as u32).map(|at| u8::from(is_cloud(at))).collect()
-            }
+            Some(image) if image.dimensions() == (CELLS as u32, CELLS as u32) => pattern_of(&image),
+            Some(image) => pattern_of(&imageops::resize(
+                &*image,
+                CELLS as u32,
+                CELLS as u32,
+                FilterType::Nearest,
+            )),
             None => own_pattern(),
         };
         let drifted = (eye.xz() + DVec2::X * ticks * BLOCKS_A_TICK) / CELL_BLOCKS;
@@ -67,7 +71,7 @@ impl Clouds {
         let exit = depth_per_block * THICKNESS;
 
         // The base is the darkest side, as in the game. A brightness of 0 is no cloud.
-        let (mut brightness, mut side, mut depth) = (zero, zero + 0.82, zero);
+        let (mut brightness, mut side, mut depth) = (zero, zero + 0.86, zero);
         for _ in 0..STEPS {
             let is_within = depth.simd_lt(exit) & brightness.simd_eq(0.0);
             if !is_within.any_true() {
@@ -78,7 +82,7 @@ impl Clouds {
                 (is_within & gather(&self.pattern, index).simd_gt(0)).select(side, brightness);
             let is_across = across.next.simd_lt(along.next);
             (side, depth) =
-                (is_across.select(zero + 1.0, zero + 0.92), across.next.min(along.next));
+                (is_across.select(zero + 1.0, zero + 0.94), across.next.min(along.next));
             across.advance(is_across);
             along.advance(!is_across);
         }
@@ -105,10 +109,14 @@ impl<S: Simd> Walk<S> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, lanes: super::lanes::Mask<S>) {
+    fn advance(&mut self, lanes: Mask<S>) {
         self.cell = lanes.select(self.cell + self.step, self.cell);
         self.next = lanes.select(self.next + self.depth_per_cell, self.next);
     }
+}
+
+fn pattern_of(image: &RgbaImage) -> Vec<u8> {
+    image.pixels().map(|texel| u8::from(texel[3] > 9)).collect()
 }
 
 /// Overlapping boxes, strewn over about a quarter of the sky.

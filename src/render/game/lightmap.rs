@@ -32,7 +32,7 @@ impl Lightmap {
             Realm::Overworld => {
                 finish((lamp_color(lamp) + sky_color * sky).lerp(Vec3::splat(0.75), 0.04))
             }
-            Realm::Nether => finish((lamp_color(lamp) + 0.02).lerp(Vec3::splat(0.75), 0.04)),
+            Realm::Nether => finish((lamp_color(lamp) + 0.05).lerp(Vec3::splat(0.75), 0.04)),
             Realm::End => finish(lamp_color(lamp).lerp(Vec3::new(0.99, 1.12, 1.0), 0.25)),
         };
         let [down, up] = if realm == Realm::Nether { [0.9, 0.9] } else { [0.5, 1.0] };

@@ -77,8 +77,8 @@ pub(crate) fn render(scene: &mut Scene, view: &View) -> RgbaImage {
 fn render_with(level: Level, scene: &mut Scene, view: &View) -> RgbaImage {
     let (lens, camera) = Lens::new(view);
     let frame = Frame::new(scene, view, lens, &camera);
-    let draw = |scene: &Scene, corner: UVec2, tile: &mut Tile<Pixel>| {
-        dispatch!(level, simd => tile::draw(simd, scene, &frame, corner, tile));
+    let draw = |scene: &Scene, corner, tile: &mut Tile<Pixel>| {
+        draw_tile(level, scene, &frame, corner, tile)
     };
     let pixels =
         tiles::render(scene, &camera, frame.extent.into(), |scene, corner, tile| {
@@ -91,6 +91,11 @@ fn render_with(level: Level, scene: &mut Scene, view: &View) -> RgbaImage {
         });
     RgbaImage::from_raw(view.size.x, view.size.y, pixels.into_flattened())
         .expect("one colour a pixel")
+}
+
+#[inline(never)]
+fn draw_tile(level: Level, scene: &Scene, frame: &Frame, corner: UVec2, tile: &mut Tile<Pixel>) {
+    dispatch!(level, simd => tile::draw(simd, scene, frame, corner, tile));
 }
 
 impl Frame {

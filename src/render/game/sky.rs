@@ -108,8 +108,10 @@ impl Sky {
             return color;
         }
         let sunward = saturate(rays.direction[0] * scale * 0.6_f32.copysign(self.glow) + 0.4);
+        // Below the horizon the glow lies on the fog, and reaches half as far again.
+        let offset = height.max(rays.direction[1] * scale * -0.67);
         let band = Floats::splat(simd, GLOW_HEIGHT * GLOW_HEIGHT)
-            / (height * height + GLOW_HEIGHT * GLOW_HEIGHT);
+            / (offset * offset + GLOW_HEIGHT * GLOW_HEIGHT);
         mix(color, splat(simd, self.glow_color), sunward * sunward * band * self.glow.abs())
     }
 

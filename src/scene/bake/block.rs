@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::facet::{Coat, Facet};
 use super::sprite::Sprite;
-use super::tint::Tint;
+use super::tint::{Tint, Tints};
 use super::traits::{self, Fluid, FluidKind};
 use crate::block::BlockState;
 use crate::geom::Face;
@@ -29,8 +29,6 @@ pub(crate) struct Block {
     pub dams: bool,
     /// Whether it hides the faces between it and another of its kind, as glass does.
     pub joins_its_kind: bool,
-    /// Whether light is blended across its faces.
-    pub is_smoothly_lit: bool,
     /// Whether any part of it may lie outside its own cell.
     pub overhangs: bool,
     /// No asset describes it, and a cube stands in.
@@ -144,7 +142,6 @@ impl Bakery {
             casts_shade: covered_sides == ALL_SIDES || (is_cube && !name.contains("glass")),
             dams: is_cube || (!parts.is_empty() && !state.facts().is_some_and(|f| f.passes_rays)),
             joins_its_kind: is_pane || (is_cube && !is_foliage),
-            is_smoothly_lit: appearance.ambient_occlusion && emission == 0,
             fluid: traits::fluid(&state),
             state,
             parts,
@@ -172,9 +169,10 @@ impl Bakery {
     }
 
     fn parts(&self, state: &BlockState, appearance: &Appearance) -> Vec<Part> {
+        let tints = Tints::of(state);
         let facet = |quad: &Quad| {
             let sprite = self.sprite(&quad.texture);
-            let tint = Tint::of(state, quad.tint_index, sprite.image());
+            let tint = tints.of_face(quad.tint_index, sprite.image());
             Facet::new(quad, sprite, tint)
         };
         let shown = appearance.parts.iter().filter(|part| part.iter().any(|c| !c.quads.is_empty()));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat2, Vec2};
 use image::RgbaImage;
 
-use super::tint::Tint;
+use super::tint::Tints;
 use crate::block::BlockState;
 use crate::geom::Face;
 use crate::pack::{Assets, Quad, default_uv};
@@ -27,11 +27,12 @@ struct Painted<'a> {
 pub(crate) fn cube_faces(assets: &Assets, state: &BlockState) -> Option<[RgbaImage; 6]> {
     let appearance = assets.appearance(state)?;
     let plains = assets.biome("minecraft:plains");
+    let tints = Tints::of(state);
     let quads = appearance.parts.iter().flat_map(|choices| &choices[0].quads);
     let painted: Vec<_> = quads
         .map(|quad| {
             let texture = assets.texture_or_stand_in(&quad.texture);
-            let tint = Tint::of(state, quad.tint_index, &texture).in_biome(&plains);
+            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&plains);
             Painted { quad, texture, tint }
         })
         .collect();

@@ -47,6 +47,8 @@ pub(crate) struct Coat {
     pub shade_as: Option<Face>,
     /// It is drawn with at least this much light.
     pub emission: u8,
+    /// Whether light is blended across it and its corners are shaded.
+    pub ambient_occlusion: bool,
     /// Whether it lies on the block's boundary, and so is lit by the block next door.
     pub is_flush: bool,
 }
@@ -91,6 +93,7 @@ impl Facet {
             tint,
             shade_as: quad.shade_as,
             emission: quad.emission,
+            ambient_occlusion: quad.ambient_occlusion,
             is_flush: quad.boundary().is_some(),
         };
         let corners = patch.corners().into_iter();

@@ -9,6 +9,9 @@ use image::RgbaImage;
 /// Sparser ones fade instead, or grass and window frames would flicker and vanish.
 const DENSE: f32 = 0.55;
 
+/// A hole that closes with distance is this bright, as it mostly showed the shade within a tree.
+const HOLE: f32 = 0.55;
+
 pub(crate) struct Sprite {
     image: Arc<RgbaImage>,
     is_opaque: bool,
@@ -123,8 +126,16 @@ impl Plane {
 
     fn level(&self, cut_out: bool) -> Level {
         let pack = |texel: &Vec4| {
-            let alpha = if cut_out { f32::from(texel.w > 0.5) } else { texel.w };
-            let straight = (*texel / texel.w.max(1e-6)).with_w(alpha * 255.0);
+            let straight = *texel / texel.w.max(1e-6);
+            let straight = if cut_out {
+                (straight * (HOLE + (1.0 - HOLE) * texel.w)).with_w(if texel.w > 0.5 {
+                    255.0
+                } else {
+                    0.0
+                })
+            } else {
+                straight.with_w(texel.w * 255.0)
+            };
             u32::from_le_bytes((straight + 0.5).to_array().map(|channel| channel as u8))
         };
         Level::new(self.width, self.height, self.texels.iter().map(pack).collect())
@@ -142,9 +153,9 @@ mod tests {
     }
 
     #[test]
-    fn a_sparse_texture_fades_and_a_dense_one_fills_in_and_neither_darkens() {
+    fn a_sparse_texture_fades_and_a_dense_one_fills_in_with_shade() {
         assert_eq!(*stencil(|x, _| x % 4 == 0).level(1e6).texels, [0x40ff_ffff]);
-        assert_eq!(*stencil(|x, _| x % 4 != 0).level(1e6).texels, [0xffff_ffff]);
+        assert_eq!(*stencil(|x, _| x % 4 != 0).level(1e6).texels, [0xffe2_e2e2]);
     }
 
     #[test]

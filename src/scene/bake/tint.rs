@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-use super::traits::{number, row_of};
+use super::traits::{Table, number};
 use crate::block::BlockState;
 use crate::color;
 use crate::pack::{Biome, BiomeTint};
@@ -13,29 +13,41 @@ pub(crate) enum Tint {
     Biome(BiomeTint),
 }
 
-impl Tint {
-    pub const NONE: Self = Self::Fixed([255; 3]);
+/// How the faces of one block state are tinted.
+pub(super) struct Tints<'a> {
+    state: &'a BlockState,
+    /// Its cell in `palettes/tints.tsv`.
+    rule: Option<&'static str>,
+}
 
-    /// The tint of a face of `state` that has this `tintindex` and texture.
-    pub fn of(state: &BlockState, index: Option<u8>, texture: &RgbaImage) -> Self {
-        let Some(index) = index else { return Self::NONE };
-        if state.facts().is_none() {
-            return Self::guess(state.name(), texture);
-        }
-        let Some([_, tint]) = row_of(state, include_str!("../../../palettes/tints.tsv")) else {
-            return Self::NONE;
-        };
-        match tint {
-            "stalks" if index == 0 => Self::NONE,
-            "grass" | "stalks" => Self::Biome(BiomeTint::Grass),
-            "foliage" => Self::Biome(BiomeTint::Foliage),
-            "dry_foliage" => Self::Biome(BiomeTint::DryFoliage),
-            "water" => Self::Biome(BiomeTint::Water),
-            "age" => Self::of_stem(number(state, "age").min(7) as u8),
-            "power" => Self::of_redstone(number(state, "power").min(15) as f32 / 15.0),
-            hex => color::parse_hex(hex).map_or(Self::NONE, Self::Fixed),
+impl<'a> Tints<'a> {
+    pub fn of(state: &'a BlockState) -> Self {
+        static RULES: Table<2> = Table::new(include_str!("../../../palettes/tints.tsv"));
+        Self { state, rule: RULES.row_of(state).map(|[_, rule]| rule) }
+    }
+
+    /// The tint of a face that has this `tintindex` and texture.
+    pub fn of_face(&self, index: Option<u8>, texture: &RgbaImage) -> Tint {
+        match (index, self.rule) {
+            (Some(_), None) if self.state.facts().is_none() => {
+                Tint::guess(self.state.name(), texture)
+            }
+            (None, _) | (_, None) | (Some(0), Some("stalks")) => Tint::NONE,
+            (_, Some("grass" | "stalks")) => Tint::Biome(BiomeTint::Grass),
+            (_, Some("foliage")) => Tint::Biome(BiomeTint::Foliage),
+            (_, Some("dry_foliage")) => Tint::Biome(BiomeTint::DryFoliage),
+            (_, Some("water")) => Tint::Biome(BiomeTint::Water),
+            (_, Some("age")) => Tint::of_stem(number(self.state, "age").min(7) as u8),
+            (_, Some("power")) => {
+                Tint::of_redstone(number(self.state, "power").min(15) as f32 / 15.0)
+            }
+            (_, Some(hex)) => color::parse_hex(hex).map_or(Tint::NONE, Tint::Fixed),
         }
     }
+}
+
+impl Tint {
+    pub const NONE: Self = Self::Fixed([255; 3]);
 
     pub fn in_biome(self, biome: &Biome) -> [u8; 3] {
         match self {
@@ -75,7 +87,8 @@ mod tests {
     use super::*;
 
     fn tint(state: &str, texel: [u8; 4]) -> Tint {
-        Tint::of(&BlockState::parse(state), Some(0), &RgbaImage::from_pixel(1, 1, texel.into()))
+        Tints::of(&BlockState::parse(state))
+            .of_face(Some(0), &RgbaImage::from_pixel(1, 1, texel.into()))
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! What the game's code, and no pack, says about a block: its light, its fluid and its scatter.
 
+use std::sync::OnceLock;
+
 use glam::Vec2;
 
 use crate::block::BlockState;
@@ -40,9 +42,8 @@ pub(super) fn is_only_fluid(state: &BlockState) -> bool {
 
 /// The light level that it gives.
 pub(super) fn emission(state: &BlockState) -> u8 {
-    let Some([_, level, when]) = row_of(state, include_str!("../../../palettes/light.tsv")) else {
-        return 0;
-    };
+    static LIGHT: Table<3> = Table::new(include_str!("../../../palettes/light.tsv"));
+    let Some([_, level, when]) = LIGHT.row_of(state) else { return 0 };
     if when.split_once('=').is_some_and(|(key, value)| state.property(key) != Some(value)) {
         return 0;
     }
@@ -56,7 +57,8 @@ pub(super) fn emission(state: &BlockState) -> u8 {
 
 /// How far, in blocks, it may be drawn to the side and below its place.
 pub(super) fn scatter(state: &BlockState) -> Vec2 {
-    let row = row_of(state, include_str!("../../../palettes/scatter.tsv"));
+    static SCATTER: Table<3> = Table::new(include_str!("../../../palettes/scatter.tsv"));
+    let row = SCATTER.row_of(state);
     let blocks = |sixteenths: &str| sixteenths.parse().unwrap_or(0.0) / 16.0;
     row.map_or(Vec2::ZERO, |[_, sideways, downward]| Vec2::new(blocks(sideways), blocks(downward)))
 }
@@ -65,11 +67,21 @@ pub(super) fn number(state: &BlockState, key: &str) -> i32 {
     state.property(key).and_then(|text| text.parse::<u8>().ok()).map_or(0, i32::from)
 }
 
-pub(super) fn row_of<const N: usize>(
-    state: &BlockState,
-    table: &'static str,
-) -> Option<[&'static str; N]> {
-    table::rows(table).find(|row| row[0] == state.short_name())
+/// An embedded table whose rows are sorted by block.
+pub(super) struct Table<const N: usize> {
+    text: &'static str,
+    rows: OnceLock<Vec<[&'static str; N]>>,
+}
+
+impl<const N: usize> Table<N> {
+    pub const fn new(text: &'static str) -> Self {
+        Self { text, rows: OnceLock::new() }
+    }
+
+    pub fn row_of(&self, state: &BlockState) -> Option<[&'static str; N]> {
+        let rows = self.rows.get_or_init(|| table::rows(self.text).collect());
+        rows.binary_search_by_key(&state.short_name(), |row| row[0]).ok().map(|at| rows[at])
+    }
 }
 
 #[cfg(test)]
@@ -95,12 +107,13 @@ mod tests {
     }
 
     #[test]
-    fn the_tables_name_only_blocks_that_exist() {
+    fn the_tables_are_sorted_and_name_only_blocks_that_exist() {
         let tables = [
             include_str!("../../../palettes/light.tsv"),
             include_str!("../../../palettes/scatter.tsv"),
             include_str!("../../../palettes/tints.tsv"),
         ];
+        assert!(tables.into_iter().all(|text| table::rows::<1>(text).is_sorted()));
         for [name] in tables.into_iter().flat_map(table::rows) {
             assert!(state(name).facts().is_some(), "{name}");
         }

@@ -1,5 +1,6 @@
 //! What the game look works out about a chunk, each piece when it is first needed.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::IVec3;
@@ -15,8 +16,8 @@ use crate::world::Chunk;
 
 #[derive(Default)]
 pub(crate) struct ColumnNotes {
-    /// From one below the chunk's lowest section to one above its highest.
-    sections: OnceLock<Box<[SectionNotes]>>,
+    /// From one below the chunk's lowest section, whose y comes first, to one above its highest.
+    sections: OnceLock<(i32, Box<[SectionNotes]>)>,
     absent_neighbours: OnceLock<Vec<IVec3>>,
     pub(super) skyline: OnceLock<Box<Skyline>>,
 }
@@ -45,12 +46,14 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// None where no chunk is, and well above and below one.
+    #[inline]
     pub fn find(scene: &'a Scene, position: IVec3) -> Option<Self> {
         let (chunk, column) = scene.column(ChunkPos { x: position.x, z: position.z })?;
-        let range = chunk.section_range();
-        let blank = || (range.start - 1..=range.end).map(|_| SectionNotes::default()).collect();
-        let index = usize::try_from(position.y - (range.start - 1)).ok()?;
-        let notes = column.sections.get_or_init(blank).get(index)?;
+        let (lowest, sections) = column.sections.get_or_init(|| {
+            let Range { start, end } = chunk.section_range();
+            (start - 1, (start - 1..=end).map(|_| SectionNotes::default()).collect())
+        });
+        let notes = sections.get(usize::try_from(position.y - lowest).ok()?)?;
         Some(Self { scene, position, chunk, column, notes })
     }
 
@@ -88,6 +91,6 @@ impl ColumnNotes {
                 + size_if_set(&notes.light)
                 + size_if_set(&notes.biomes)
         };
-        self.sections.get().map_or(0, |sections| sections.iter().map(of_section).sum())
+        self.sections.get().map_or(0, |(_, sections)| sections.iter().map(of_section).sum())
     }
 }

@@ -40,6 +40,7 @@ pub(crate) fn grid_of_section(scene: &Scene, position: IVec3) -> &Grid {
 }
 
 /// Only beams reach the rim of the scene, and what is worked out there would go stale.
+#[inline]
 pub(super) fn stops_in(scene: &Scene, position: IVec3) -> Option<&Grid> {
     let is_inside = scene.surrounds(ChunkPos { x: position.x, z: position.z });
     Some(&Place::find(scene, position).filter(|_| is_inside)?.occupancy()?.grid)
@@ -56,29 +57,30 @@ impl Occupancy {
 }
 
 impl<'a> Place<'a> {
+    #[inline]
     pub(super) fn occupancy(self) -> Option<&'a Occupancy> {
-        let build = || {
-            let (guests, submerged) = (self.guests(), self.submerged());
-            if guests.is_empty() && submerged.is_none() {
-                return None;
-            }
-            let mut stops = self
-                .scene
-                .section(self.position)
-                .grid()
-                .cells
-                .map(|cell| u16::from(is_occupied(cell)));
-            for (stops, row) in
-                stops.as_chunks_mut::<16>().0.iter_mut().zip(submerged.iter().flatten().flatten())
-            {
-                stops.iter_mut().enumerate().for_each(|(x, stop)| *stop &= !(row >> x));
-            }
-            for &(host, _) in &guests {
-                stops[usize::from(host)] = 1;
-            }
-            Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), guests }))
-        };
-        self.notes.occupancy.get_or_init(build).as_deref()
+        self.notes.occupancy.get_or_init(|| self.work_out_occupancy()).as_deref()
+    }
+
+    fn work_out_occupancy(self) -> Option<Box<Occupancy>> {
+        let (guests, submerged) = (self.guests(), self.submerged());
+        if guests.is_empty() && submerged.is_none() {
+            return None;
+        }
+        let cells = &self.scene.section(self.position).grid().cells;
+        let mut stops: Vec<u16> = cells.iter().map(|&cell| is_occupied(cell).into()).collect();
+        for (stops, row) in
+            stops.as_chunks_mut::<16>().0.iter_mut().zip(submerged.iter().flatten().flatten())
+        {
+            stops
+                .iter_mut()
+                .enumerate()
+                .for_each(|(x, stop)| *stop &= u16::from(row & 1 << x == 0));
+        }
+        for &(host, _) in &guests {
+            stops[usize::from(host)] = 1;
+        }
+        Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), guests }))
     }
 
     fn guests(self) -> Vec<(u16, [i8; 3])> {
@@ -89,6 +91,9 @@ impl<'a> Place<'a> {
                 let guest = overhang.block + step * 16;
                 let low = (guest + overhang.steps[0]).max(IVec3::ZERO);
                 let high = (guest + overhang.steps[1]).min(IVec3::splat(15));
+                if low.cmpgt(high).any() {
+                    continue;
+                }
                 for host in cells_between(low, high).filter(|&host| host != guest) {
                     if !section.block(section.grid().cells[cell_index(host)]).is_opaque() {
                         guests.push((
@@ -106,6 +111,9 @@ impl<'a> Place<'a> {
     fn overhangs(self) -> &'a [Overhang] {
         self.notes.overhangs.get_or_init(|| {
             let section = self.scene.section(self.position);
+            if !section.palette().any(|block| block.overhangs) {
+                return Vec::new();
+            }
             let rows = rows_where(section, |block| block.overhangs);
             let rows = rows.as_flattened().iter().enumerate().filter(|&(_, &row)| row != 0);
             let cells = rows.flat_map(|(at, row)| {
@@ -174,7 +182,7 @@ fn steps_touched(block: &Block, position: IVec3) -> [IVec3; 2] {
 }
 
 fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
-    let size = (high - low + 1).max(IVec3::ZERO);
+    let size = high - low + 1;
     (0..size.element_product())
         .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
 }

@@ -26,7 +26,7 @@ impl Probe<'_> {
         let is_lit_from_outside =
             (coat.is_flush && !self.block(outside).is_opaque()) || block.is_opaque();
         let center = if is_lit_from_outside { outside } else { home };
-        if !block.is_smoothly_lit {
+        if !coat.ambient_occlusion || block.emission > 0 {
             return [unpack(self.sample(center)).max(glow); 4];
         }
 
