@@ -28,13 +28,14 @@ pub(crate) fn point(text: &str) -> Result<[f64; 3]> {
 
 /// A list of numbers whose length is one of `counts`. Commas part them only if nothing else does.
 fn numbers(text: &str, counts: &[usize]) -> Result<Vec<f64>> {
-    let is_label = |c: char| "xyzXYZ:=()[]\"'".contains(c);
-    let bare = text.trim().trim_start_matches("Block").replace(is_label, " ");
+    let labels = ["xyz:", "block:", "x:", "y:", "z:", "x=", "y=", "z=", "(", ")", "[", "]", "\"", "'"];
+    let bare = labels.iter().fold(text.to_lowercase(), |text, label| text.replace(label, " "));
+    let commas_may_part = !text.contains(['/', ';']);
     let is_gap = |c: char| c.is_whitespace() || matches!(c, '/' | ';');
     let split = |gap: &dyn Fn(char) -> bool| -> Vec<&str> {
         bare.split(gap).map(|word| word.trim_matches(',')).filter(|word| !word.is_empty()).collect()
     };
-    let readings = [split(&is_gap), split(&|c| is_gap(c) || c == ',')];
+    let readings = [split(&is_gap), split(&|c| is_gap(c) || c == ',' && commas_may_part)];
     match readings.iter().find(|words| counts.contains(&words.len())) {
         Some(words) => words.iter().map(|word| number(word)).collect(),
         None if text.contains("tp ") && counts == [3] => {

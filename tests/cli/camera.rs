@@ -1,1 +1,142 @@
-//! The camera tests.
+//! The classic camera through `render`, and `info`.
+
+use image::{Rgba, RgbaImage};
+
+use crate::kit::{Sandbox, map_rgba};
+use crate::scenes::{VIEW, agreement, meadow, write_gradient};
+use crate::support::literal::Literal;
+use crate::support::world::World;
+
+const SKY: u8 = 4 * 17 + 2;
+
+#[test]
+fn flat_pictures_follow_the_rules() {
+    let world = meadow(3955);
+    let (sandbox, literal) = (Sandbox::with(&world), Literal::new(&world, [-16, 0, -32], [31, 20, 15]));
+    for (frame, size @ [width, height], fov) in [("", [128, 128], 90.0), ("--size 90x51 --fov 60", [90, 51], 60.0)] {
+        let pixels = literal.picture(world.player.unwrap(), size, fov);
+        let expected = RgbaImage::from_fn(width, height, |x, y| Rgba(map_rgba(pixels[(y * width + x) as usize])));
+        assert!(agreement(&sandbox.render(&format!("save {VIEW} --no-textures {frame}")), &expected) > 0.999);
+    }
+}
+
+#[test]
+fn textures_change_colours_but_not_shades() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let (flat, textured) = (sandbox.render("save --no-textures"), sandbox.render("save"));
+    let colors: Vec<_> = (0..248).map(map_rgba).collect();
+    let shade = |pixel: &Rgba<u8>| colors.iter().position(|color| *color == pixel.0).unwrap() % 4;
+    assert!(flat.pixels().map(shade).eq(textured.pixels().map(shade)));
+    assert!(agreement(&flat, &textured) < 0.9);
+}
+
+#[test]
+fn the_world_border_looks_like_its_centre() {
+    let [near, far] = [0, 29_000_000].map(|x| {
+        let mut world = World::default();
+        world.fill([x - 9, 0, -9], [x + 9, 0, 9], "bricks");
+        world.fill([x + 2, 1, 3], [x + 3, 4, 3], "oak_log[axis=y]");
+        Sandbox::with(&world).render(&format!("save --pos {x}.25,3,-4.5 --pitch 30"))
+    });
+    assert_eq!(near, far);
+}
+
+#[test]
+fn thread_count_changes_no_byte() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    for threads in [1, 3] {
+        sandbox.run(&format!("render save --maps 3x2 --threads {threads} -o {threads}.png"));
+    }
+    assert_eq!(sandbox.read("1.png"), sandbox.read("3.png"));
+}
+
+#[test]
+fn every_way_to_give_a_pose_agrees() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let expected = sandbox.render(&format!("save {VIEW}"));
+    for pose in [
+        "",
+        "--pos 3.53 9.21 -20.47 --yaw -349.7 --pitch 20.1",
+        "--pos '3,53 / 9,21 / -20,47' --yaw 10,3 --pitch 20,1",
+        "--tp '/execute in minecraft:overworld run tp @s 3.53 9.21 -20.47 370.30 20.10\r\n'",
+    ] {
+        assert!(agreement(&sandbox.render(&format!("save {pose}")), &expected) > 0.999, "{pose}");
+    }
+}
+
+#[test]
+fn facing_puts_the_point_in_the_middle() {
+    let picture = Sandbox::with(&meadow(3955)).render("save --pos 20,10,-20 --facing -6.5,18,2.5 --no-textures");
+    assert_eq!(picture[(64, 64)].0, map_rgba(4 * 28));
+}
+
+#[test]
+fn without_a_player_the_camera_stands_on_the_ground_at_the_spawn() {
+    let mut world = meadow(3955);
+    (world.player, world.spawn) = (None, [4, 1, -5]);
+    assert!(Sandbox::with(&world).run("render save -o out.png").stderr.contains("--pos 4.5,8,-4.5"));
+}
+
+#[test]
+fn every_format_holds_the_zoomed_picture() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let small = sandbox.render("save --size 51x40");
+    let expected = RgbaImage::from_fn(153, 120, |x, y| small[(x / 3, y / 3)]);
+    for name in ["a.png", "b.BMP", "c.webp", "deep/d.jpg"] {
+        sandbox.run(&format!("render save --size 51x40 --zoom 3 -o {name}"));
+        let error: u32 = sandbox.image(name).iter().zip(expected.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+        assert!(error <= if name.ends_with("jpg") { 4 * expected.len() as u32 } else { 0 }, "{name}");
+    }
+    write_gradient(&sandbox, "photo.png", 9);
+    sandbox.run("render photo.png --colors full --size 256x256 -o full.bmp");
+    assert_eq!(sandbox.image("full.bmp"), sandbox.image("photo.png"));
+}
+
+#[test]
+fn a_blind_camera_is_explained() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    assert!(sandbox.run("render save --pos 4,4,-5 -o out.png").stderr.contains("inside a block (oak_planks)"));
+    assert!(sandbox.run("render save --pos 9000,4,0 -o out.png").stderr.contains("no finished chunk"));
+    assert!(sandbox.image("out.png").pixels().all(|pixel| pixel.0 == map_rgba(SKY)));
+    assert_eq!(sandbox.run("render save -o out.png --quiet").stderr, "");
+}
+
+#[test]
+fn a_wrong_call_names_the_option_and_exits_with_2() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    for wrong in [
+        "--pos nan,1,2", "--pos 1e9,1,2", "--pitch 91", "--size 900000x900000", "--maps 0x1", "--step 0", "--fine-step 1",
+        "--distance 1e12", "--fov 180", "--game-version 1.99", "--zoom 200 --maps 4x4", "--threads 0",
+    ] {
+        let option = wrong.split(' ').next().unwrap();
+        assert_eq!(sandbox.refuses(&format!("render save {wrong} -o out.png"), option).code, 2, "{wrong}");
+    }
+    sandbox.refuses("render save -o out.tiff", ".png");
+    assert_eq!(sandbox.refuses("render nowhere -o out.png", "nowhere").code, 1);
+    sandbox.refuses("render save --dimension moon -o out.png", "minecraft:overworld");
+    write_gradient(&sandbox, "photo.png", 0);
+    sandbox.refuses("render photo.png -o ./photo.png", "is the source");
+}
+
+#[test]
+fn info_says_where_to_point_the_camera() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let info = sandbox.json("info save");
+    assert_eq!(info["version"], "1.21.1");
+    assert_eq!(info["dimensions"][0]["extent"], serde_json::json!({"min_x": -16, "min_z": -32, "max_x": 31, "max_z": 15}));
+    assert!(sandbox.run("info save").stdout.contains(VIEW));
+}
+
+#[test]
+fn a_png_tells_how_to_take_it_again() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let first = sandbox.render("save --facing 0,0,0 --fov 50 --maps 2x1 --no-textures");
+    let told = sandbox.run("info shot.png").stdout;
+    assert_eq!(sandbox.render(&format!("save {}", told.split_once("Taken with").unwrap().1)), first);
+}
+
+#[test]
+fn the_sample_world_gives_a_varied_picture() {
+    let picture = Sandbox::default().render(&format!("'{}/samples/world'", env!("CARGO_MANIFEST_DIR")));
+    assert!(picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 30);
+}

@@ -1,9 +1,17 @@
 //! End-to-end tests: they run the program and read what it wrote with other readers than its own.
 
+mod batch;
 mod builds;
 mod camera;
+mod films;
+mod game;
 pub mod kit;
+mod layers;
 mod look;
 mod mapart;
+mod maps;
+mod saves;
+mod scenes;
 #[path = "../support/mod.rs"]
 pub mod support;
+mod walls;

@@ -2,4 +2,5 @@
 //! readers that it tests.
 
 pub mod chunk;
+pub mod literal;
 pub mod world;

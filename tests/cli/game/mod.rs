@@ -1,0 +1,117 @@
+//! A small stand-in for the game that runs the commands in our data packs. It panics on any command,
+//! option or argument that it does not know.
+
+mod commands;
+mod execute;
+mod selector;
+mod syntax;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use fastnbt::{Value, nbt};
+use glam::DVec3;
+
+use crate::kit::files_under;
+
+/// The game cuts a chain of commands off here.
+const MAX_CHAIN: u32 = 65_536;
+
+pub struct Entity {
+    /// Without its namespace.
+    pub kind: String,
+    pub pos: DVec3,
+    /// Yaw and pitch.
+    pub rotation: [f64; 2],
+    pub tags: BTreeSet<String>,
+    pub nbt: Value,
+    pub is_alive: bool,
+}
+
+/// Who runs a command, and where.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// A place in [`Game::entities`].
+    executor: Option<usize>,
+    pos: DVec3,
+    rotation: [f64; 2],
+    is_anchored_at_eyes: bool,
+}
+
+#[derive(Default)]
+pub struct Game {
+    /// The dead keep their places.
+    pub entities: Vec<Entity>,
+    /// These are stone, and all else is air.
+    pub blocks: BTreeSet<[i32; 3]>,
+    /// The items that were given, as they were spelled.
+    pub given: Vec<String>,
+    pub chat: Vec<String>,
+    functions: BTreeMap<String, Rc<[String]>>,
+    /// By objective, then by holder.
+    scores: BTreeMap<String, BTreeMap<String, i32>>,
+    /// The tick at which each function is due.
+    scheduled: BTreeMap<String, u64>,
+    time: u64,
+    chain: u32,
+}
+
+impl Game {
+    /// Loads a save's packs. `folder` is what its version calls the folder of functions.
+    pub fn load(save: &Path, folder: &str) -> Self {
+        let mut game = Self::default();
+        let packs = save.join("datapacks");
+        for path in files_under(&packs) {
+            let name = path.strip_prefix(&packs).unwrap().to_str().unwrap().replace('\\', "/");
+            let Some(name) = name.strip_suffix(".mcfunction") else { continue };
+            let [pack, "data", namespace, kind, id] = name.splitn(5, '/').collect::<Vec<_>>()[..] else { panic!("stray {name}") };
+            assert!(kind == folder && packs.join(pack).join("pack.mcmeta").exists(), "the game would not load {name}");
+            assert!(id.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || b"_-./".contains(&c)), "bad id {id}");
+            let text = std::fs::read_to_string(&path).unwrap();
+            let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+            game.functions.insert(format!("{namespace}:{id}"), lines.map(str::to_owned).collect());
+        }
+        game
+    }
+
+    /// Returns the new entity's place in [`Self::entities`].
+    pub fn spawn(&mut self, kind: &str, pos: [f64; 3], rotation: [f64; 2]) -> usize {
+        let entity = Entity { kind: kind.to_owned(), pos: pos.into(), rotation, tags: BTreeSet::new(), nbt: nbt!({}), is_alive: true };
+        self.entities.push(entity);
+        self.entities.len() - 1
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.iter().filter(|entity| entity.is_alive)
+    }
+
+    /// Runs a command as an entity, as if typed in chat.
+    pub fn run_as(&mut self, entity: usize, command: &str) {
+        let Entity { pos, rotation, .. } = self.entities[entity];
+        self.chain = 0;
+        self.run(Context { executor: Some(entity), pos, rotation, is_anchored_at_eyes: false }, command);
+    }
+
+    pub fn tick(&mut self) {
+        self.time += 1;
+        let now = self.time;
+        for (id, _) in self.scheduled.extract_if(.., |_, due| *due <= now).collect::<Vec<_>>() {
+            self.chain = 0;
+            self.call(Context::default(), &id);
+        }
+    }
+
+    fn call(&mut self, context: Context, id: &str) {
+        let commands = self.functions.get(id).unwrap_or_else(|| panic!("unknown function {id}")).clone();
+        for command in commands.iter() {
+            self.chain += 1;
+            assert!(self.chain <= MAX_CHAIN, "the game would have stopped this chain");
+            self.run(context, command);
+        }
+    }
+
+    fn run(&mut self, context: Context, command: &str) {
+        self.run_words(context, &syntax::split(command, ' '));
+    }
+}

@@ -1,0 +1,41 @@
+//! Entity selectors.
+
+use super::{Context, Entity, Game, syntax};
+
+impl Game {
+    pub(super) fn select(&self, context: Context, selector: &str) -> Vec<usize> {
+        let (base, options) = selector.split_at(2);
+        let options = syntax::split(options.trim_start_matches('[').trim_end_matches(']'), ',');
+        let is_candidate = |at: usize| match base {
+            "@e" => true,
+            "@p" => self.entities[at].kind == "player",
+            "@s" => context.executor == Some(at),
+            _ => panic!("unknown selector {selector}"),
+        };
+        let passes = |entity: &Entity| entity.is_alive && options.iter().all(|option| holds(context, entity, option));
+        let mut found: Vec<_> = (0..self.entities.len()).filter(|&at| is_candidate(at) && passes(&self.entities[at])).collect();
+        if base == "@p" {
+            let distance = |&at: &usize| self.entities[at].pos.distance(context.pos);
+            found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            found.truncate(1);
+        }
+        found
+    }
+}
+
+fn holds(context: Context, entity: &Entity, option: &str) -> bool {
+    match option.split_once('=').unwrap() {
+        ("type", kind) => kind.strip_prefix("minecraft:") == Some(&entity.kind),
+        ("tag", tag) => entity.tags.contains(tag),
+        ("distance", range) => syntax::in_range(entity.pos.distance(context.pos), range),
+        ("y_rotation", range) => in_arc(entity.rotation[0], range),
+        ("x_rotation", range) => in_arc(entity.rotation[1], range),
+        _ => panic!("unknown selector option {option}"),
+    }
+}
+
+fn in_arc(degrees: f64, range: &str) -> bool {
+    let wrapped = |degrees: f64| (degrees + 180.0).rem_euclid(360.0) - 180.0;
+    let (angle, [from, to]) = (wrapped(degrees), syntax::range(range).map(wrapped));
+    if from > to { angle >= from || angle <= to } else { angle >= from && angle <= to }
+}
