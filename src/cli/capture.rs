@@ -61,6 +61,11 @@ impl PictureArgs {
         purpose: Purpose,
         session: &mut Session,
     ) -> Result<Capture> {
+        if self.camera.game.time_range().is_some() {
+            return Err(Error::usage(
+                "--time A..B is for `animate`; a single picture takes one time",
+            ));
+        }
         let size = self.size(purpose)?;
         let shot = self.camera.shot(size, self.wants_map_colors(purpose)?)?;
         let opened = session.studio.source(source)?;

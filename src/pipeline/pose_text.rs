@@ -28,7 +28,8 @@ pub(crate) fn point(text: &str) -> Result<[f64; 3]> {
 
 /// A list of numbers whose length is one of `counts`. Commas part them only if nothing else does.
 fn numbers(text: &str, counts: &[usize]) -> Result<Vec<f64>> {
-    let labels = ["xyz:", "block:", "x:", "y:", "z:", "x=", "y=", "z=", "(", ")", "[", "]", "\"", "'"];
+    let labels =
+        ["xyz:", "block:", "x:", "y:", "z:", "x=", "y=", "z=", "(", ")", "[", "]", "\"", "'"];
     let bare = labels.iter().fold(text.to_lowercase(), |text, label| text.replace(label, " "));
     let commas_may_part = !text.contains(['/', ';']);
     let is_gap = |c: char| c.is_whitespace() || matches!(c, '/' | ';');

@@ -80,7 +80,8 @@ impl Shot {
 
     pub(crate) fn check(&self) -> Result<()> {
         raster::check_size("--size", self.width.into(), self.height.into())?;
-        check_range("--fov", self.fov, 0.1..=179.0)?;
+        let fovs = if let Look::Game(look) = &self.look { look.fov_range() } else { 0.1..=179.0 };
+        check_range("--fov", self.fov, fovs)?;
         check_range("--eye", self.eye, -1000.0..=1000.0)?;
         check_range("--distance", self.distance, 1.0..=MAX_DISTANCE)?;
         match &self.look {

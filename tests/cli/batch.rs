@@ -46,15 +46,27 @@ fn a_batch_makes_what_the_commands_make() {
         sandbox.run(&format!("{command} -o {output}"));
         assert!(sandbox.read(output) == sandbox.read(&format!("jobs/{output}")), "{output}");
     }
-    assert!(sandbox.path("jobs/loose/map_6.dat").exists() && sandbox.path("save/data/map_1.dat").exists());
+    assert!(
+        sandbox.path("jobs/loose/map_6.dat").exists()
+            && sandbox.path("save/data/map_1.dat").exists()
+    );
 }
 
 #[test]
 fn one_failed_shot_does_not_stop_the_rest() {
     let sandbox = Sandbox::with(&meadow(3955));
-    sandbox.write("shots.toml", "source = 'save'\n[[shot]]\nfov = 'wide'\noutput = 'a.png'\n[[shot]]\noutput = 'b.png'");
+    sandbox.write(
+        "shots.toml",
+        "source = 'save'\n[[shot]]\nfov = 'wide'\noutput = 'a.png'\n[[shot]]\noutput = 'b.png'",
+    );
     let run = sandbox.attempt("batch shots.toml");
-    assert!(run.code == 1 && run.stderr.contains("line 2") && run.stderr.contains("`wide` is not a number"), "{}", run.stderr);
+    assert!(
+        run.code == 1
+            && run.stderr.contains("line 2")
+            && run.stderr.contains("`wide` is not a number"),
+        "{}",
+        run.stderr
+    );
     assert!(!sandbox.path("a.png").exists() && sandbox.path("b.png").exists());
 }
 
@@ -69,7 +81,8 @@ fn a_mistyped_file_is_refused_with_its_line_before_any_shot() {
         (r#"source = "saves\new""#, "single quotes"),
         ("look = “game”", "straight quotes"),
     ] {
-        sandbox.write("shots.toml", format!("source = 'save'\n[[shot]]\noutput = 'a.png'\n{mistake}"));
+        sandbox
+            .write("shots.toml", format!("source = 'save'\n[[shot]]\noutput = 'a.png'\n{mistake}"));
         sandbox.refuses("batch shots.toml", cause);
     }
     sandbox.write("shots.toml", "format = 2\n[[shot]]");

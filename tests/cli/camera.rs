@@ -12,11 +12,19 @@ const SKY: u8 = 4 * 17 + 2;
 #[test]
 fn flat_pictures_follow_the_rules() {
     let world = meadow(3955);
-    let (sandbox, literal) = (Sandbox::with(&world), Literal::new(&world, [-16, 0, -32], [31, 20, 15]));
-    for (frame, size @ [width, height], fov) in [("", [128, 128], 90.0), ("--size 90x51 --fov 60", [90, 51], 60.0)] {
+    let (sandbox, literal) =
+        (Sandbox::with(&world), Literal::new(&world, [-16, 0, -32], [31, 20, 15]));
+    for (frame, size @ [width, height], fov) in
+        [("", [128, 128], 90.0), ("--size 90x51 --fov 60", [90, 51], 60.0)]
+    {
         let pixels = literal.picture(world.player.unwrap(), size, fov);
-        let expected = RgbaImage::from_fn(width, height, |x, y| Rgba(map_rgba(pixels[(y * width + x) as usize])));
-        assert!(agreement(&sandbox.render(&format!("save {VIEW} --no-textures {frame}")), &expected) > 0.999);
+        let expected = RgbaImage::from_fn(width, height, |x, y| {
+            Rgba(map_rgba(pixels[(y * width + x) as usize]))
+        });
+        assert!(
+            agreement(&sandbox.render(&format!("save {VIEW} --no-textures {frame}")), &expected)
+                > 0.999
+        );
     }
 }
 
@@ -66,7 +74,8 @@ fn every_way_to_give_a_pose_agrees() {
 
 #[test]
 fn facing_puts_the_point_in_the_middle() {
-    let picture = Sandbox::with(&meadow(3955)).render("save --pos 20,10,-20 --facing -6.5,18,2.5 --no-textures");
+    let picture = Sandbox::with(&meadow(3955))
+        .render("save --pos 20,10,-20 --facing -6.5,18,2.5 --no-textures");
     assert_eq!(picture[(64, 64)].0, map_rgba(4 * 28));
 }
 
@@ -74,7 +83,9 @@ fn facing_puts_the_point_in_the_middle() {
 fn without_a_player_the_camera_stands_on_the_ground_at_the_spawn() {
     let mut world = meadow(3955);
     (world.player, world.spawn) = (None, [4, 1, -5]);
-    assert!(Sandbox::with(&world).run("render save -o out.png").stderr.contains("--pos 4.5,8,-4.5"));
+    assert!(
+        Sandbox::with(&world).run("render save -o out.png").stderr.contains("--pos 4.5,8,-4.5")
+    );
 }
 
 #[test]
@@ -84,8 +95,16 @@ fn every_format_holds_the_zoomed_picture() {
     let expected = RgbaImage::from_fn(153, 120, |x, y| small[(x / 3, y / 3)]);
     for name in ["a.png", "b.BMP", "c.webp", "deep/d.jpg"] {
         sandbox.run(&format!("render save --size 51x40 --zoom 3 -o {name}"));
-        let error: u32 = sandbox.image(name).iter().zip(expected.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-        assert!(error <= if name.ends_with("jpg") { 4 * expected.len() as u32 } else { 0 }, "{name}");
+        let error: u32 = sandbox
+            .image(name)
+            .iter()
+            .zip(expected.iter())
+            .map(|(a, b)| u32::from(a.abs_diff(*b)))
+            .sum();
+        assert!(
+            error <= if name.ends_with("jpg") { 4 * expected.len() as u32 } else { 0 },
+            "{name}"
+        );
     }
     write_gradient(&sandbox, "photo.png", 9);
     sandbox.run("render photo.png --colors full --size 256x256 -o full.bmp");
@@ -95,8 +114,15 @@ fn every_format_holds_the_zoomed_picture() {
 #[test]
 fn a_blind_camera_is_explained() {
     let sandbox = Sandbox::with(&meadow(3955));
-    assert!(sandbox.run("render save --pos 4,4,-5 -o out.png").stderr.contains("inside a block (oak_planks)"));
-    assert!(sandbox.run("render save --pos 9000,4,0 -o out.png").stderr.contains("no finished chunk"));
+    assert!(
+        sandbox
+            .run("render save --pos 4,4,-5 -o out.png")
+            .stderr
+            .contains("inside a block (oak_planks)")
+    );
+    assert!(
+        sandbox.run("render save --pos 9000,4,0 -o out.png").stderr.contains("no finished chunk")
+    );
     assert!(sandbox.image("out.png").pixels().all(|pixel| pixel.0 == map_rgba(SKY)));
     assert_eq!(sandbox.run("render save -o out.png --quiet").stderr, "");
 }
@@ -105,11 +131,25 @@ fn a_blind_camera_is_explained() {
 fn a_wrong_call_names_the_option_and_exits_with_2() {
     let sandbox = Sandbox::with(&meadow(3955));
     for wrong in [
-        "--pos nan,1,2", "--pos 1e9,1,2", "--pitch 91", "--size 900000x900000", "--maps 0x1", "--step 0", "--fine-step 1",
-        "--distance 1e12", "--fov 180", "--game-version 1.99", "--zoom 200 --maps 4x4", "--threads 0",
+        "--pos nan,1,2",
+        "--pos 1e9,1,2",
+        "--pitch 91",
+        "--size 900000x900000",
+        "--maps 0x1",
+        "--step 0",
+        "--fine-step 1",
+        "--distance 1e12",
+        "--fov 180",
+        "--game-version 1.99",
+        "--zoom 200 --maps 4x4",
+        "--threads 0",
     ] {
         let option = wrong.split(' ').next().unwrap();
-        assert_eq!(sandbox.refuses(&format!("render save {wrong} -o out.png"), option).code, 2, "{wrong}");
+        assert_eq!(
+            sandbox.refuses(&format!("render save {wrong} -o out.png"), option).code,
+            2,
+            "{wrong}"
+        );
     }
     sandbox.refuses("render save -o out.tiff", ".png");
     assert_eq!(sandbox.refuses("render nowhere -o out.png", "nowhere").code, 1);
@@ -123,7 +163,10 @@ fn info_says_where_to_point_the_camera() {
     let sandbox = Sandbox::with(&meadow(3955));
     let info = sandbox.json("info save");
     assert_eq!(info["version"], "1.21.1");
-    assert_eq!(info["dimensions"][0]["extent"], serde_json::json!({"min_x": -16, "min_z": -32, "max_x": 31, "max_z": 15}));
+    assert_eq!(
+        info["dimensions"][0]["extent"],
+        serde_json::json!({"min_x": -16, "min_z": -32, "max_x": 31, "max_z": 15})
+    );
     assert!(sandbox.run("info save").stdout.contains(VIEW));
 }
 
@@ -132,11 +175,17 @@ fn a_png_tells_how_to_take_it_again() {
     let sandbox = Sandbox::with(&meadow(3955));
     let first = sandbox.render("save --facing 0,0,0 --fov 50 --maps 2x1 --no-textures");
     let told = sandbox.run("info shot.png").stdout;
-    assert_eq!(sandbox.render(&format!("save {}", told.split_once("Taken with").unwrap().1)), first);
+    assert_eq!(
+        sandbox.render(&format!("save {}", told.split_once("Taken with").unwrap().1)),
+        first
+    );
 }
 
 #[test]
 fn the_sample_world_gives_a_varied_picture() {
-    let picture = Sandbox::default().render(&format!("'{}/samples/world'", env!("CARGO_MANIFEST_DIR")));
-    assert!(picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 30);
+    let picture =
+        Sandbox::default().render(&format!("'{}/samples/world'", env!("CARGO_MANIFEST_DIR")));
+    assert!(
+        picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 30
+    );
 }

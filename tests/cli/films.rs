@@ -18,7 +18,9 @@ fn frames_of(sandbox: &Sandbox, name: &str) -> Vec<(RgbaImage, u32)> {
         true => GifDecoder::new(bytes).unwrap().into_frames(),
         false => PngDecoder::new(bytes).unwrap().apng().unwrap().into_frames(),
     };
-    let unpack = |frame: Frame| (std::time::Duration::from(frame.delay()).as_millis() as u32, frame.into_buffer());
+    let unpack = |frame: Frame| {
+        (std::time::Duration::from(frame.delay()).as_millis() as u32, frame.into_buffer())
+    };
     frames.map(|frame| unpack(frame.unwrap())).map(|(time, image)| (image, time)).collect()
 }
 
@@ -29,17 +31,28 @@ fn every_kind_of_film_holds_the_same_frames() {
     for output in ["frames/{frame}.png", "film.gif", "film.apng"] {
         sandbox.run(&format!("{film} -o {output}"));
     }
-    let expected: Vec<_> = (0..5).map(|frame| (sandbox.image(&format!("frames/000{frame}.png")), 50)).collect();
-    assert_eq!(expected[0].0, sandbox.render("save --pos 4,12,-20 --facing 4,5,-5 --size 60x40 --zoom 2"));
+    let expected: Vec<_> =
+        (0..5).map(|frame| (sandbox.image(&format!("frames/000{frame}.png")), 50)).collect();
+    assert_eq!(
+        expected[0].0,
+        sandbox.render("save --pos 4,12,-20 --facing 4,5,-5 --size 60x40 --zoom 2")
+    );
     assert!(expected.windows(2).all(|pair| pair[0] != pair[1]));
-    assert!(frames_of(&sandbox, "film.gif") == expected && frames_of(&sandbox, "film.apng") == expected);
-    let looping = gif::DecodeOptions::new().read_info(Cursor::new(sandbox.read("film.gif"))).unwrap().repeat();
+    assert!(
+        frames_of(&sandbox, "film.gif") == expected && frames_of(&sandbox, "film.apng") == expected
+    );
+    let looping = gif::DecodeOptions::new()
+        .read_info(Cursor::new(sandbox.read("film.gif")))
+        .unwrap()
+        .repeat();
     assert_eq!(looping, gif::Repeat::Infinite);
 
     let raw = sandbox.command(&format!("{film} -o -")).output().unwrap().stdout;
     assert!(raw.chunks(120 * 80 * 4).eq(expected.iter().map(|(image, _)| image.as_raw())));
     sandbox.run(&format!("{film} --frame-range 3..9 -o slice/{{frame}}.png"));
-    assert!(sandbox.snapshot("slice").into_iter().eq(sandbox.snapshot("frames").into_iter().skip(3)));
+    assert!(
+        sandbox.snapshot("slice").into_iter().eq(sandbox.snapshot("frames").into_iter().skip(3))
+    );
 }
 
 #[test]
@@ -73,7 +86,12 @@ fn a_timelapse_stands_still_across_versions_and_skips_what_is_broken() {
     later.set([0, 4, -11], "gold_block");
     later.save(&sandbox.path("day3"));
     for film in ["days.gif", "days.apng"] {
-        assert!(sandbox.run(&format!("animate day1 day2.zip day3 -o {film}")).stderr.contains("day2.zip"));
+        assert!(
+            sandbox
+                .run(&format!("animate day1 day2.zip day3 -o {film}"))
+                .stderr
+                .contains("day2.zip")
+        );
         let frames = frames_of(&sandbox, film);
         assert_eq!(frames.len(), 2);
         assert!(agreement(&frames[1].0, &sandbox.render(&format!("day3 {VIEW}"))) > 0.999);
@@ -92,22 +110,45 @@ fn a_gif_stores_only_what_changed_and_the_rest_stays_as_it_was() {
     for colors in ["map", "full"] {
         sandbox.run(&format!("animate 1.png 2.png --size 256x256 --colors {colors} -o film.gif"));
         let frames = frames_of(&sandbox, "film.gif");
-        assert_eq!(frames[0].0.pixels().zip(frames[1].0.pixels()).filter(|(a, b)| a != b).count(), 10);
-        let mut stored = gif::DecodeOptions::new().read_info(Cursor::new(sandbox.read("film.gif"))).unwrap().into_iter();
-        assert_eq!(stored.nth(1).unwrap().map(|frame| (frame.width, frame.height)).unwrap(), (10, 1));
+        assert_eq!(
+            frames[0].0.pixels().zip(frames[1].0.pixels()).filter(|(a, b)| a != b).count(),
+            10
+        );
+        let mut stored = gif::DecodeOptions::new()
+            .read_info(Cursor::new(sandbox.read("film.gif")))
+            .unwrap()
+            .into_iter();
+        assert_eq!(
+            stored.nth(1).unwrap().map(|frame| (frame.width, frame.height)).unwrap(),
+            (10, 1)
+        );
     }
     let shown = &frames_of(&sandbox, "film.gif")[1].0;
-    let error: usize = shown.iter().zip(second.iter()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
-    assert!(error < 4 * 3 * 256 * 256, "255 colours over this gradient lie 16 levels apart, so 4 is the mean error");
+    let error: usize =
+        shown.iter().zip(second.iter()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+    assert!(
+        error < 4 * 3 * 256 * 256,
+        "255 colours over this gradient lie 16 levels apart, so 4 is the mean error"
+    );
 }
 
 #[test]
 fn an_animated_gif_keeps_its_pace_and_its_holes() {
     let sandbox = Sandbox::default();
-    let white_bar = |left: u32| RgbaImage::from_fn(8, 8, |x, _| Rgba(if x / 4 == left { [255; 4] } else { [0; 4] }));
-    let source = [(RgbaImage::from_pixel(8, 8, Rgba([255; 4])), 30), (white_bar(0), 200), (white_bar(1), 70)];
-    let frames = source.iter().map(|(image, time)| Frame::from_parts(image.clone(), 0, 0, Delay::from_numer_denom_ms(*time, 1)));
-    GifEncoder::new(std::fs::File::create(sandbox.path("in.gif")).unwrap()).encode_frames(frames).unwrap();
+    let white_bar = |left: u32| {
+        RgbaImage::from_fn(8, 8, |x, _| Rgba(if x / 4 == left { [255; 4] } else { [0; 4] }))
+    };
+    let source = [
+        (RgbaImage::from_pixel(8, 8, Rgba([255; 4])), 30),
+        (white_bar(0), 200),
+        (white_bar(1), 70),
+    ];
+    let frames = source.iter().map(|(image, time)| {
+        Frame::from_parts(image.clone(), 0, 0, Delay::from_numer_denom_ms(*time, 1))
+    });
+    GifEncoder::new(std::fs::File::create(sandbox.path("in.gif")).unwrap())
+        .encode_frames(frames)
+        .unwrap();
     for output in ["out.gif", "out.apng"] {
         sandbox.run(&format!("animate in.gif --size 8x8 -o {output}"));
         assert_eq!(frames_of(&sandbox, output), source);
@@ -117,11 +158,17 @@ fn an_animated_gif_keeps_its_pace_and_its_holes() {
 #[test]
 fn an_overlay_covers_only_its_own_pixels() {
     let sandbox = Sandbox::with(&meadow(3955));
-    RgbaImage::from_fn(20, 10, |x, _| Rgba([255, 0, 0, if x < 10 { 0 } else { 255 }])).save(sandbox.path("hand.png")).unwrap();
+    RgbaImage::from_fn(20, 10, |x, _| Rgba([255, 0, 0, if x < 10 { 0 } else { 255 }]))
+        .save(sandbox.path("hand.png"))
+        .unwrap();
     sandbox.run(&format!("{ORBIT} --frames 2 --overlay hand.png -o with.gif"));
     sandbox.run(&format!("{ORBIT} --frames 2 -o without.gif"));
-    for ((with, _), (without, _)) in frames_of(&sandbox, "with.gif").iter().zip(frames_of(&sandbox, "without.gif")) {
-        let expected = RgbaImage::from_fn(128, 128, |x, y| if x >= 118 && y >= 118 { Rgba([255, 0, 0, 255]) } else { without[(x, y)] });
+    for ((with, _), (without, _)) in
+        frames_of(&sandbox, "with.gif").iter().zip(frames_of(&sandbox, "without.gif"))
+    {
+        let expected = RgbaImage::from_fn(128, 128, |x, y| {
+            if x >= 118 && y >= 118 { Rgba([255, 0, 0, 255]) } else { without[(x, y)] }
+        });
         assert!(*with == expected);
     }
 }
@@ -146,7 +193,10 @@ fn a_film_that_cannot_be_made_is_refused() {
 fn an_interrupt_leaves_no_file() {
     use rustix::process::{Pid, Signal, kill_process};
     let sandbox = Sandbox::with(&meadow(3955));
-    let mut child = sandbox.command(&format!("{ORBIT} --frames 100000 --threads 1 -o out/film.gif")).spawn().unwrap();
+    let mut child = sandbox
+        .command(&format!("{ORBIT} --frames 100000 --threads 1 -o out/film.gif"))
+        .spawn()
+        .unwrap();
     while crate::kit::files_under(&sandbox.path("out")).is_empty() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(5));
@@ -154,4 +204,15 @@ fn an_interrupt_leaves_no_file() {
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert!(sandbox.snapshot("out").is_empty());
+}
+
+#[test]
+fn a_time_span_sweeps_the_day() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let look = "save --look game --size 32x24";
+    sandbox.run(&format!("animate {look} --time noon..midnight --frames 3 -o day.apng"));
+    let stills = ["noon", "12000", "midnight"]
+        .map(|time| (sandbox.render(&format!("{look} --time {time}")), 100));
+    assert!(frames_of(&sandbox, "day.apng") == stills && stills[0] != stills[2]);
+    sandbox.refuses(&format!("render {look} --time 0..9 -o no.png"), "animate");
 }

@@ -7,7 +7,18 @@ use crate::kit::files_under;
 
 /// The shared foundations. Each may use those before it.
 const FOUNDATIONS: [&str; 13] = [
-    "error", "table", "color", "geom", "launcher", "report", "atomic", "version", "map_color", "raster", "block", "nbt",
+    "error",
+    "table",
+    "color",
+    "geom",
+    "launcher",
+    "report",
+    "atomic",
+    "version",
+    "map_color",
+    "raster",
+    "block",
+    "nbt",
     "text_file",
 ];
 
@@ -24,7 +35,13 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("album", &["world", "datapack", "export"]),
     ("render", &["scene"]),
     ("pipeline", &["world", "pack", "mapart", "picture", "select", "scene", "export", "render"]),
-    ("cli", &["world", "pack", "mapart", "picture", "datapack", "select", "export", "album", "pipeline"]),
+    (
+        "cli",
+        &[
+            "world", "pack", "mapart", "picture", "datapack", "select", "export", "album",
+            "pipeline",
+        ],
+    ),
 ];
 
 /// The tracers see no names, NBT or game versions.
@@ -34,7 +51,9 @@ const HIDDEN_FROM_RENDER: [&str; 3] = ["block", "nbt", "version"];
 fn imports(source: &str) -> BTreeSet<String> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or(source);
     let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let first_name = |path: &str| path.trim_start().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
+    let first_name = |path: &str| {
+        path.trim_start().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect()
+    };
     let names = code.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
         Some(group) => group.split('}').next().unwrap_or("").split(',').map(first_name).collect(),
         None => vec![first_name(path)],
@@ -57,8 +76,14 @@ fn each_module_uses_only_the_layers_below_it() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut checked = 0;
     for file in files_under(&source).iter().filter(|file| !file.ends_with("tests.rs")) {
-        let module = Path::new(file.strip_prefix(&source).unwrap().iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
-        for other in imports(&std::fs::read_to_string(file).unwrap()).iter().filter(|_| module != "fuzzing") {
+        let module = Path::new(file.strip_prefix(&source).unwrap().iter().next().unwrap())
+            .file_stem()
+            .unwrap()
+            .to_str()
+            .unwrap();
+        for other in
+            imports(&std::fs::read_to_string(file).unwrap()).iter().filter(|_| module != "fuzzing")
+        {
             assert!(may_use(module, other), "{} must not use {other}", file.display());
             checked += 1;
         }

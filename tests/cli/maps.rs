@@ -20,7 +20,9 @@ pub fn furnished(data_version: i32) -> Sandbox {
 
 pub fn map_image(sandbox: &Sandbox, name: &str) -> RgbaImage {
     let root = sandbox.nbt(name);
-    let Value::ByteArray(colors) = field(&root, "data.colors") else { panic!("colors must be a byte array") };
+    let Value::ByteArray(colors) = field(&root, "data.colors") else {
+        panic!("colors must be a byte array")
+    };
     RgbaImage::from_fn(128, 128, |x, y| Rgba(map_rgba(colors[(y * 128 + x) as usize] as u8)))
 }
 
@@ -46,7 +48,10 @@ fn maps_show_the_preview_row_by_row_and_nothing_else_changes() {
 #[test]
 fn each_version_gets_its_own_form() {
     let overworld = || Value::String("minecraft:overworld".into());
-    let (old, new) = (["data/map_0.dat", "data/idcounts.dat"], ["data/minecraft/maps/0.dat", "data/minecraft/maps/last_id.dat"]);
+    let (old, new) = (
+        ["data/map_0.dat", "data/idcounts.dat"],
+        ["data/minecraft/maps/0.dat", "data/minecraft/maps/last_id.dat"],
+    );
     for (version, [map, counter], dimension, count, last_color, give) in [
         (1343, old, Value::Byte(0), ("map", Value::Short(0)), 51, "filled_map 1 0"),
         (1631, old, Value::Int(0), ("map", Value::Int(0)), 51, "filled_map{map:0}"),
@@ -60,11 +65,20 @@ fn each_version_gets_its_own_form() {
         assert!(run.stdout.contains(&format!("/give @p minecraft:{give}")));
         assert_eq!(run.stderr.contains("does not lock"), version < 2566);
         let root = sandbox.nbt(&format!("save/{map}"));
-        assert_eq!((field(&root, "data.dimension"), field(&root, "data.trackingPosition")), (&dimension, &Value::Byte(0)));
+        assert_eq!(
+            (field(&root, "data.dimension"), field(&root, "data.trackingPosition")),
+            (&dimension, &Value::Byte(0))
+        );
         assert!(version < 1952 || *field(&root, "data.locked") == Value::Byte(1));
-        assert!(matches!(field(&root, "data.colors"), Value::ByteArray(colors) if colors.iter().all(|&c| c as u8 / 4 <= last_color)));
+        assert!(
+            matches!(field(&root, "data.colors"), Value::ByteArray(colors) if colors.iter().all(|&c| c as u8 / 4 <= last_color))
+        );
         assert_eq!(*field(&sandbox.nbt(&format!("save/{counter}")), count.0), count.1);
-        assert_eq!(sandbox.read(&format!("save/{counter}"))[0] == 0x1f, version >= 1952, "gzip came with 1.14");
+        assert_eq!(
+            sandbox.read(&format!("save/{counter}"))[0] == 0x1f,
+            version >= 1952,
+            "gzip came with 1.14"
+        );
     }
 }
 
@@ -92,7 +106,8 @@ fn a_server_keeps_maps_in_its_main_world() {
     }
     fs::create_dir(sandbox.path("server/main_nether/DIM-1")).unwrap();
     sandbox.write("server/server.properties", "motd=hi\r\nlevel-name=main\r\n");
-    for (id, target) in ["server", "server/main_nether", "server/creative"].into_iter().enumerate() {
+    for (id, target) in ["server", "server/main_nether", "server/creative"].into_iter().enumerate()
+    {
         sandbox.run(&format!("map a.png --into {target}"));
         assert!(sandbox.path(&format!("server/main/data/map_{id}.dat")).exists(), "{target}");
     }
@@ -134,7 +149,9 @@ fn an_open_world_is_read_but_not_written() {
 #[test]
 fn copies_that_run_at_once_take_turns() {
     let sandbox = furnished(3955);
-    let children: Vec<_> = (0..4).map(|_| sandbox.command("map a.png --maps 2x1 --into save -q").spawn().unwrap()).collect();
+    let children: Vec<_> = (0..4)
+        .map(|_| sandbox.command("map a.png --maps 2x1 --into save -q").spawn().unwrap())
+        .collect();
     assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
     assert_eq!(sandbox.json("album list save")["pictures"].as_array().unwrap().len(), 4);
     assert_eq!(sandbox.json("info save")["maps"].as_array().unwrap().len(), 8);
@@ -153,7 +170,9 @@ fn new_files_take_after_their_neighbours() {
     for source in ["a.png", "b.png"] {
         install(&sandbox, &format!("{source} --name hall"));
     }
-    let stamp = |name: &str| fs::metadata(sandbox.path(name)).map(|file| (file.mode(), file.uid(), file.gid())).unwrap();
+    let stamp = |name: &str| {
+        fs::metadata(sandbox.path(name)).map(|file| (file.mode(), file.uid(), file.gid())).unwrap()
+    };
     for name in sandbox.snapshot("save").keys().filter(|name| !name.starts_with("region")) {
         assert_eq!(stamp(&format!("save/{name}")), stamp("save/level.dat"), "{name}");
     }
@@ -185,7 +204,10 @@ fn ids_are_never_handed_out_twice() {
     assert_eq!(sandbox.json("album undo save")["deleted"], json!([1, 2]));
 
     sandbox.run("album remove save hall");
-    assert!(sandbox.path("save/data/map_0.dat").exists() && sandbox.snapshot("save/datapacks").is_empty());
+    assert!(
+        sandbox.path("save/data/map_0.dat").exists()
+            && sandbox.snapshot("save/datapacks").is_empty()
+    );
     assert_eq!(install(&sandbox, "a.png --name hall"), [3]);
     sandbox.run("album remove save hall --delete-maps");
     assert!(!sandbox.path("save/data/map_3.dat").exists());
@@ -197,7 +219,14 @@ fn ids_are_never_handed_out_twice() {
 fn an_id_that_someone_else_now_has_is_left_alone() {
     let sandbox = furnished(3955);
     let theirs = nbt!({"data": {"colors": fastnbt::ByteArray::new(vec![9; 16384]), "xCenter": 0, "zCenter": 0}});
-    for (id, command) in ["album undo save", "album remove save hall --delete-maps", "map b.png --into save --name hall"].iter().enumerate() {
+    for (id, command) in [
+        "album undo save",
+        "album remove save hall --delete-maps",
+        "map b.png --into save --name hall",
+    ]
+    .iter()
+    .enumerate()
+    {
         install(&sandbox, "a.png --name hall");
         let name = format!("save/data/map_{id}.dat");
         write_nbt(&sandbox.path(&name), &theirs);
@@ -211,10 +240,16 @@ fn an_album_of_format_1_still_opens() {
     let sandbox = furnished(3955);
     let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/album-1");
     for file in crate::kit::files_under(&fixture) {
-        sandbox.write(&format!("save/{}", file.strip_prefix(&fixture).unwrap().display()), fs::read(&file).unwrap());
+        sandbox.write(
+            &format!("save/{}", file.strip_prefix(&fixture).unwrap().display()),
+            fs::read(&file).unwrap(),
+        );
     }
     let picture = &sandbox.json("album list save")["pictures"][0];
-    assert_eq!((&picture["name"], &picture["settings"]["fov"]), (&json!("Front Hall"), &json!(50.0)));
+    assert_eq!(
+        (&picture["name"], &picture["settings"]["fov"]),
+        (&json!("Front Hall"), &json!(50.0))
+    );
     assert_eq!(sandbox.json("album undo save")["restored"], json!([0]));
     assert_eq!(sandbox.json("album list save")["pictures"][0]["settings"]["fov"], 90.0);
     assert_eq!(install(&sandbox, "a.png --name 'Front Hall'"), [0]);

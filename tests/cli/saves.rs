@@ -49,16 +49,23 @@ fn stored(store: impl Fn(&Sandbox, [i32; 2], Vec<u8>) -> Option<Vec<u8>>) -> San
         let region: &mut Vec<u8> = regions.entry((x >> 5, z >> 5)).or_insert_with(|| vec![0; 8192]);
         region.resize(region.len().next_multiple_of(4096), 0);
         let location = ((region.len() / 4096) << 8 | record.len().div_ceil(4096).min(255)) as u32;
-        region[4 * (x & 31 | (z & 31) << 5) as usize..][..4].copy_from_slice(&location.to_be_bytes());
+        region[4 * (x & 31 | (z & 31) << 5) as usize..][..4]
+            .copy_from_slice(&location.to_be_bytes());
         region.extend(record);
     }
-    regions.iter().for_each(|((x, z), region)| sandbox.write(&format!("save/region/r.{x}.{z}.mca"), region));
+    regions
+        .iter()
+        .for_each(|((x, z), region)| sandbox.write(&format!("save/region/r.{x}.{z}.mca"), region));
     sandbox
 }
 
 fn assert_shows_meadow(sandbox: &Sandbox, source: &str, expected: &RgbaImage) {
     let run = sandbox.run(&format!("render {source} {VIEW} --game-version 1.21.1 -o out.png"));
-    assert!(sandbox.image("out.png") == *expected && run.stderr.is_empty(), "{source}: {}", run.stderr);
+    assert!(
+        sandbox.image("out.png") == *expected && run.stderr.is_empty(),
+        "{source}: {}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -76,7 +83,9 @@ fn every_chunk_format() {
 fn each_chunk_is_judged_by_its_own_version() {
     let sandbox = Sandbox::with(&meadow(MODERN));
     let versions = [1343, 1976, 5023].into_iter().enumerate();
-    let mixed = versions.flat_map(|(turn, version)| meadow(version).chunks().skip(turn).step_by(3).collect::<Vec<_>>());
+    let mixed = versions.flat_map(|(turn, version)| {
+        meadow(version).chunks().skip(turn).step_by(3).collect::<Vec<_>>()
+    });
     write_regions(&sandbox.path("save/region"), mixed);
     assert_shows_meadow(&sandbox, "save", &expected());
 }
@@ -103,7 +112,12 @@ fn only_finished_chunks_show() {
         sandbox.run(&format!("render regions {VIEW} -o out.png")).stderr
     };
     assert!(with_fields(nbt!({"status": "minecraft:features"})).contains("no finished chunk"));
-    assert_eq!(with_fields(nbt!({"status": "minecraft:noise_biomes", "retrogen": {"target_status": "minecraft:full"}})), "");
+    assert_eq!(
+        with_fields(
+            nbt!({"status": "minecraft:noise_biomes", "retrogen": {"target_status": "minecraft:full"}})
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -112,7 +126,8 @@ fn a_custom_height() {
     world.data_version = 2730;
     for y in [-2032, 2031] {
         world.fill([-9, y, -9], [9, y, 9], "gold_block");
-        let picture = Sandbox::with(&world).render(&format!("save --pos 0,{},0 --pitch 90 --no-textures", y + 1));
+        let picture = Sandbox::with(&world)
+            .render(&format!("save --pos 0,{},0 --pitch 90 --no-textures", y + 1));
         assert_eq!(picture[(9, 9)].0, crate::kit::map_rgba(4 * 30 + 2));
     }
 }
@@ -130,7 +145,9 @@ fn every_compression() {
             sandbox.write(&format!("save/region/c.{x}.{z}.mcc"), compress(scheme, &nbt));
             Some(record(scheme + 128, &[]))
         });
-        [inside, one_byte_short, external].iter().for_each(|sandbox| assert_shows_meadow(sandbox, "save", &expected));
+        [inside, one_byte_short, external]
+            .iter()
+            .for_each(|sandbox| assert_shows_meadow(sandbox, "save", &expected));
     }
 }
 
@@ -186,7 +203,10 @@ fn a_damaged_level_file_falls_back_on_its_copy() {
 fn every_way_to_name_a_save() {
     let (sandbox, expected) = (Sandbox::with(&meadow(MODERN)), expected());
     let mut zip = zip::ZipWriter::new(File::create(sandbox.path("backup.zip")).unwrap());
-    let mut tar = tar::Builder::new(GzEncoder::new(File::create(sandbox.path("backup")).unwrap(), Compression::fast()));
+    let mut tar = tar::Builder::new(GzEncoder::new(
+        File::create(sandbox.path("backup")).unwrap(),
+        Compression::fast(),
+    ));
     tar.append_dir_all("./srv/Ma Partie 世界", sandbox.path("save")).unwrap();
     drop(tar);
     for (name, bytes) in sandbox.snapshot("save") {
@@ -198,7 +218,16 @@ fn every_way_to_name_a_save() {
         }
     }
     zip.finish().unwrap();
-    for source in ["save/", "save/level.dat", "save/region", "save/region/r.0.0.mca", "loose", "backup.zip", "backup", "'My World'"] {
+    for source in [
+        "save/",
+        "save/level.dat",
+        "save/region",
+        "save/region/r.0.0.mca",
+        "loose",
+        "backup.zip",
+        "backup",
+        "'My World'",
+    ] {
         assert_shows_meadow(&sandbox, source, &expected);
     }
     sandbox.refuses("render 'My Wrold' -o no.png", "My World");
@@ -222,11 +251,16 @@ fn every_layout_of_dimensions() {
         ("server/world_the_end/DIM1", "server/world_the_end"),
     ] {
         let root = folder.split("/DIM").next().unwrap().split("/dimensions").next().unwrap();
-        write_nbt(&sandbox.path(&format!("{root}/level.dat")), &nbt!({"Data": {"DataVersion": MODERN}}));
+        write_nbt(
+            &sandbox.path(&format!("{root}/level.dat")),
+            &nbt!({"Data": {"DataVersion": MODERN}}),
+        );
         write_regions(&sandbox.path(&format!("{folder}/region")), world.chunks());
         assert_shows_meadow(&sandbox, source, &expected);
         // What the next case shows can then come only from its own folder.
-        crate::kit::files_under(&sandbox.path(&format!("{folder}/region"))).iter().for_each(|file| fs::write(file, []).unwrap());
+        crate::kit::files_under(&sandbox.path(&format!("{folder}/region")))
+            .iter()
+            .for_each(|file| fs::write(file, []).unwrap());
     }
     sandbox.refuses("info .", "several worlds");
 }
@@ -234,6 +268,8 @@ fn every_layout_of_dimensions() {
 #[test]
 fn bedrock_is_refused_by_name() {
     let sandbox = Sandbox::default();
-    ["level.dat", "levelname.txt", "db/CURRENT"].iter().for_each(|name| sandbox.write(&format!("pocket/{name}"), "x"));
+    ["level.dat", "levelname.txt", "db/CURRENT"]
+        .iter()
+        .for_each(|name| sandbox.write(&format!("pocket/{name}"), "x"));
     sandbox.refuses("render pocket -o out.png", "Bedrock");
 }

@@ -13,7 +13,9 @@ pub fn meadow(data_version: i32) -> World {
     let mut world = World::default();
     world.data_version = data_version;
     world.player = Some([3.53, 9.21, -20.47, 10.3, 20.1]);
-    let name = |modern: &'static str, legacy: &'static str| if data_version < 1451 { legacy } else { modern };
+    let name = |modern: &'static str, legacy: &'static str| {
+        if data_version < 1451 { legacy } else { modern }
+    };
     world.fill([-16, 0, -32], [31, 3, 15], name("grass_block[snowy=false]", "2:0"));
     world.fill([-6, 3, -12], [-1, 3, -6], name("water[level=0]", "9:0"));
     world.fill([2, 4, -8], [6, 7, -3], name("oak_planks", "5:0"));
@@ -23,14 +25,19 @@ pub fn meadow(data_version: i32) -> World {
     // More than 16 kinds of block in a section take a fifth bit, which old versions pack differently.
     let dyes = "white orange magenta light_blue yellow lime pink gray light_gray cyan purple blue brown green red black";
     for (x, dye) in (0..).zip(dyes.split(' ')) {
-        world.set([x, 4, -15], &if data_version < 1451 { format!("251:{x}") } else { format!("{dye}_concrete") });
+        world.set(
+            [x, 4, -15],
+            &if data_version < 1451 { format!("251:{x}") } else { format!("{dye}_concrete") },
+        );
     }
     world
 }
 
 /// Writes a smooth picture whose every part differs.
 pub fn write_gradient(sandbox: &Sandbox, name: &str, blue: u8) {
-    RgbaImage::from_fn(256, 256, |x, y| Rgba([x as u8, y as u8, blue, 255])).save(sandbox.path(name)).unwrap();
+    RgbaImage::from_fn(256, 256, |x, y| Rgba([x as u8, y as u8, blue, 255]))
+        .save(sandbox.path(name))
+        .unwrap();
 }
 
 /// The share of pixels on which two pictures agree.

@@ -12,8 +12,8 @@ use crate::cli::capture::{Purpose, note_missing};
 use crate::cli::outcome::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::film::Frame;
-use crate::pipeline::film::{Animation, CameraPath, MAX_FRAMES, Motion, Overlay};
-use crate::pipeline::{Shot, Source};
+use crate::pipeline::film::{Animation, CameraPath, MAX_FRAMES, Motion, Overlay, progress};
+use crate::pipeline::{Look, Shot, Source};
 use crate::raster::Raster;
 use crate::version::GameVersion;
 use crate::world::{DimensionId, Placement, Save};
@@ -163,6 +163,11 @@ impl<'a> Frames<'a> {
             dimension: route.dimension.clone(),
             pose: route.motion.pose(number, self.total, self.shot.eye),
         };
+        if let (Look::Game(look), Some([start, end])) =
+            (&mut self.shot.look, self.args.picture.camera.game.time_range())
+        {
+            look.time = start + (end - start) * progress(number, self.total);
+        }
         let mut exposure = self.session.studio.shoot(save, &self.shot, &placement, self.version)?;
         exposure.obstacle.take_if(|_| route.is_checked);
         if !self.has_warned {
@@ -256,6 +261,7 @@ fn frame_count(
         (Some(count), _) => return Ok(count.min(MAX_FRAMES as usize) as u32),
         (_, Some(Motion::Flight { flight, .. })) => flight.length() / DEFAULT_BLOCKS_PER_SECOND,
         (_, Some(Motion::Orbit { .. })) => DEFAULT_SECONDS,
+        (_, Some(_)) if args.picture.camera.game.time_range().is_some() => DEFAULT_SECONDS,
         (_, Some(Motion::Still(_)) | None) => {
             return Err(Error::usage(
                 "nothing would move; give --orbit, --path, --time A..B, several saves or pictures, or an animated GIF",

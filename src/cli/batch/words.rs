@@ -101,7 +101,9 @@ fn command_name(file: &ShotFile, shot: &ShotTable) -> &'static str {
     let has_several_sources = matches!(find(file, shot, &["source"]), Some(Entry { value: Setting::Words(words), .. }) if words.len() > 1);
     let is_own =
         |keys: &[&str]| shot.entries.iter().any(|entry| keys.contains(&entry.key.as_str()));
+    let sweeps = first_word(file, shot, "time").is_some_and(|time| time.contains(".."));
     let moves = has_several_sources
+        || sweeps
         || find(file, shot, &["orbit", "path"]).is_some()
         || is_own(&["frames", "fps"]);
     if find(file, shot, &["output", "into"]).is_some_and(|entry| entry.key == "into") {

@@ -2,16 +2,15 @@
 //! the face, its texel and its shade. `docs/classic-camera.md` gives the rules.
 
 mod packet;
-mod sections;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::{UVec2, Vec2};
 
-use self::packet::{PACKET_HEIGHT, PACKET_WIDTH, Tracer};
+use self::packet::{PACKET_SIDE, Tracer};
 use super::camera::Camera;
-use super::tiles::{self, TILE, Tile};
+use super::tiles::{self, TILE, Tile, squares_of};
 use crate::map_color::{BaseColor, MapImage, Shade};
 use crate::scene::classic::ClassicBaker;
 use crate::scene::volume::Volume;
@@ -81,25 +80,17 @@ fn draw_tile<S: Simd>(
     let Some(tile_depth) = clear_depth(corner, TILE, 0.0) else { return };
 
     let mut tracer = Tracer::new(simd, volume, camera, march);
-    for [left, top] in grid_of(TILE, [SUBTILE; 2]) {
+    for [left, top] in squares_of(TILE, SUBTILE) {
         let low = corner + Vec2::new(left as f32, top as f32);
         if low.cmpgt(last_pixel).any() {
             continue;
         }
         let Some(depth) = clear_depth(low, SUBTILE, tile_depth) else { continue };
-        for [x, y] in grid_of(SUBTILE, [PACKET_WIDTH, PACKET_HEIGHT]) {
+        for [x, y] in squares_of(SUBTILE, PACKET_SIDE) {
             let pixels = tracer.trace(low + Vec2::new(x as f32, y as f32), last_pixel, depth);
-            for (row, part) in tile[top + y..].iter_mut().zip(pixels.as_chunks::<PACKET_WIDTH>().0)
-            {
-                row[left + x..][..PACKET_WIDTH].copy_from_slice(part);
+            for (row, part) in tile[top + y..].iter_mut().zip(pixels.as_chunks::<PACKET_SIDE>().0) {
+                row[left + x..][..PACKET_SIDE].copy_from_slice(part);
             }
         }
     }
-}
-
-/// The top left corners of the parts of a square.
-#[inline(always)]
-fn grid_of(side: usize, [width, height]: [usize; 2]) -> impl Iterator<Item = [usize; 2]> {
-    let across = side / width;
-    (0..across * (side / height)).map(move |part| [part % across * width, part / across * height])
 }

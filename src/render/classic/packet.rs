@@ -9,38 +9,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16 as Floats, i32x16 as Ints, mask32x16 as Mask};
 use glam::Vec2;
 
-use super::sections::{KEY_BITS, SectionCache};
 use super::{March, SKY};
 use crate::geom::Face;
 use crate::render::beam::rounding_margin;
 use crate::render::camera::Camera;
-use crate::scene::classic::{ClassicBaker, FACE_TEXELS};
+use crate::scene::classic::{ClassicBaker, ClassicBlock, FACE_TEXELS};
+use crate::scene::game::{Recent, SECTION_KEY_BITS};
 use crate::scene::grid::{INDEX_BITS, INDEX_MASK, is_occupied};
-use crate::scene::volume::Volume;
+use crate::scene::volume::{Section, Volume};
 
-pub(super) const PACKET_WIDTH: usize = 4;
-pub(super) const PACKET_HEIGHT: usize = 4;
-const LANES: usize = PACKET_WIDTH * PACKET_HEIGHT;
-
-/// Evaluates an expression for x, y and z.
-macro_rules! each_axis {
-    ($axis:ident => $value:expr) => {
-        [
-            {
-                let $axis = 0;
-                $value
-            },
-            {
-                let $axis = 1;
-                $value
-            },
-            {
-                let $axis = 2;
-                $value
-            },
-        ]
-    };
-}
+pub(super) const PACKET_SIDE: usize = 4;
+const LANES: usize = PACKET_SIDE * PACKET_SIDE;
 
 struct Rays<S: Simd> {
     direction: [Floats<S>; 3],
@@ -68,8 +47,8 @@ pub(super) struct Tracer<'a, S: Simd> {
     simd: S,
     camera: &'a Camera,
     march: March,
-    baker: &'a ClassicBaker,
-    sections: SectionCache<'a>,
+    volume: &'a Volume<ClassicBaker>,
+    sections: Recent<(&'a [u16; 4096], &'a Section<ClassicBlock>)>,
     /// From the eye to an empty cube's low and high walls at zero, each pulled inward so that
     /// rounding cannot put a skipped sample outside the cube.
     walls: [[f32; 2]; 3],
@@ -87,8 +66,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
         let margin = rounding_margin(march.reach());
         let walls = camera.origin.to_array().map(|eye| [margin - eye, 1.0 - margin - eye]);
         let eye_is_buried = volume.block_at(camera.eye().floor().as_ivec3()).is_solid();
-        let sections = SectionCache::new(volume, camera.anchor);
-        Self { simd, camera, march, baker: volume.baker(), sections, walls, eye_is_buried }
+        Self { simd, camera, march, volume, sections: Recent::new(), walls, eye_is_buried }
     }
 
     /// The pixels, row by row, of the packet whose top left is `corner`. Nothing solid lies nearer
@@ -112,9 +90,9 @@ impl<'a, S: Simd> Tracer<'a, S> {
     fn rays(&self, corner: Vec2, last_pixel: Vec2) -> (Rays<S>, Floats<S>) {
         let (camera, center) = (self.camera, self.camera.center());
         let columns =
-            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane % PACKET_WIDTH) as f32));
+            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane % PACKET_SIDE) as f32));
         let rows =
-            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane / PACKET_WIDTH) as f32));
+            Floats::load_array(self.simd, std::array::from_fn(|lane| (lane / PACKET_SIDE) as f32));
         // Lanes beyond the picture repeat its edge, so that they load nothing of their own.
         let across = self.splat(center.x) - (columns + corner.x).min(last_pixel.x);
         let down = self.splat(center.y) - (rows + corner.y).min(last_pixel.y);
@@ -220,8 +198,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
         let is_one_block = hit.section_key.simd_eq(keys[0]) & hit.cell.simd_eq(cells[0]);
         let mut pixels = [SKY; LANES];
         if is_one_block.all_true() {
-            let texels =
-                self.baker.texels(self.sections.get(keys[0]).section.block(cells[0] as u16));
+            let texels = self.volume.baker().texels(self.section(keys[0]).1.block(cells[0] as u16));
             for lane in 0..LANES {
                 pixels[lane] = texels.pixel(codes[lane] as u32);
             }
@@ -229,8 +206,8 @@ impl<'a, S: Simd> Tracer<'a, S> {
         }
         for lane in 0..LANES {
             if is_occupied(cells[lane] as u16) {
-                let block = self.sections.get(keys[lane]).section.block(cells[lane] as u16);
-                pixels[lane] = self.baker.texels(block).pixel(codes[lane] as u32);
+                let block = self.section(keys[lane]).1.block(cells[lane] as u16);
+                pixels[lane] = self.volume.baker().texels(block).pixel(codes[lane] as u32);
             }
         }
         pixels
@@ -250,23 +227,31 @@ impl<'a, S: Simd> Tracer<'a, S> {
 
     #[inline(always)]
     fn look_up(&mut self, block: [Ints<S>; 3]) -> Samples<S> {
-        let [x, y, z] = each_axis!(axis => block[axis] >> 4 & ((1 << KEY_BITS) - 1));
-        let section_key = x | y << KEY_BITS | z << (2 * KEY_BITS);
+        let [x, y, z] = each_axis!(axis => block[axis] >> 4 & ((1 << SECTION_KEY_BITS) - 1));
+        let section_key = x | y << SECTION_KEY_BITS | z << (2 * SECTION_KEY_BITS);
         let indices = ((block[1] & 15) << 8 | (block[2] & 15) << 4 | block[0] & 15).to_array();
         let keys = section_key.to_array();
         let mut cells = [0; LANES];
         if section_key.simd_eq(keys[0]).all_true() {
-            let section = self.sections.get(keys[0]).cells;
+            let section = self.section(keys[0]).0;
             for lane in 0..LANES {
                 cells[lane] = section[indices[lane] as usize & 4095].into();
             }
         } else {
             for lane in 0..LANES {
-                cells[lane] =
-                    self.sections.get(keys[lane]).cells[indices[lane] as usize & 4095].into();
+                cells[lane] = self.section(keys[lane]).0[indices[lane] as usize & 4095].into();
             }
         }
         Samples { block, section_key, cell: Ints::load_array(self.simd, cells) }
+    }
+
+    /// A section's cells, and the section.
+    #[inline(always)]
+    fn section(&mut self, key: i32) -> (&'a [u16; 4096], &'a Section<ClassicBlock>) {
+        *self.sections.get(key, |pos| {
+            let section = self.volume.section(self.camera.anchor + pos);
+            (&section.grid().cells, section)
+        })
     }
 
     #[inline(always)]

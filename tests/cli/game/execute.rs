@@ -11,18 +11,30 @@ impl Game {
         let one = |context| vec![context];
         let (contexts, rest) = match *words {
             ["run", ref command @ ..] => return self.run_words(context, command),
-            ["as", selector, ref rest @ ..] => {
-                (self.select(context, selector).into_iter().map(|at| Context { executor: Some(at), ..context }).collect(), rest)
-            }
+            ["as", selector, ref rest @ ..] => (
+                self.select(context, selector)
+                    .into_iter()
+                    .map(|at| Context { executor: Some(at), ..context })
+                    .collect(),
+                rest,
+            ),
             ["at", selector, ref rest @ ..] => {
-                let at = |at: usize| Context { pos: self.entities[at].pos, rotation: self.entities[at].rotation, ..context };
+                let at = |at: usize| Context {
+                    pos: self.entities[at].pos,
+                    rotation: self.entities[at].rotation,
+                    ..context
+                };
                 (self.select(context, selector).into_iter().map(at).collect(), rest)
             }
             ["anchored", anchor @ ("eyes" | "feet"), ref rest @ ..] => {
                 (one(Context { is_anchored_at_eyes: anchor == "eyes", ..context }), rest)
             }
-            ["positioned", x, y, z, ref rest @ ..] => (one(Context { pos: context.point([x, y, z]), ..context }), rest),
-            ["align", "xyz", ref rest @ ..] => (one(Context { pos: context.pos.floor(), ..context }), rest),
+            ["positioned", x, y, z, ref rest @ ..] => {
+                (one(Context { pos: context.point([x, y, z]), ..context }), rest)
+            }
+            ["align", "xyz", ref rest @ ..] => {
+                (one(Context { pos: context.pos.floor(), ..context }), rest)
+            }
             [sense @ ("if" | "unless"), ref rest @ ..] => {
                 let (holds, rest) = self.condition(context, rest);
                 (if holds == (sense == "if") { one(context) } else { Vec::new() }, rest)
@@ -34,9 +46,12 @@ impl Game {
 
     fn condition<'a>(&self, context: Context, words: &'a [&'a str]) -> (bool, &'a [&'a str]) {
         match *words {
-            ["entity", selector, ref rest @ ..] => (!self.select(context, selector).is_empty(), rest),
+            ["entity", selector, ref rest @ ..] => {
+                (!self.select(context, selector).is_empty(), rest)
+            }
             ["block", x, y, z, block, ref rest @ ..] => {
-                let is_stone = self.blocks.contains(&context.point([x, y, z]).floor().as_ivec3().to_array());
+                let is_stone =
+                    self.blocks.contains(&context.point([x, y, z]).floor().as_ivec3().to_array());
                 (block == if is_stone { "minecraft:stone" } else { "minecraft:air" }, rest)
             }
             ["score", holder, objective, "matches", range, ref rest @ ..] => {

@@ -65,9 +65,19 @@ impl Game {
         for path in files_under(&packs) {
             let name = path.strip_prefix(&packs).unwrap().to_str().unwrap().replace('\\', "/");
             let Some(name) = name.strip_suffix(".mcfunction") else { continue };
-            let [pack, "data", namespace, kind, id] = name.splitn(5, '/').collect::<Vec<_>>()[..] else { panic!("stray {name}") };
-            assert!(kind == folder && packs.join(pack).join("pack.mcmeta").exists(), "the game would not load {name}");
-            assert!(id.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || b"_-./".contains(&c)), "bad id {id}");
+            let [pack, "data", namespace, kind, id] = name.splitn(5, '/').collect::<Vec<_>>()[..]
+            else {
+                panic!("stray {name}")
+            };
+            assert!(
+                kind == folder && packs.join(pack).join("pack.mcmeta").exists(),
+                "the game would not load {name}"
+            );
+            assert!(
+                id.bytes()
+                    .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || b"_-./".contains(&c)),
+                "bad id {id}"
+            );
             let text = std::fs::read_to_string(&path).unwrap();
             let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
             game.functions.insert(format!("{namespace}:{id}"), lines.map(str::to_owned).collect());
@@ -77,7 +87,14 @@ impl Game {
 
     /// Returns the new entity's place in [`Self::entities`].
     pub fn spawn(&mut self, kind: &str, pos: [f64; 3], rotation: [f64; 2]) -> usize {
-        let entity = Entity { kind: kind.to_owned(), pos: pos.into(), rotation, tags: BTreeSet::new(), nbt: nbt!({}), is_alive: true };
+        let entity = Entity {
+            kind: kind.to_owned(),
+            pos: pos.into(),
+            rotation,
+            tags: BTreeSet::new(),
+            nbt: nbt!({}),
+            is_alive: true,
+        };
         self.entities.push(entity);
         self.entities.len() - 1
     }
@@ -90,7 +107,10 @@ impl Game {
     pub fn run_as(&mut self, entity: usize, command: &str) {
         let Entity { pos, rotation, .. } = self.entities[entity];
         self.chain = 0;
-        self.run(Context { executor: Some(entity), pos, rotation, is_anchored_at_eyes: false }, command);
+        self.run(
+            Context { executor: Some(entity), pos, rotation, is_anchored_at_eyes: false },
+            command,
+        );
     }
 
     pub fn tick(&mut self) {
@@ -103,7 +123,8 @@ impl Game {
     }
 
     fn call(&mut self, context: Context, id: &str) {
-        let commands = self.functions.get(id).unwrap_or_else(|| panic!("unknown function {id}")).clone();
+        let commands =
+            self.functions.get(id).unwrap_or_else(|| panic!("unknown function {id}")).clone();
         for command in commands.iter() {
             self.chain += 1;
             assert!(self.chain <= MAX_CHAIN, "the game would have stopped this chain");

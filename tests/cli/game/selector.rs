@@ -12,8 +12,12 @@ impl Game {
             "@s" => context.executor == Some(at),
             _ => panic!("unknown selector {selector}"),
         };
-        let passes = |entity: &Entity| entity.is_alive && options.iter().all(|option| holds(context, entity, option));
-        let mut found: Vec<_> = (0..self.entities.len()).filter(|&at| is_candidate(at) && passes(&self.entities[at])).collect();
+        let passes = |entity: &Entity| {
+            entity.is_alive && options.iter().all(|option| holds(context, entity, option))
+        };
+        let mut found: Vec<_> = (0..self.entities.len())
+            .filter(|&at| is_candidate(at) && passes(&self.entities[at]))
+            .collect();
         if base == "@p" {
             let distance = |&at: &usize| self.entities[at].pos.distance(context.pos);
             found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -22,7 +22,8 @@ pub fn split(text: &str, separator: char) -> Vec<&str> {
 /// The ends of `1..2`, `1..`, `..2` or `1`.
 pub fn range(text: &str) -> [f64; 2] {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
-    [(low, f64::MIN), (high, f64::MAX)].map(|(end, open)| if end.is_empty() { open } else { end.parse().unwrap() })
+    [(low, f64::MIN), (high, f64::MAX)]
+        .map(|(end, open)| if end.is_empty() { open } else { end.parse().unwrap() })
 }
 
 pub fn in_range(value: f64, text: &str) -> bool {
