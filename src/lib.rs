@@ -47,6 +47,9 @@ mod pipeline;
 
 mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+
 #[cfg(test)]
 #[path = "../tests/support/mod.rs"]
 pub mod support;

@@ -1,0 +1,147 @@
+//! Feeds arbitrary bytes to each of our parsers, for `fuzz/`. None may panic, whatever it is given.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::atomic::ScratchFolder;
+use crate::block::BlockState;
+use crate::export::schematic::Schematic;
+use crate::geom::ChunkPos;
+use crate::pack::Assets;
+use crate::pipeline::film::CameraPath;
+use crate::report::Report;
+use crate::scene::bake;
+use crate::world::map_item::MapItem;
+use crate::world::{ChunkSlot, DimensionId, Save};
+
+/// Writes the files into a fresh folder and hands it to `read`.
+fn with_files(files: &[(&str, &[u8])], read: impl FnOnce(&Path)) {
+    let folder = ScratchFolder::new().expect("a scratch folder");
+    for (name, bytes) in files {
+        let path: PathBuf = folder.path().join(name);
+        fs::create_dir_all(crate::atomic::folder_of(&path))
+            .and_then(|()| fs::write(path, bytes))
+            .expect("a scratch file");
+    }
+    read(folder.path());
+}
+
+/// A compression id and then a chunk's payload.
+pub fn chunk(bytes: &[u8]) {
+    let mut region = vec![0; 8192];
+    region[..4].copy_from_slice(&[0, 0, 2, 1]);
+    region.extend((bytes.len() as u32).to_be_bytes().iter().chain(bytes));
+    with_files(&[("r.0.0.mca", &region)], |folder| {
+        let terrain = Save::open(folder)
+            .and_then(|save| save.terrain(&DimensionId::overworld()))
+            .expect("a region folder");
+        let ChunkSlot::Finished(chunk) = terrain.chunk(ChunkPos { x: 0, z: 0 }) else { return };
+        for y in chunk.section_range() {
+            terrain.blocks(&chunk, y).inspect(|blocks| drop(blocks.get(4095).with_defaults()));
+            terrain.biomes(&chunk, y);
+            terrain.light(&chunk, y);
+        }
+    });
+}
+
+/// An NBT file, read as each kind that a save holds, and as a schematic.
+pub fn nbt_file(bytes: &[u8]) {
+    with_files(
+        &[("level.dat", bytes), ("playerdata/0-0-0-0-1.dat", bytes), ("data/idcounts.dat", bytes)],
+        |folder| {
+            let save = Save::open(folder).expect("a world's folder");
+            let _ = (
+                save.players(),
+                save.main_player(),
+                save.maps().counter(),
+                save.version().to_string(),
+            );
+            let file = folder.join("level.dat");
+            let _ = (MapItem::read(&file), Schematic::read(&file));
+        },
+    );
+}
+
+/// A backup.
+pub fn archive(bytes: &[u8]) {
+    with_files(&[("backup", bytes)], |folder| drop(Save::open(folder.join("backup"))));
+}
+
+/// A file that people type.
+pub fn text(bytes: &[u8]) {
+    with_files(&[("typed", bytes)], |folder| {
+        let file = folder.join("typed");
+        let _ = CameraPath::read(&file, 1.8).map(|path| path.flight.pose(0.5));
+        let _ = (
+            crate::mapart::build::BlockList::open(&file),
+            crate::mapart::build::Stock::read(&file),
+        );
+    });
+}
+
+/// A block state file and a model, parted by a zero byte.
+pub fn pack(bytes: &[u8]) {
+    let (states, model) = bytes
+        .iter()
+        .position(|&byte| byte == 0)
+        .map_or((bytes, bytes), |at| (&bytes[..at], &bytes[at + 1..]));
+    with_files(
+        &[("assets/t/blockstates/b.json", states), ("assets/t/models/m.json", model)],
+        |folder| {
+            let assets =
+                Assets::open(&[folder.to_owned()], &Report::silent()).expect("a pack's folder");
+            bake::cube_faces(&assets, &BlockState::parse("t:b[a=1]"));
+        },
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::support::chunk::to_bytes;
+    use crate::support::world::World;
+
+    #[test]
+    fn chunks_with_random_bytes_changed_never_panic() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for (version, state) in
+            [(1343, "64:8"), (1976, "oak_log[axis=x]"), (5023, "oak_log[axis=x]")]
+        {
+            let mut world = World::default();
+            world.data_version = version;
+            world.set([1, 2, 3], state);
+            let sound = [vec![3], to_bytes(&world.chunks().next().unwrap().1)].concat();
+            // Most of a chunk is packed zeros, where a change tells nothing.
+            let telling: Vec<_> = (1..sound.len())
+                .filter(|&at| sound[at.saturating_sub(3)..=at].iter().any(|&byte| byte != 0))
+                .collect();
+            for _ in 0..200 {
+                let mut bytes = sound.clone();
+                (0..rng.usize(1..4))
+                    .for_each(|_| bytes[telling[rng.usize(..telling.len())]] = rng.u8(..13));
+                chunk(&bytes);
+            }
+        }
+    }
+
+    /// Each file under `tests/fixtures/fuzz/<target>` is a seed, or an input that once went wrong.
+    #[test]
+    fn seeds_and_findings_never_panic() {
+        let targets = [
+            ("chunk", chunk as fn(&[u8])),
+            ("nbt_file", nbt_file),
+            ("archive", archive),
+            ("text", text),
+            ("pack", pack),
+        ];
+        for (name, target) in targets {
+            let inputs = fs::read_dir(
+                Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/fuzz").join(name),
+            )
+            .unwrap();
+            assert!(
+                inputs.map(|input| target(&fs::read(input.unwrap().path()).unwrap())).count() > 0
+            );
+        }
+    }
+}
