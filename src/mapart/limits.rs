@@ -17,6 +17,7 @@ pub(super) struct Limits {
     /// The last cell of each column, and where it can be.
     columns: Vec<(Cell, Span)>,
     supply: Supply,
+    pixels_done: usize,
 }
 
 impl Limits {
@@ -29,7 +30,7 @@ impl Limits {
         classes.dedup();
         let north = Some(staircase.north);
         let columns = vec![(north, staircase.room(north)); width as usize];
-        Self { staircase, classes, cells, columns, supply }
+        Self { staircase, classes, cells, columns, supply, pixels_done: 0 }
     }
 
     pub fn cell(&self, pixel: u8) -> Cell {
@@ -51,7 +52,7 @@ impl Limits {
         self.classes.iter().copied().filter(fits).collect()
     }
 
-    /// How many more steps of `shade` column `x` has room for, and how many it would have after one
+    /// How many more steps like `class` column `x` has room for, and how many it would have after one
     /// step the other way. `None` where such a step would win nothing.
     pub fn run(&self, x: usize, class: Class) -> Option<(i16, i16)> {
         let (Staircase { stairs, top, .. }, (_, span)) = (self.staircase, self.columns[x]);
@@ -63,8 +64,14 @@ impl Limits {
         }
     }
 
+    /// The row that is being chosen.
+    pub fn row(&self) -> usize {
+        self.pixels_done / self.columns.len()
+    }
+
     /// Moves column `x` on by one row.
     pub fn advance(&mut self, x: usize, pixel: u8) {
+        self.pixels_done += 1;
         let ((north, span), cell) = (self.columns[x], self.cell(pixel));
         self.columns[x] = (cell, self.staircase.southward(north, span, cell));
     }

@@ -80,7 +80,7 @@ fn dither(
         }
         Dither::Diffusion => diffuse::diffuse(level, image, picker()),
         Dither::Ordered => {
-            let mixed = ordered::mix(level, image, palette);
+            let mixed = ordered::mix(level, image, &palette.repriced(|_| 0));
             match limits {
                 Some(_) => matching::within_limits(level, &mixed, picker()),
                 None => mixed,

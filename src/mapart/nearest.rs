@@ -11,8 +11,8 @@ use super::palette::{Classes, Entry, Palette};
 use super::space::{POINT_RANGE, Point, Space};
 use crate::map_color::{BaseColor, PIXEL_RGB};
 
-/// The highest price that cannot overflow.
-pub(super) const MAX_PRICE: i32 = 2_000_000;
+/// More than any squared distance that matters, and too little to overflow.
+const MAX_PRICE: i32 = 2_000_000;
 
 /// A search's result. Of two for one point, the lesser is nearer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,7 +135,7 @@ impl Group {
             let [x, y, z] = (point * -32).as_i16vec3().to_array();
             (group.xy[lane], group.z[lane]) = ([x, y], [z, 0]);
             group.constant[lane] =
-                (point.length_squared() + entry.price) << 8 | i32::from(entry.pixel);
+                (point.length_squared() + entry.price.min(MAX_PRICE)) << 8 | i32::from(entry.pixel);
         }
         group
     }

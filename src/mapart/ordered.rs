@@ -62,12 +62,13 @@ impl Recipes {
     }
 
     fn new(palette: &Palette) -> Self {
-        let unpriced = palette.0.iter().filter(|entry| entry.price == 0);
         Self {
             palette: palette.clone(),
             search: Search::new(palette, Space::Root),
             lights: std::array::from_fn(|pixel| light_of(pixel as u8).into()),
-            exact: unpriced
+            exact: palette
+                .0
+                .iter()
                 .map(|entry| (PIXEL_RGB[usize::from(entry.pixel)], entry.pixel))
                 .collect(),
             grid: (0..POINTS.pow(3)).map(|_| AtomicU64::new(0)).collect(),

@@ -66,6 +66,10 @@ impl Palette {
         Self::new(colors, &Shade::ALL[..usize::from(how.shades.clamp(3, 4))])
     }
 
+    pub fn repriced(&self, price: impl Fn(i32) -> i32) -> Self {
+        Self(self.0.iter().map(|&entry| Entry { price: price(entry.price), ..entry }).collect())
+    }
+
     /// Runs of at most `N` entries of one class: a vector's worth.
     pub fn groups<const N: usize>(&self) -> impl Iterator<Item = &[Entry]> {
         self.0.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(N))

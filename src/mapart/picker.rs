@@ -12,15 +12,23 @@ use crate::map_color::{BaseColor, Shade};
 /// How many rows a colour is trusted to go on for.
 const FORESIGHT: i64 = 6;
 
+/// Prices vary from pixel to pixel, in this many halvings. So a scarce colour thins out over an area,
+/// where one price would make it vanish from whole patches.
+const MARKUPS: usize = 8;
+
 pub(super) struct Picker {
     memo: Option<Memo>,
-    search: Search,
+    /// One, or one for each mark-up where colours have prices.
+    searches: Vec<Search>,
     limits: Option<Limits>,
 }
 
 impl Picker {
     pub fn new(palette: &Palette, space: Space, limits: Option<Limits>) -> Self {
-        Self { memo: None, search: Search::new(palette, space), limits }
+        let is_priced = palette.0.iter().any(|entry| entry.price > 0);
+        let markups = if is_priced { MARKUPS } else { 1 };
+        let search = |markup| Search::new(&palette.repriced(|price| price >> markup), space);
+        Self { memo: None, searches: (0..markups).map(search).collect(), limits }
     }
 
     /// For dithering, which passes its errors on and so can do with a nearly nearest colour.
@@ -33,10 +41,11 @@ impl Picker {
     #[inline(always)]
     pub fn pick<S: Simd>(&mut self, simd: S, x: usize, point: Point, shade: Option<Shade>) -> u8 {
         let allowed = self.limits.as_ref().map_or(Classes::ALL, |limits| limits.allowed(x));
+        let search = self.search(x);
         let preferred = shade.map_or(allowed, |shade| allowed.with_shade(shade));
-        let mut found = self.search.nearest(simd, point, preferred);
+        let mut found = search.nearest(simd, point, preferred);
         if found == Found::NOTHING {
-            found = self.search.nearest(simd, point, allowed);
+            found = search.nearest(simd, point, allowed);
         }
         self.place(x, found.pixel())
     }
@@ -48,24 +57,25 @@ impl Picker {
     #[inline(always)]
     pub fn pick_ahead<S: Simd>(&mut self, simd: S, x: usize, rows_left: usize, point: Point) -> u8 {
         if let Some(memo) = &mut self.memo {
-            return memo.nearest(simd, &self.search, point);
+            return memo.nearest(simd, &self.searches[0], point);
         }
-        let wanted = self.search.nearest(simd, point, Classes::ALL);
+        let search = self.search(x);
+        let wanted = search.nearest(simd, point, Classes::ALL);
         let Some(limits) = &self.limits else { return wanted.pixel() };
         let allowed = limits.allowed(x);
         let class = limits.cell(wanted.pixel());
         let mut found = wanted;
         if !class.is_some_and(|class| allowed.meets(Classes::of(class))) {
-            found = self.search.nearest(simd, point, allowed);
+            found = search.nearest(simd, point, allowed);
         }
         if let Some((room, fresh)) = class.and_then(|class| limits.run(x, class))
             && is_time_to_turn(x, rows_left, room, fresh)
         {
             let bright = Shade::of_pixel(wanted.pixel()) == Shade::Bright;
             let back = if bright { Shade::Dark } else { Shade::Bright };
-            let level = self.search.nearest(simd, point, allowed.with_shade(Shade::Normal));
-            let turn = self.search.nearest(simd, point, allowed.with_shade(back));
-            let steps = i64::from(fresh - room).min(rows_left as i64).min(FORESIGHT);
+            let level = search.nearest(simd, point, allowed.with_shade(Shade::Normal));
+            let turn = search.nearest(simd, point, allowed.with_shade(back));
+            let steps = i64::from(fresh).min(rows_left as i64).min(FORESIGHT);
             let gain = (level.cost() - wanted.cost()) * steps;
             if turn != Found::NOTHING && gain > turn.cost() - level.cost() {
                 found = turn;
@@ -79,13 +89,22 @@ impl Picker {
         self.place(x, 0)
     }
 
+    fn search(&self, x: usize) -> &Search {
+        match &self.limits {
+            Some(limits) if self.searches.len() > 1 => {
+                &self.searches[usize::from(noise::BLUE.at(x, limits.row())) * MARKUPS / 256]
+            }
+            _ => &self.searches[0],
+        }
+    }
+
     fn place(&mut self, x: usize, pixel: u8) -> u8 {
         if let Some(limits) = &mut self.limits {
             let base = BaseColor::of_pixel(pixel);
             limits.advance(x, pixel);
             limits.take(base);
             if !limits.has(base) {
-                self.search.remove(base);
+                self.searches.iter_mut().for_each(|search| search.remove(base));
             }
         }
         pixel

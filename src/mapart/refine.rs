@@ -59,15 +59,23 @@ fn sweep<S: Simd>(
     if let Some(limits) = &mut limits {
         draft.pixels.iter().for_each(|&pixel| limits.take(BaseColor::of_pixel(pixel)));
     }
+    // Scarce colours stay where their prices put them, or the first rows would grab them all.
+    let mut scarce = [false; 64];
+    for entry in groups.iter().flat_map(|group| &group.entries) {
+        scarce[usize::from(BaseColor::of_pixel(entry.pixel).0)] = entry.price > 0;
+    }
     let mut changes = 0;
     for (at, (pixel, rgba)) in draft.pixels.iter_mut().zip(image.as_chunks().0).enumerate() {
         let (x, old) = (at % view.width, *pixel);
         if let Some(rgb) = opaque(rgba).filter(|_| old != 0) {
             let choice = view.choice(at, light_of(old), color::to_linear(rgb));
             let allowed = limits.as_ref().map_or(Classes::ALL, |l| l.allowed_within(x, needed[at]));
+            let is_free = |base: BaseColor| {
+                !scarce[usize::from(base.0)] && limits.as_ref().is_none_or(|l| l.has(base))
+            };
             let in_stock = |new| {
-                let base = BaseColor::of_pixel(new);
-                base == BaseColor::of_pixel(old) || limits.as_ref().is_none_or(|l| l.has(base))
+                let (new, old) = (BaseColor::of_pixel(new), BaseColor::of_pixel(old));
+                new == old || is_free(new) && !scarce[usize::from(old.0)]
             };
             *pixel = choice.cheapest(simd, groups, allowed, in_stock).unwrap_or(old);
         }

@@ -136,9 +136,9 @@ fn block_and_stock_files_are_obeyed() {
     sandbox.run(&format!("schematic photo.png --size 40x40 -o art.nbt {options}"));
     let counts = counts_of(&blocks_of(&sandbox, "art.nbt"));
     let names = counts.keys().map(|name| name.trim_start_matches("minecraft:"));
-    assert!(names.eq(["black_wool", "blue_wool", "oak_leaves", "red_wool", "white_wool"]));
+    assert!(names.eq(["black_wool", "oak_leaves", "red_wool", "white_wool"]));
     assert!((80..=100).contains(&counts["minecraft:red_wool"]), "{counts:?}");
-    assert!(counts["minecraft:blue_wool"] <= 128);
+    assert!(counts["minecraft:black_wool"] <= 128);
 }
 
 #[test]

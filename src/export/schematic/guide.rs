@@ -67,11 +67,15 @@ fn material_list(build: &Build, page: &mut impl Write) -> io::Result<()> {
     writeln!(page, "<h2>Materials: {total} blocks</h2>\n<div class=\"materials\">")?;
     for need in needs {
         let (name, color) = (words(need.block), swatch(need.block));
-        let (count, stacks, rest) = (need.count, need.count / STACK, need.count % STACK);
+        let count = need.count;
+        let stacks = match (count / STACK, count % STACK) {
+            (0, _) => String::new(),
+            (stacks, rest) => format!("{stacks} × {STACK} + {rest}"),
+        };
         writeln!(
             page,
             "<p><i style=\"background: {color}\"></i>{name} <b>{count}</b> \
-             <span>{stacks} × {STACK} + {rest}</span>"
+             <span>{stacks}</span>"
         )?;
     }
     writeln!(page, "</div>")

@@ -57,9 +57,10 @@ impl BlockList {
 
     /// Under a heading, only that column is read. Without one, every cell but a number is a block.
     pub(super) fn from_rows(rows: Vec<Row>) -> Result<Self, String> {
-        let column = rows.first().and_then(|first| first.heading(BLOCK_HEADINGS));
+        let (header, rows) = sheet::split_header(rows);
+        let column = header.and_then(|header| header.heading(BLOCK_HEADINGS));
         let mut materials = Vec::new();
-        for row in &rows[usize::from(column.is_some())..] {
+        for row in &rows {
             let is_block = |&(at, cell): &(usize, &String)| {
                 column.is_none_or(|column| at == column) && cell.contains(char::is_alphabetic)
             };

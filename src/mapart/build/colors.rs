@@ -8,7 +8,6 @@ use fearless_simd::Level;
 use super::Subject;
 use crate::map_color::{BaseColor, MapImage};
 use crate::mapart::limits::{Limits, PLENTY, Supply};
-use crate::mapart::nearest::MAX_PRICE;
 use crate::mapart::palette::Palette;
 use crate::mapart::picker::Picker;
 use crate::mapart::space::Space;
@@ -16,6 +15,7 @@ use crate::mapart::stairs::Staircase;
 use crate::mapart::{Dither, dither, matching};
 
 const PRICING_ROUNDS: usize = 30;
+const MAX_PRICE: f32 = 1e9;
 
 /// The picture within all limits. Where no block is left, a pixel is transparent.
 pub(super) fn choose(
@@ -67,7 +67,7 @@ struct Price {
 }
 
 impl Price {
-    const FREE: Self = Self { value: 0.0, step: 500.0 };
+    const FREE: Self = Self { value: 0.0, step: 4000.0 };
 
     /// Returns whether the price was right already.
     fn adjust(&mut self, demand: u64, supply: u64) -> bool {
@@ -75,8 +75,8 @@ impl Price {
         if !is_short && (self.value == 0.0 || demand >= supply - supply / 20) {
             return true;
         }
-        self.step *= if is_short == (self.step > 0.0) { 1.5 } else { -0.4 };
-        self.value = (self.value + self.step).clamp(0.0, MAX_PRICE as f32);
+        self.step *= if is_short == (self.step > 0.0) { 1.7 } else { -0.4 };
+        self.value = (self.value + self.step).clamp(0.0, MAX_PRICE);
         false
     }
 }

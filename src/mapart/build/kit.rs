@@ -18,6 +18,9 @@ const FILLERS: [&str; 6] =
 /// Waterlogged leaves show as water, and their water never flows.
 const WATER_HOLDERS: [&str; 4] = ["oak_leaves", "spruce_leaves", "birch_leaves", "jungle_leaves"];
 
+/// More than any build needs, and little enough to add up.
+const MOST_IN_STOCK: u64 = 1 << 40;
+
 /// Some blocks of one kind.
 pub(super) struct Lot {
     pub material: Material,
@@ -38,32 +41,28 @@ impl Kit {
     /// For a picture of `width` x `height` pixels.
     pub fn new(rules: &BuildRules, width: u32, height: u32, report: &Report) -> Result<Self> {
         let materials = usable(rules, report)?;
-        let has_supports = rules.supports == Supports::All
-            || rules.supports == Supports::Needed && materials.iter().any(|m| m.needs_support);
+        let in_stock = lots(materials.clone(), |name| rules.stock.of(name));
+        let is_loose = in_stock.values().flatten().any(|lot| lot.material.needs_support);
+        let has_supports =
+            rules.supports == Supports::All || rules.supports == Supports::Needed && is_loose;
         let supported_rows = if has_supports { u64::from(height) + 1 } else { 0 };
         let reserved = u64::from(width) * (supported_rows + 1);
         let support = support(rules, reserved)?;
 
-        let mut colors = lots(materials, |name| {
+        let mut colors = lots(materials.clone(), |name| {
             let kept = if name == support.short_name() { reserved } else { 0 };
-            rules.stock.of(name).map(|count| count.saturating_sub(kept).min(PLENTY / 4096))
+            rules.stock.of(name).map(|count| count.saturating_sub(kept).min(MOST_IN_STOCK))
         });
         if colors.is_empty() {
             return Err(Error::usage(
                 "--blocks, --exclude and --stock leave no block to build with",
             ));
         }
-        // The north row may be anything, so it adds no new kind of block if that can be helped.
-        let mut spare = colors.values().flatten().filter(|lot| lot.is_spare()).map(|l| &l.material);
-        let north = match spare.clone().any(|material| material.state == support) {
-            false if rules.support_block.is_none() => spare.next().map(|m| m.state.clone()),
-            _ => None,
-        };
         if rules.water {
             colors.insert(BaseColor::WATER, vec![water(rules)?]);
         }
         let clear = rules.is_unlimited("glass").then(|| BlockState::parse("glass"));
-        let north = north.unwrap_or_else(|| support.clone());
+        let north = north(rules, &materials, &support);
         Ok(Self { colors, north, support, clear, supports: rules.supports })
     }
 
@@ -99,9 +98,14 @@ impl Kit {
     }
 }
 
-impl Lot {
-    fn is_spare(&self) -> bool {
-        self.count == PLENTY && !self.material.needs_support
+/// The north row may be anything, so it keeps to the list where that has a block to spare.
+fn north(rules: &BuildRules, materials: &[Material], support: &BlockState) -> BlockState {
+    let is_listed = materials.iter().any(|material| material.state == *support);
+    let is_spare =
+        |material: &&Material| !material.needs_support && rules.is_unlimited(material.name());
+    match materials.iter().find(is_spare) {
+        Some(spare) if !is_listed && rules.support_block.is_none() => spare.state.clone(),
+        _ => support.clone(),
     }
 }
 

@@ -41,6 +41,9 @@ pub(crate) fn block_named(text: &str) -> Result<BlockState, String> {
 }
 
 fn unknown(text: &str, id: &str) -> String {
+    if id.is_empty() {
+        return "a block's name is missing".into();
+    }
     let shown: String = text.chars().take(60).flat_map(char::escape_debug).collect();
     let id: String = id.chars().take(60).collect();
     let likeness = |facts: &Facts| strsim::normalized_damerau_levenshtein(&id, facts.name);

@@ -137,6 +137,11 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) ->
              a block out of it to make that one unlimited"
         )));
     }
+    if picture.pixels.contains(&0) {
+        report.note(
+            "a transparent pixel shows whatever lies under the build, unless that is the void",
+        );
+    }
     let build = layout::lay_out(picture, &kit, staircase, rules.version);
     warn_of_habits(&build, &kit, report);
     Ok(build)

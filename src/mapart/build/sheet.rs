@@ -6,9 +6,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::material::block_named;
 use crate::error::{Error, Result};
+use crate::text_file;
 
 const MAX_BYTES: u64 = 1 << 20;
+const MAX_TITLE_ROWS: usize = 10;
 
 /// A line that holds something.
 #[derive(Debug, PartialEq)]
@@ -46,11 +49,27 @@ pub(super) fn read<T>(
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
-    let text = decode(bytes)?.replace("\r\n", "\n");
-    let lines = text.split(['\n', '\r']).zip(1..);
+    let text = decode(bytes)?;
+    let lines = text.lines().zip(1..);
     let rows = lines.map(|(text, line)| Row { line, cells: cells(text) });
     // Excel may name its separator on the first line.
-    Ok(rows.filter(|row| row.cells.first().is_some_and(|first| first != "sep=")).collect())
+    let mut rows: Vec<Row> =
+        rows.filter(|row| row.cells.first().is_some_and(|first| first != "sep=")).collect();
+    let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
+    let margin = rows.iter().map(indent).min().unwrap_or(0);
+    rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
+    Ok(rows)
+}
+
+/// Parts the row that heads the column of blocks, if there is one, from the rows of blocks. A title
+/// above that row and a total below are dropped.
+pub(super) fn split_header(mut rows: Vec<Row>) -> (Option<Row>, Vec<Row>) {
+    let names_block = |row: &Row| row.cells.iter().any(|cell| block_named(cell).is_ok());
+    let mut top = rows.iter().take(MAX_TITLE_ROWS).take_while(|row| !names_block(row));
+    let header = top.position(|row| row.heading(BLOCK_HEADINGS).is_some());
+    let header = header.and_then(|at| rows.drain(..=at).next_back());
+    rows.pop_if(|last| last.heading(&["total", "sum"]).is_some());
+    (header, rows)
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
@@ -60,28 +79,14 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err("it is over 1 MiB, too long for a list of blocks".into());
     }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        // Block names are ASCII, so Latin-1 serves for any older Windows encoding.
-        _ => String::from_utf8(bytes.into())
-            .unwrap_or_else(|_| bytes.iter().copied().map(char::from).collect()),
-    };
-    if text.contains('\0') {
-        return Err("it is not text; save it as CSV or plain text".into());
-    }
-    Ok(text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], ""))
+    text_file::decode(bytes).ok_or_else(|| "it is not text; save it as CSV or plain text".into())
 }
 
 /// Splits a line at its tabs, else its semicolons, else its commas. Quotes keep a cell whole, and so
 /// do the brackets of a block state.
 fn cells(line: &str) -> Vec<String> {
-    let line = line.trim();
     let line = line.split_once('#').map_or(line, |(kept, _)| kept);
-    let separator = ['\t', ';'].into_iter().find(|&c| line.contains(c)).unwrap_or(',');
+    let separator = ['\t', ';'].into_iter().find(|&c| line.trim().contains(c)).unwrap_or(',');
     let (mut quoted, mut bracketed) = (false, false);
     let is_break = |c| {
         match c {

@@ -27,10 +27,10 @@ impl Stock {
 
     /// Rows for one block add up, as chests do.
     pub(super) fn from_rows(rows: Vec<Row>) -> Result<Self, String> {
-        let header = rows.first().filter(|first| first.heading(BLOCK_HEADINGS).is_some());
-        let columns = header.map(columns).transpose()?;
+        let (header, rows) = sheet::split_header(rows);
+        let columns = header.as_ref().map(columns).transpose()?;
         let mut stock = Self::default();
-        for row in &rows[usize::from(header.is_some())..] {
+        for row in &rows {
             let (name, count) = entry(row, columns).map_err(|problem| row.error(problem))?;
             let total = stock.0.entry(name).or_default();
             *total = total.saturating_add(count);
@@ -131,6 +131,8 @@ mod tests {
             "minecraft:red_wool: 1792",
             "red wool x 28 stacks",
             "1792x red wool",
+            "My chests\n\n,block,count\n,red_wool,1792\n,Total,1792",
+            "\tred_wool\t1792",
             "1792.00,red_wool",
             "red_wool = 1 shulker box + 64",
             "red_wool,1000\nred_wool,792",

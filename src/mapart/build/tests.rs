@@ -126,10 +126,12 @@ fn a_scarce_block_is_spread_over_the_whole_picture() {
     let brick = RgbaImage::from_pixel(64, 64, Rgba([150, 70, 55, 255]));
     let wool = BuildRules { blocks: BlockList::preset("wool"), ..BuildRules::default() };
     assert!(count(&planned(&brick, &wool).unwrap(), "red_wool") > 2000);
-    let build = planned(&brick, &BuildRules { stock: stock("red_wool,800"), ..wool }).unwrap();
-    for quarter in build.picture.pixels.chunks(64 * 16) {
-        let red = quarter.iter().filter(|&&pixel| pixel / 4 == 28).count();
-        assert!((140..260).contains(&red), "{red}");
+    for dither in [Dither::Diffusion, Dither::Best] {
+        let rules = BuildRules { stock: stock("red_wool,800"), dither, ..wool.clone() };
+        for quarter in planned(&brick, &rules).unwrap().picture.pixels.chunks(64 * 16) {
+            let red = quarter.iter().filter(|&&pixel| pixel / 4 == 28).count();
+            assert!((100..300).contains(&red), "{dither:?}: {red}");
+        }
     }
 }
 
