@@ -27,7 +27,7 @@ impl Beam {
     /// `None` if they do all the way.
     ///
     /// A chunk that is not loaded yet stops the beam: only rays, which surely need it, load one.
-    #[inline]
+    #[inline(always)]
     pub fn clear_depth<B: Baker>(
         &self,
         volume: &Volume<B>,
@@ -59,16 +59,22 @@ impl Beam {
     }
 }
 
+/// May err on a whole number, which the margin allows for.
 #[inline(always)]
 fn floor(point: Vec3) -> IVec3 {
-    // The baseline x86-64 has no rounding instruction, and `f32::floor` would be a call.
-    let truncated = point.as_ivec3();
-    truncated - IVec3::from(truncated.as_vec3().cmpgt(point))
+    // Adding this leaves a float's nearest integer in its low bits, far faster than a checked cast.
+    const SHIFTER: f32 = (3 << 22) as f32;
+    let shifted = (point - 0.5 + SHIFTER).to_array();
+    IVec3::from(shifted.map(|n| n.to_bits().wrapping_sub(SHIFTER.to_bits()) as i32))
 }
 
 #[inline(always)]
 fn is_clear<B: Baker>(volume: &Volume<B>, anchor: IVec3, low: IVec3, high: IVec3) -> bool {
     let (first, last): (IVec3, IVec3) = (low >> 4, high >> 4);
+    if first == last {
+        let section = volume.section_if_at_hand(anchor + first);
+        return section.is_some_and(|section| section.grid().is_clear(low & 15, high & 15));
+    }
     for y in first.y..last.y + 1 {
         for z in first.z..last.z + 1 {
             for x in first.x..last.x + 1 {

@@ -23,9 +23,14 @@ const LANES: usize = PACKET_SIDE * PACKET_SIDE;
 
 struct Rays<S: Simd> {
     direction: [Floats<S>; 3],
-    /// Coarse steps for each block travelled along an axis, with the direction's sign.
+    /// All ones where the ray runs down an axis. Flipping a block's bits with it mirrors that axis,
+    /// so that every ray can be treated as running up.
+    mirror: [Ints<S>; 3],
+    /// Along the mirrored axis, from the eye to the far wall of block 0. The wall is pulled inward so
+    /// that rounding cannot put a skipped sample beyond it.
+    wall: [Floats<S>; 3],
+    /// Coarse steps for each block travelled along an axis.
     steps_per_block: [Floats<S>; 3],
-    is_rising: [Mask<S>; 3],
 }
 
 /// What lies at one point of each ray.
@@ -41,6 +46,14 @@ impl<S: Simd> Samples<S> {
     fn is_solid(&self) -> Mask<S> {
         self.cell.simd_le(i32::from(INDEX_MASK))
     }
+
+    /// One less than the side of the empty cube around each block.
+    #[inline(always)]
+    fn empty_reach(&self) -> Ints<S> {
+        // Two to the power of the cell's level less one, written as a float's exponent.
+        let side: Floats<S> = (((self.cell >> INDEX_BITS) + 126) << 23).bitcast();
+        side.to_int::<Ints<S>>() - 1
+    }
 }
 
 pub(super) struct Tracer<'a, S: Simd> {
@@ -49,9 +62,6 @@ pub(super) struct Tracer<'a, S: Simd> {
     march: March,
     volume: &'a Volume<ClassicBaker>,
     sections: Recent<(&'a [u16; 4096], &'a Section<ClassicBlock>)>,
-    /// From the eye to an empty cube's low and high walls at zero, each pulled inward so that
-    /// rounding cannot put a skipped sample outside the cube.
-    walls: [[f32; 2]; 3],
     eye_is_buried: bool,
 }
 
@@ -63,10 +73,8 @@ impl<'a, S: Simd> Tracer<'a, S> {
         camera: &'a Camera,
         march: March,
     ) -> Self {
-        let margin = rounding_margin(march.reach());
-        let walls = camera.origin.to_array().map(|eye| [margin - eye, 1.0 - margin - eye]);
         let eye_is_buried = volume.block_at(camera.eye().floor().as_ivec3()).is_solid();
-        Self { simd, camera, march, volume, sections: Recent::new(), walls, eye_is_buried }
+        Self { simd, camera, march, volume, sections: Recent::new(), eye_is_buried }
     }
 
     /// The pixels, row by row, of the packet whose top left is `corner`. Nothing solid lies nearer
@@ -75,8 +83,9 @@ impl<'a, S: Simd> Tracer<'a, S> {
     pub fn trace(&mut self, corner: Vec2, last_pixel: Vec2, clear_depth: f32) -> [u8; LANES] {
         let (rays, length) = self.rays(corner, last_pixel);
         let first_step = (length * (clear_depth / self.march.step)).ceil();
-        let last_clear_step = self.coarse_march(&rays, first_step) - 1.0;
-        let (fine_step, hit) = self.fine_march(&rays, last_clear_step);
+        let (step, coarse_hit) = self.coarse_march(&rays, first_step);
+        let last_clear_step = step - 1.0;
+        let (fine_step, hit) = self.fine_march(&rays, last_clear_step, &coarse_hit);
         if !hit.is_solid().any_true() {
             return [SKY; LANES];
         }
@@ -100,56 +109,69 @@ impl<'a, S: Simd> Tracer<'a, S> {
         let length = (aim[0] * aim[0] + aim[1] * aim[1] + aim[2] * aim[2]).sqrt();
         let scale = self.splat(1.0) / length;
         let direction = each_axis!(axis => aim[axis] * scale);
-        let is_rising = each_axis!(axis => direction[axis].simd_ge(0.0));
-        let steps_per_block = each_axis!(axis => {
-            let speed = self.splat(1.0 / self.march.step) / direction[axis].abs().max(1e-20);
-            is_rising[axis].select(speed, -speed)
+        let mirror = each_axis!(axis => direction[axis].bitcast::<Ints<S>>() >> 31);
+        let far_wall = 1.0 - rounding_margin(self.march.reach());
+        let wall = each_axis!(axis => {
+            let eye = camera.origin[axis];
+            mirror[axis].simd_eq(0).select(self.splat(far_wall - eye), self.splat(far_wall + eye))
         });
-        (Rays { direction, steps_per_block, is_rising }, length)
+        let steps_per_block = each_axis!(axis => self.splat(1.0 / self.march.step) / direction[axis].abs().max(1e-20));
+        (Rays { direction, mirror, wall, steps_per_block }, length)
     }
 
-    /// The number of each ray's first solid sample, or the step count if it has none.
+    /// The number of each ray's first solid sample, or the step count if it has none, and what lies there.
     #[inline(always)]
-    fn coarse_march(&mut self, rays: &Rays<S>, first_step: Floats<S>) -> Floats<S> {
+    fn coarse_march(&mut self, rays: &Rays<S>, first_step: Floats<S>) -> (Floats<S>, Samples<S>) {
         let mut step = first_step.min(self.march.steps);
         loop {
-            let samples = self.sample(rays, step);
+            let samples = self.look_up(self.block_at(rays, step));
             let is_done = samples.is_solid() | step.simd_ge(self.march.steps);
             if is_done.all_true() {
-                return step;
+                return (step, samples);
             }
-            let beyond = self.exit(rays, &samples).floor().max(step) + 1.0;
+            let beyond =
+                Self::exit(rays, samples.block, samples.empty_reach()).floor().max(step) + 1.0;
             step = is_done.select(step, beyond.min(self.march.steps));
         }
     }
 
     /// The number of each ray's first solid fine sample, or of its last one, and what lies there.
     #[inline(always)]
-    fn fine_march(&mut self, rays: &Rays<S>, from: Floats<S>) -> (Floats<S>, Samples<S>) {
+    fn fine_march(
+        &mut self,
+        rays: &Rays<S>,
+        from: Floats<S>,
+        coarse_hit: &Samples<S>,
+    ) -> (Floats<S>, Samples<S>) {
         let (per_step, last) = (self.march.fine_steps, self.march.fine_steps.ceil());
         let mut fine = self.splat(0.0);
+        // The sample at `from` is known to be empty, unless the very first one was solid.
+        if !self.eye_is_buried {
+            let exit = Self::exit(rays, self.block_at(rays, from), Ints::splat(self.simd, 0));
+            fine = (((exit - from) * per_step).floor() + 1.0).max(0.0).min(last);
+        }
         loop {
             // The last fine sample is the coarse one itself, to the bit, or a hit could be lost.
-            let samples = self.sample(rays, from + (fine / per_step).min(1.0));
+            let block = self.block_at(rays, from + (fine / per_step).min(1.0));
+            let [x, y, z] = each_axis!(axis => block[axis].simd_eq(coarse_hit.block[axis]));
+            let samples = if (x & y & z).all_true() { *coarse_hit } else { self.look_up(block) };
             let is_done = samples.is_solid() | fine.simd_ge(last);
             if is_done.all_true() {
                 return (fine, samples);
             }
-            let beyond = ((self.exit(rays, &samples) - from) * per_step).floor().max(fine) + 1.0;
-            fine = is_done.select(fine, beyond.min(last));
+            let exit = Self::exit(rays, block, samples.empty_reach());
+            fine = is_done
+                .select(fine, (((exit - from) * per_step).floor().max(fine) + 1.0).min(last));
         }
     }
 
-    /// The steps after which each ray may have left the empty cube that its sample lies in.
+    /// The steps after which each ray may have left the aligned cube around `block`, whose side is
+    /// `reach + 1`.
     #[inline(always)]
-    fn exit(&self, rays: &Rays<S>, samples: &Samples<S>) -> Floats<S> {
-        // Two to the power of the cell's level less one, written as a float's exponent.
-        let side: Floats<S> = (((samples.cell >> INDEX_BITS) + 126) << 23).bitcast();
-        let inner = side.to_int::<Ints<S>>() - 1;
+    fn exit(rays: &Rays<S>, block: [Ints<S>; 3], reach: Ints<S>) -> Floats<S> {
         let exits = each_axis!(axis => {
-            let (block, is_rising, [low, high]) = (samples.block[axis], rays.is_rising[axis], self.walls[axis]);
-            let last_block: Floats<S> = is_rising.select(block | inner, block & !inner).to_float();
-            (last_block + is_rising.select(self.splat(high), self.splat(low))) * rays.steps_per_block[axis]
+            let last_block: Floats<S> = (block[axis] ^ rays.mirror[axis] | reach).to_float();
+            (last_block + rays.wall[axis]) * rays.steps_per_block[axis]
         });
         exits[0].min(exits[1]).min(exits[2])
     }
@@ -164,11 +186,9 @@ impl<'a, S: Simd> Tracer<'a, S> {
 
         let face_of = |rising: Face| Ints::splat(self.simd, (rising as i32) << 12);
         let (west, down, north) = (face_of(Face::West), face_of(Face::Down), face_of(Face::North));
-        let is_rising = is_x & rays.is_rising[0]
-            | is_z & rays.is_rising[2]
-            | !(is_x | is_z) & rays.is_rising[1];
-        let face = is_x.select(west, is_z.select(north, down));
-        let face = is_rising.select(face, face + (1 << 12));
+        let mirror = is_x.select(rays.mirror[0], is_z.select(rays.mirror[2], rays.mirror[1]));
+        // A ray that runs down an axis meets the opposite face, which is next in order.
+        let face = is_x.select(west, is_z.select(north, down)) | mirror & (1 << 12);
         let (a, b) = (is_x.select(texel[2], texel[0]), (is_x | is_z).select(texel[1], texel[2]));
         face | (b & 60) << 6 | (a & 60) << 2 | (b & 3) << 2 | a & 3
     }
@@ -220,9 +240,9 @@ impl<'a, S: Simd> Tracer<'a, S> {
     }
 
     #[inline(always)]
-    fn sample(&mut self, rays: &Rays<S>, steps: Floats<S>) -> Samples<S> {
+    fn block_at(&self, rays: &Rays<S>, steps: Floats<S>) -> [Ints<S>; 3] {
         let point = self.point(rays, steps);
-        self.look_up(each_axis!(axis => point[axis].floor().to_int()))
+        each_axis!(axis => point[axis].floor().to_int())
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ fn literal_pixel(volume: &Volume<ClassicBaker>, camera: &Camera, march: March, p
     };
     let axis = [2, 1, 0].into_iter().find(leaves_solid).unwrap_or(1);
     let faces = [[Face::West, Face::East], [Face::Down, Face::Up], [Face::North, Face::South]];
-    let face = faces[axis][usize::from(direction[axis] < 0.0)];
+    let face = faces[axis][usize::from(direction[axis].is_sign_negative())];
     let texel = (before * FACE_TEXELS as f32).floor().as_ivec3() & (FACE_TEXELS as i32 - 1);
     let [a, b] = [[texel.z, texel.y], [texel.x, texel.z], [texel.x, texel.y]][axis]
         .map(|texel| texel as u32);
