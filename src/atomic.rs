@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all: write beside the target, sync, rename.
+//! Files that appear whole or not at all: write beside the target, then rename.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -89,20 +89,25 @@ impl Draft {
         Ok(draft)
     }
 
-    /// Makes sure that all of it is on the disk, and closes it.
+    /// Makes sure that all of it is on the disk, and closes it. What goes into a save needs this.
     pub fn seal(self) -> Result<Sealed> {
-        let Self { target, file, temporary } = self;
-        let synced = file
-            .into_inner()
-            .map_err(io::IntoInnerError::into_error)
-            .and_then(|file| file.sync_all());
-        synced.map_err(|cause| Error::writing(&target, cause))?;
-        Ok(Sealed { target, temporary })
+        self.close(File::sync_all)
     }
 
-    /// Puts the file in place, replacing any other.
+    /// Puts the file in place, replacing any other. It does not wait for the disk, which can take longer
+    /// than making a picture again after a power cut.
     pub fn commit(self) -> Result<()> {
-        self.seal()?.commit()
+        self.close(|_| Ok(()))?.commit()
+    }
+
+    fn close(self, last_step: fn(&File) -> io::Result<()>) -> Result<Sealed> {
+        let Self { target, file, temporary } = self;
+        let closed = file
+            .into_inner()
+            .map_err(io::IntoInnerError::into_error)
+            .and_then(|file| last_step(&file));
+        closed.map_err(|cause| Error::writing(&target, cause))?;
+        Ok(Sealed { target, temporary })
     }
 }
 

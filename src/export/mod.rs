@@ -1,6 +1,7 @@
 //! Everything that is written: pictures, films, map files and schematics.
 
 mod bmp;
+mod deflate;
 pub(crate) mod film;
 pub(crate) mod map_dat;
 pub(crate) mod pack_files;

@@ -1,6 +1,5 @@
 //! Single pictures: PNG, JPEG, WebP and BMP.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
@@ -10,6 +9,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ExtendedColorType, ImageEncoder, RgbaImage};
 
+use super::deflate;
 use crate::atomic::Draft;
 use crate::error::{Error, Result};
 use crate::map_color::PIXEL_RGB;
@@ -19,6 +19,10 @@ use crate::raster::Raster;
 const RECORD_KEYWORD: &str = "blockcam";
 
 const JPEG_QUALITY: u8 = 92;
+
+/// How hard a PNG is compressed. Higher levels take several times as long for a few percent.
+const INDEXED_LEVEL: u32 = 3;
+const COLOR_LEVEL: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -86,23 +90,14 @@ pub(super) fn png_encoder<W: Write>(
             encoder.set_trns(&[0; 4][..]);
         }
         // Differences between indices mean nothing, so filters only hurt.
-        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+        encoder.set_deflate_compression(png::DeflateCompression::Level(INDEXED_LEVEL as u8));
         encoder.set_filter(png::Filter::NoFilter);
     } else {
         encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
-        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_deflate_compression(png::DeflateCompression::Level(COLOR_LEVEL as u8));
         encoder.set_filter(png::Filter::Up);
     }
     encoder
-}
-
-/// The bytes that [`png_encoder`] expects.
-pub(super) fn png_samples(picture: &Raster, alpha: bool) -> Cow<'_, [u8]> {
-    match picture {
-        Raster::Map(image) => Cow::Borrowed(&image.pixels),
-        Raster::Color(image) if alpha => Cow::Borrowed(image),
-        Raster::Color(image) => Cow::Owned(without_alpha(image)),
-    }
 }
 
 fn write_png(
@@ -115,9 +110,38 @@ fn write_png(
     if let Some(record) = record {
         encoder.add_itxt_chunk(RECORD_KEYWORD.to_owned(), record.to_string())?;
     }
+    let [width, height] = picture.size().map(|side| side as usize);
+    // A row starts with the number of its filter, which is none at 0.
+    let pieces = match picture {
+        Raster::Map(image) => deflate::rows(height, 1 + width, INDEXED_LEVEL, |y, row| {
+            row[1..].copy_from_slice(&image.pixels[y * width..][..width])
+        }),
+        Raster::Color(image) if alpha => {
+            deflate::rows(height, 1 + 4 * width, COLOR_LEVEL, |y, row| {
+                filter_up::<4>(image, y, row)
+            })
+        }
+        Raster::Color(image) => deflate::rows(height, 1 + 3 * width, COLOR_LEVEL, |y, row| {
+            filter_up::<3>(image, y, row)
+        }),
+    };
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&png_samples(picture, alpha))?;
+    pieces?.iter().try_for_each(|piece| writer.write_chunk(png::chunk::IDAT, piece))?;
     Ok(writer.finish()?)
+}
+
+/// Writes the first channels of a row as their differences from the row above.
+fn filter_up<const CHANNELS: usize>(image: &RgbaImage, y: usize, row: &mut [u8]) {
+    let (pixels, width) = (image.as_raw().as_chunks::<4>().0, image.width() as usize);
+    let (line, above) =
+        (&pixels[y * width..][..width], &pixels[y.saturating_sub(1) * width..][..width]);
+    let (filter, weight) = if y == 0 { (0, 0) } else { (2, 1) };
+    row[0] = filter;
+    for ((to, pixel), above) in
+        row[1..].as_chunks_mut::<CHANNELS>().0.iter_mut().zip(line).zip(above)
+    {
+        *to = std::array::from_fn(|channel| pixel[channel].wrapping_sub(above[channel] * weight));
+    }
 }
 
 fn write_other(out: &mut Draft, picture: &Raster, format: Format) -> image::ImageResult<()> {
@@ -147,7 +171,7 @@ fn write_other(out: &mut Draft, picture: &Raster, format: Format) -> image::Imag
     }
 }
 
-pub(super) fn without_alpha(image: &RgbaImage) -> Vec<u8> {
+fn without_alpha(image: &RgbaImage) -> Vec<u8> {
     let pixels: Vec<[u8; 3]> =
         image.as_raw().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     pixels.into_flattened()

@@ -8,6 +8,8 @@ mod palette;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
 use super::still;
 use crate::atomic::Draft;
@@ -60,14 +62,25 @@ pub(crate) fn write_file(
     frames: impl Iterator<Item = Result<Frame>>,
 ) -> Result<()> {
     let mut draft = Draft::new(path)?;
-    let mut failure = None;
-    let frames = frames.map_while(|frame| frame.map_err(|error| failure = Some(error)).ok());
-    let written = if format == Format::Gif {
-        gif::write(&mut draft, frames)
-    } else {
-        apng::write(&mut draft, frames)
-    };
-    failure.map_or(Ok(()), Err)?;
+    let (sender, receiver) = mpsc::sync_channel(1);
+    // Encoding is serial, so it runs beside the threads that make the next frame.
+    let (made, written) = thread::scope(|scope| {
+        let (out, received) = (&mut draft, receiver.into_iter());
+        let encoder = scope.spawn(move || {
+            if format == Format::Gif {
+                gif::write(out, received)
+            } else {
+                apng::write(out, received)
+            }
+        });
+        // Sending fails only once the encoder has, and its error is the one to show.
+        let made = frames
+            .map_while(|frame| frame.map(|frame| sender.send(frame).ok()).transpose())
+            .collect::<Result<()>>();
+        drop(sender);
+        (made, encoder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    made?;
     written.map_err(|cause| Error::writing(path, cause))?;
     draft.commit()
 }
