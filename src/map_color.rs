@@ -114,6 +114,14 @@ impl MapImage {
         Self { width, height, pixels: vec![0; width as usize * height as usize] }
     }
 
+    /// Whether `version` can show it with the first `shades` shades.
+    pub fn fits(&self, version: GameVersion, shades: u8) -> bool {
+        let most = |(pixel, shade): (u8, u8), &next: &u8| (pixel.max(next), shade.max(next & 3));
+        let (pixel, shade) = self.pixels.iter().fold((0, 0), most);
+        // Each version only added colours at the end.
+        BaseColor::of_pixel(pixel).exists_in(version) && shade < shades
+    }
+
     /// How many maps it takes, across and down.
     pub fn grid(&self) -> (u32, u32) {
         (self.width.div_ceil(MAP_SIZE), self.height.div_ceil(MAP_SIZE))

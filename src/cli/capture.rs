@@ -151,13 +151,17 @@ impl PictureArgs {
         version: GameVersion,
         purpose: Purpose,
     ) -> MapImage {
-        // Diffused errors would crawl from frame to frame.
-        let dither = if purpose.is_moving() { Dither::Ordered } else { Dither::default() };
-        let how: Quantizing = self.color.quantizing(version, dither, 4);
+        let how = self.quantizing(version, purpose);
         match raster {
             Raster::Map(image) => mapart::restrict(image, &how),
             Raster::Color(image) => mapart::quantize(image, &how),
         }
+    }
+
+    fn quantizing(&self, version: GameVersion, purpose: Purpose) -> Quantizing {
+        // Diffused errors would crawl from frame to frame.
+        let dither = if purpose.is_moving() { Dither::Ordered } else { Dither::default() };
+        self.color.quantizing(version, dither, 4)
     }
 
     /// The picture in the colours that were asked for.
@@ -167,10 +171,14 @@ impl PictureArgs {
         version: GameVersion,
         purpose: Purpose,
     ) -> Result<Raster> {
-        Ok(if self.wants_map_colors(purpose)? {
-            Raster::Map(self.to_map_colors(&raster, version, purpose))
-        } else {
-            raster
+        let how = self.quantizing(version, purpose);
+        Ok(match raster {
+            // A classic shot is nearly always fit as it is, and copying it would cost a tenth of its time.
+            Raster::Map(ref image) if image.fits(how.version, how.shades) => raster,
+            _ if self.wants_map_colors(purpose)? => {
+                Raster::Map(self.to_map_colors(&raster, version, purpose))
+            }
+            _ => raster,
         })
     }
 }

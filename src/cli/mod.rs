@@ -2,6 +2,7 @@
 
 mod album;
 mod animate;
+mod assets;
 mod batch;
 mod build;
 mod capture;
@@ -69,6 +70,8 @@ enum Command {
     Info(info::InfoArgs),
     #[command(subcommand)]
     Album(album::AlbumCommand),
+    #[command(subcommand)]
+    Assets(assets::AssetsCommand),
     /// Print completions for a shell
     Completions {
         shell: clap_complete::Shell,
@@ -91,6 +94,7 @@ impl Command {
             Self::Album(command) => command.run(session),
             Self::Animate(args) => args.run(session),
             Self::Batch(args) => args.run(session),
+            Self::Assets(command) => command.run(session),
             Self::Info(args) => args.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -121,10 +125,10 @@ pub fn run() -> ExitCode {
         .unwrap_or_else(|error| Outcome::default().failed_with(error));
     let code = outcome.exit_code();
     let printed = console.finish(outcome, &session.report);
-    match printed {
-        Ok(()) => ExitCode::from(code),
-        Err(_) => ExitCode::FAILURE,
-    }
+    // Freeing a loaded world piece by piece takes longer than leaving it to the system.
+    std::mem::forget(session);
+    atomic::abandon_drafts(|| {});
+    if printed.is_ok() { ExitCode::from(code) } else { ExitCode::FAILURE }
 }
 
 /// Refuses to write over the very file that is being read.
