@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::quad;
+use super::{loose, quad};
 use crate::block::BlockState;
 
 /// More cases or choices than any real block has; the limit bounds the work for one state.
@@ -31,8 +31,8 @@ pub(super) struct Placement {
     y: f32,
     #[serde(default)]
     z: f32,
-    #[serde(default)]
-    pub uvlock: bool,
+    #[serde(default, deserialize_with = "loose::flag")]
+    pub uvlock: Option<bool>,
     #[serde(default = "one")]
     pub weight: u32,
 }
@@ -119,7 +119,11 @@ impl Condition {
         match self {
             Self::All(terms) => terms.iter().all(|term| term.holds(state)),
             Self::Any(terms) => terms.iter().any(|term| term.holds(state)),
-            Self::Property { key, values } => is_among(state.property(key).unwrap_or(""), values),
+            Self::Property { key, values } => match state.property(key).unwrap_or("") {
+                // Packs from before 1.16 know only whether a wall has an arm.
+                "low" | "tall" if values == "true" => true,
+                value => is_among(value, values),
+            },
         }
     }
 }

@@ -8,6 +8,7 @@ mod biome;
 mod blockstate;
 mod builtin;
 mod installed;
+mod loose;
 mod memo;
 mod model;
 pub(crate) mod named;
@@ -34,6 +35,9 @@ use crate::report::Report;
 
 /// The word that stands for the built-in assets in a list of paths.
 pub(crate) const BUILTIN: &str = "builtin";
+
+/// Bounds the memory and time that one block state can take.
+const MAX_QUADS: usize = 16_384;
 
 /// A stack of packs over the built-in assets. Files are read when first asked for.
 pub(crate) struct Assets {
@@ -126,14 +130,21 @@ impl Assets {
     /// None where the packs leave the shape to the game's code, as with chests.
     fn pack_appearance(&self, state: &BlockState) -> Option<Appearance> {
         let definition = self.definition(state.name())?;
-        let mut parts = Vec::new();
+        let (mut parts, mut quad_count) = (Vec::new(), 0);
         for placements in definition.parts_for(state) {
             let mut choices = Vec::new();
             for placement in placements {
                 let model = self.model(&placement.model)?;
-                let turn = placement.turn();
-                let quads = model.quads.as_ref()?.iter();
-                let quads = quads.map(|quad| quad.turned(turn, placement.uvlock)).collect();
+                let quads = model.quads.as_ref()?;
+                quad_count += quads.len();
+                if quad_count > MAX_QUADS {
+                    self.packs.report().warn(format!(
+                        "skipped the models of {state}: they have over {MAX_QUADS} faces"
+                    ));
+                    return None;
+                }
+                let (turn, uvlock) = (placement.turn(), placement.uvlock == Some(true));
+                let quads = quads.iter().map(|quad| quad.turned(turn, uvlock)).collect();
                 choices.push(Choice { quads, weight: placement.weight });
             }
             parts.push(choices);

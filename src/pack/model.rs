@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3, Vec3};
 use serde::{Deserialize, Deserializer, de};
 
-use super::named;
 use super::quad::{self, Cuboid, Quad, face_named};
+use super::{loose, named};
 use crate::block::namespaced;
 use crate::geom::Face;
 
-const MAX_ELEMENTS: usize = 4096;
+const MAX_ELEMENTS: usize = 2048;
 /// More steps than this from one texture slot to another can only be a loop.
 const MAX_REFERENCES: usize = 32;
 
@@ -30,7 +30,7 @@ pub(super) struct ModelFile {
     textures: BTreeMap<String, TextureValue>,
     #[serde(default, rename = "elements", deserialize_with = "quads_of_elements")]
     quads: Option<Vec<Quad>>,
-    #[serde(rename = "ambientocclusion")]
+    #[serde(default, rename = "ambientocclusion", deserialize_with = "loose::flag")]
     ambient_occlusion: Option<bool>,
 }
 
@@ -46,6 +46,7 @@ struct Element {
     from: [f32; 3],
     to: [f32; 3],
     rotation: Option<Rotation>,
+    #[serde(default, deserialize_with = "loose::flag")]
     shade: Option<bool>,
     shade_direction_override: Option<String>,
     #[serde(default)]
@@ -63,7 +64,8 @@ struct Rotation {
     x: f32,
     y: f32,
     z: f32,
-    rescale: bool,
+    #[serde(deserialize_with = "loose::flag")]
+    rescale: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -156,8 +158,9 @@ impl Rotation {
             "z" | "Z" => Vec3::Z * self.angle,
             _ => Vec3::new(self.x, self.y, self.z),
         });
-        let stretch =
-            |axis| if self.rescale { 1.0 / turn.col(axis).abs().max_element() } else { 1.0 };
+        let stretch = |axis| {
+            if self.rescale == Some(true) { 1.0 / turn.col(axis).abs().max_element() } else { 1.0 }
+        };
         let scale = Mat3::from_diagonal(Vec3::from([0, 1, 2].map(stretch)));
         quad::about(Vec3::from(self.origin) / 16.0, turn * scale)
     }

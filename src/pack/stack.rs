@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use image::RgbaImage;
-use serde::de::DeserializeOwned;
 
 use super::archive::Archive;
 use super::blockstate::Definition;
+use super::loose::parse_json;
 use super::memo::Memo;
 use super::model::{Model, ModelFile};
 use super::{biome, builtin, texture};
@@ -83,13 +83,18 @@ impl Packs {
         self.load(&path, |archive, bytes| {
             let sidecar = format!("{path}.mcmeta");
             let animation = self.load_from(archive, &sidecar, |_, bytes| parse_json(bytes));
-            texture::decode(bytes).map(|image| texture::first_frame(image, animation))
+            let frame = texture::decode(bytes).map(|image| texture::first_frame(image, animation));
+            frame.map(texture::within_size_limit)
         })
     }
 
     pub fn biome(&self, id: &str) -> Option<biome::Facts> {
         let path = path_of("data", "worldgen/biome", id, "json");
         self.load(&path, |_, bytes| parse_json(bytes).map(|json| biome::Facts::from_json(&json)))
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
     }
 
     fn model_file(&self, id: &str) -> Option<Arc<ModelFile>> {
@@ -134,10 +139,4 @@ impl Packs {
 fn path_of(root: &str, folder: &str, id: &str, extension: &str) -> String {
     let (namespace, name) = id.split_once(':').unwrap_or(("minecraft", id));
     format!("{root}/{namespace}/{folder}/{name}.{extension}")
-}
-
-/// Like the game, this overlooks a byte order mark and anything after the first value.
-pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    T::deserialize(&mut serde_json::Deserializer::from_slice(bytes))
 }

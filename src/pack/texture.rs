@@ -3,13 +3,15 @@
 use std::io::Cursor;
 
 use image::buffer::ConvertBuffer;
-use image::{DynamicImage, ImageFormat, ImageReader, ImageResult, Limits, RgbaImage, imageops};
+use image::codecs::png::PngDecoder;
+use image::error::{LimitError, LimitErrorKind};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageResult, Limits, RgbaImage, imageops};
 use serde::Deserialize;
 
-const MAX_DECODED_BYTES: u64 = 128 << 20;
-const MAX_WIDTH: u32 = 4096;
-/// Animations are tall strips of frames.
-const MAX_HEIGHT: u32 = 65_536;
+/// Room for an animation of 64 frames at 512 x 512.
+const MAX_TEXELS: u64 = 1 << 24;
+/// Larger frames are scaled down to this many texels a side.
+const MAX_FRAME_SIDE: u32 = 1024;
 
 /// A `.png.mcmeta` file.
 #[derive(Deserialize)]
@@ -33,19 +35,29 @@ enum Frame {
 }
 
 pub(super) fn decode(png: &[u8]) -> ImageResult<RgbaImage> {
-    let mut limits = Limits::default();
-    limits.max_image_width = Some(MAX_WIDTH);
-    limits.max_image_height = Some(MAX_HEIGHT);
-    limits.max_alloc = Some(MAX_DECODED_BYTES / 4);
-    let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
-    reader.limits(limits);
+    let decoder = PngDecoder::with_limits(Cursor::new(png), Limits::default())?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_TEXELS {
+        return Err(ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError)));
+    }
     // The general conversion goes through colour spaces, and is several times slower.
-    Ok(match reader.decode()? {
+    Ok(match DynamicImage::from_decoder(decoder)? {
         DynamicImage::ImageRgb8(image) => image.convert(),
         DynamicImage::ImageLuma8(image) => image.convert(),
         DynamicImage::ImageLumaA8(image) => image.convert(),
         image => image.into_rgba8(),
     })
+}
+
+pub(super) fn within_size_limit(frame: RgbaImage) -> RgbaImage {
+    match frame.width().max(frame.height()).div_ceil(MAX_FRAME_SIDE) {
+        0 | 1 => frame,
+        factor => imageops::thumbnail(
+            &frame,
+            frame.width().div_ceil(factor),
+            frame.height().div_ceil(factor),
+        ),
+    }
 }
 
 pub(super) fn first_frame(image: RgbaImage, sidecar: Option<Sidecar>) -> RgbaImage {

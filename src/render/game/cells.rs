@@ -21,6 +21,8 @@ pub(super) struct Target<'a> {
     pub level: &'a Level,
     /// Whether what lies behind shows through some of its texels in part.
     pub is_blended: bool,
+    /// The axis across which it lies in a wall of the cell, if it does.
+    pub wall: Option<u8>,
     /// Made on the first hit.
     pub paint: Option<Paint>,
 }
@@ -62,7 +64,7 @@ impl<'a> Cells<'a> {
         let (first, viewer) = (self.targets.len(), self.viewer);
         let is_facing = |normal, point| viewer.toward(point).dot(normal) < 0.0;
         self.probe.surfaces(cell, is_facing, |surface| {
-            self.targets.push(Target::new(surface, self.frame))
+            self.targets.push(Target::new(surface, cell, self.frame))
         });
 
         let added = &mut self.targets[first..];
@@ -80,7 +82,7 @@ impl<'a> Cells<'a> {
 
 impl<'a> Target<'a> {
     #[inline]
-    fn new(surface: Surface<'a>, frame: &Frame) -> Self {
+    fn new(surface: Surface<'a>, cell: IVec3, frame: &Frame) -> Self {
         let sight = frame.lens.viewer().toward(surface.patch.center());
         let distance = sight.length();
         let slant = (sight.dot(surface.patch.normal).abs() / distance).max(0.02);
@@ -88,8 +90,10 @@ impl<'a> Target<'a> {
         // smear the ground; blurring for half of it would leave the ground shimmering.
         let area = frame.lens.footprint(distance).powi(2) / (slant * slant.sqrt());
         let level = surface.coat.sprite.level(area * surface.coat.density);
+        let is_in_wall = surface.coat.is_flush && surface.home == cell && !surface.block.overhangs;
         Self {
             surface,
+            wall: is_in_wall.then(|| surface.patch.side.normal().abs().max_position() as u8),
             level,
             is_blended: level.is_translucent && !surface.coat.is_opaque,
             paint: None,

@@ -47,12 +47,13 @@ pub(super) fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
     value.max(0.0).min(1.0)
 }
 
-/// The entry of `table` at each index, or 0 where that is out of range.
+/// The entry of `table` at each index, or its last where that is out of range.
 #[inline(always)]
 pub(super) fn gather<S: Simd, T: Copy + Into<i64>>(table: &[T], indices: Ints<S>) -> Ints<S> {
+    let Some(last) = table.len().checked_sub(1) else { return Ints::splat(indices.simd, 0) };
     let mut values = indices.to_array();
     for value in &mut values {
-        *value = table.get(*value as u32 as usize).map_or(0, |&entry| entry.into() as i32);
+        *value = table[(*value as u32 as usize).min(last)].into() as i32;
     }
     Ints::load_array(indices.simd, values)
 }

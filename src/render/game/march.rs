@@ -99,7 +99,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
         loop {
             let rising_cell = mirrored.cell_at(depth);
             let cell = each_axis!(axis => rising_cell[axis] ^ mirrored.flip[axis]);
-            let content = self.look_up(cell);
+            let content = self.look_up(cell, lanes);
             let exit = mirrored.exit(rising_cell, content);
             let stopped = lanes & content.simd_le(i32::from(INDEX_MASK));
             if std::mem::take(&mut is_at_origin) && stopped.any_true() {
@@ -113,7 +113,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
                     far: exit + self.margin,
                     margin: self.margin,
                 };
-                self.visit::<COLOR>(rays, cell, stopped, &span, &mut film);
+                self.visit::<COLOR>(rays, cell, stopped, depth, &span, &mut film);
                 moving = stopped & film.is_open();
             }
             lanes = (lanes & !moving & film.is_open()) | (moving & exit.simd_lt(rays.end));
@@ -130,27 +130,30 @@ impl<'a, S: Simd> Tracer<'a, S> {
         rays: &Rays<S>,
         cell: [Ints<S>; 3],
         lanes: Mask<S>,
+        entry: Floats<S>,
         span: &Span<S>,
         film: &mut Film<S>,
     ) {
         // Neighbouring rays are never a thousand blocks apart.
         let key = cell[0] & 1023 | (cell[1] & 1023) << 10 | cell[2] << 20;
         let (keys, cells) = (key.to_array(), each_axis!(axis => cell[axis].to_array()));
+        let entry_axis = entry.bitcast::<Ints<S>>() & 3;
+        let by_wall = each_axis!(axis => entry_axis.simd_eq(axis as i32).to_bitmask());
         let mut waiting = lanes.to_bitmask();
         while waiting != 0 {
             let first = waiting.trailing_zeros() as usize % LANES;
             let together = lanes & key.simd_eq(keys[first]);
-            waiting &= !together.to_bitmask();
+            let bits = together.to_bitmask();
+            waiting &= !bits;
             let faces = self.cells.faces_in(IVec3::from(each_axis!(axis => cells[axis][first])));
             for target in &mut self.cells.targets[faces] {
-                film.strike::<COLOR>(
-                    target,
-                    rays,
-                    together,
-                    span,
-                    &mut self.cells.probe,
-                    self.frame,
-                );
+                // A face in a wall of the cell is met only by rays that came in through that wall.
+                let lanes = match target.wall {
+                    Some(axis) if bits & by_wall[usize::from(axis)] == 0 => continue,
+                    Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
+                    None => together,
+                };
+                film.strike::<COLOR>(target, rays, lanes, span, &mut self.cells.probe, self.frame);
             }
         }
         film.leave_cell(self.margin);
@@ -170,21 +173,26 @@ impl<'a, S: Simd> Tracer<'a, S> {
     }
 
     #[inline(always)]
-    fn look_up(&mut self, cell: [Ints<S>; 3]) -> Ints<S> {
+    fn look_up(&mut self, cell: [Ints<S>; 3], lanes: Mask<S>) -> Ints<S> {
         let [x, y, z] = each_axis!(axis => cell[axis] >> 4 & ((1 << SECTION_KEY_BITS) - 1));
         let key = x | y << SECTION_KEY_BITS | z << (2 * SECTION_KEY_BITS);
         let indices = ((cell[1] & 15) << 8 | (cell[2] & 15) << 4 | cell[0] & 15).to_array();
-        let keys = key.to_array();
+        let (keys, bits) = (key.to_array(), lanes.to_bitmask());
+        // Most rays are in the same section as the first, and the others are put right afterwards.
+        let first_key = keys[bits.trailing_zeros() as usize % LANES];
+        let grid = self.grid(first_key);
         let mut contents = [0; LANES];
-        if key.simd_eq(keys[0]).all_true() {
-            let grid = self.grid(keys[0]);
-            for lane in 0..LANES {
-                contents[lane] = grid[indices[lane] as usize & 4095].into();
-            }
-        } else {
-            for lane in 0..LANES {
-                contents[lane] = self.grid(keys[lane])[indices[lane] as usize & 4095].into();
-            }
+        for lane in 0..LANES {
+            contents[lane] = grid[indices[lane] as usize & 4095].into();
+        }
+        let contents = Ints::load_array(self.simd, contents);
+        let elsewhere = bits & key.simd_ne(first_key).to_bitmask();
+        if elsewhere == 0 {
+            return contents;
+        }
+        let mut contents = contents.to_array();
+        for lane in lanes_in(elsewhere) {
+            contents[lane] = self.grid(keys[lane])[indices[lane] as usize & 4095].into();
         }
         Ints::load_array(self.simd, contents)
     }

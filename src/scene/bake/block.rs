@@ -161,7 +161,7 @@ impl Bakery {
             };
             let [still, flowing] = textures.map(|texture| {
                 let top = Cuboid::FULL.side(Face::Up, texture.into()).expect("a cube has a top");
-                Facet::new(&top, self.sprite(texture), tint).coat
+                Coat { is_flush: false, ..Facet::new(&top, self.sprite(texture), tint).coat }
             });
             // A block shows a quarter of the flowing texture.
             FluidCoats { still, flowing: Coat { density: flowing.density / 4.0, ..flowing } }

@@ -13,6 +13,8 @@ mod probe;
 mod recent;
 mod smooth;
 mod surface;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -23,23 +23,35 @@ impl Probe<'_> {
                 4];
         }
         let outside = home + patch.side.normal();
-        let is_lit_from_outside =
-            (coat.is_flush && !self.block(outside).is_opaque()) || block.is_opaque();
-        let center = if is_lit_from_outside { outside } else { home };
+        let is_open = !self.block(outside).is_opaque();
+        let center = if (coat.is_flush && is_open) || block.is_opaque() { outside } else { home };
         if !coat.ambient_occlusion || block.emission > 0 {
             return [unpack(self.sample(center)).max(glow); 4];
         }
+        let mut lights = self.light_in_layer(surface, center);
+        // The game lights a sunken face by its own layer alone, which blackens the edges of a path.
+        let height =
+            (patch.center() - home.as_vec3() - 0.5).dot(patch.side.normal().as_vec3()) + 0.5;
+        if center == home && is_open && height > 0.75 {
+            let above = self.light_in_layer(surface, outside);
+            lights =
+                std::array::from_fn(|at| lights[at].lerp(above[at], (4.0 * height - 3.0).min(1.0)));
+        }
+        lights.map(|light| light.max(glow))
+    }
 
-        let (across, along) = match patch.side {
+    /// The light at a face's corners, from the cells around `center` that are parallel to it.
+    fn light_in_layer(&mut self, surface: &Surface<'_>, center: IVec3) -> [CornerLight; 4] {
+        let (across, along) = match surface.patch.side {
             Face::Down | Face::Up => (IVec3::X, IVec3::Z),
             Face::North | Face::South => (IVec3::X, IVec3::Y),
             Face::West | Face::East => (IVec3::Z, IVec3::Y),
         };
         let [near, far] = self.cell_corners(center, across, along);
-        patch.corners().map(|point| {
-            let within = (point - home.as_vec3()).clamp(Vec3::ZERO, Vec3::ONE);
+        surface.patch.corners().map(|point| {
+            let within = (point - surface.home.as_vec3()).clamp(Vec3::ZERO, Vec3::ONE);
             let (s, t) = (within.dot(across.as_vec3()), within.dot(along.as_vec3()));
-            near[0].lerp(near[1], s).lerp(far[0].lerp(far[1], s), t).max(glow)
+            near[0].lerp(near[1], s).lerp(far[0].lerp(far[1], s), t)
         })
     }
 
