@@ -7,7 +7,7 @@ use std::path::Path;
 use image::{GenericImage, RgbaImage};
 
 use crate::kit::Sandbox;
-use crate::support::world::World;
+use crate::support::world::{World, write_regions};
 
 /// Looks north at the three blocks from (7, 1, 8) to (9, 1, 8).
 const STAGE: &str = "save --look game --assets builtin --pos 9.6,1.6,12 --facing 8.5,1.6,8.5 --fov 42 --size 96x64 --samples 2";
@@ -107,12 +107,14 @@ fn blocks_match_their_golden_pictures() {
 
 #[test]
 fn skies_match_their_golden_pictures() {
-    let sandbox = Sandbox::with(&stage(&[&["glowstone"]]));
-    for folder in ["DIM-1", "DIM1"] {
-        sandbox.write(
-            &format!("save/{folder}/region/r.0.0.mca"),
-            sandbox.read("save/region/r.0.0.mca"),
-        );
+    let mut world = stage(&[&["glowstone"]]);
+    let sandbox = Sandbox::with(&world);
+    for (folder, biome, floor) in
+        [("DIM-1", "crimson_forest", "netherrack"), ("DIM1", "the_end", "end_stone")]
+    {
+        world.biome = biome;
+        world.fill([0, 0, 0], [15, 0, 15], floor);
+        write_regions(&sandbox.path(&format!("save/{folder}/region")), world.chunks());
     }
     let skies = [
         ("sunset", "--time sunset"),

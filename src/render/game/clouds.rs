@@ -2,16 +2,12 @@
 
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
-use image::RgbaImage;
-use image::imageops::{self, FilterType};
 
 use super::daylight::Daylight;
-use super::heavens::noise;
 use super::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
-use crate::pack::{Assets, named};
+use crate::scene::game::{CLOUD_CELLS, Firmament};
 
-/// The pattern repeats after this many cells.
-const CELLS: i32 = 256;
+const CELLS: i32 = CLOUD_CELLS as i32;
 const CELL_BLOCKS: f64 = 12.0;
 const BASE_Y: f64 = 192.33;
 const THICKNESS: f32 = 4.0;
@@ -23,8 +19,6 @@ const REACH: f32 = 1600.0;
 const STEPS: usize = 3;
 
 pub(super) struct Clouds {
-    /// 1 where a cloud is, by z and then x.
-    pattern: Vec<u8>,
     /// The eye over the pattern, in cells.
     eye: Vec2,
     /// From the eye up to their base, in blocks.
@@ -33,21 +27,10 @@ pub(super) struct Clouds {
 }
 
 impl Clouds {
-    pub fn new(assets: &Assets, eye: DVec3, ticks: f64, daylight: &Daylight) -> Self {
-        let pattern = match assets.texture(named::CLOUDS) {
-            Some(image) if image.dimensions() == (CELLS as u32, CELLS as u32) => pattern_of(&image),
-            Some(image) => pattern_of(&imageops::resize(
-                &*image,
-                CELLS as u32,
-                CELLS as u32,
-                FilterType::Nearest,
-            )),
-            None => own_pattern(),
-        };
+    pub fn new(eye: DVec3, ticks: f64, daylight: &Daylight) -> Self {
         let drifted = (eye.xz() + DVec2::X * ticks * BLOCKS_A_TICK) / CELL_BLOCKS;
         let dusk = Vec3::ONE.lerp(daylight.glow_color, daylight.glow / 3.0);
         Self {
-            pattern,
             eye: drifted.rem_euclid(DVec2::splat(CELLS.into())).as_vec2(),
             height: (BASE_Y - eye.y) as f32,
             color: (daylight.dimming() + 0.04).min(Vec3::ONE) * dusk,
@@ -55,7 +38,12 @@ impl Clouds {
     }
 
     #[inline(always)]
-    pub fn over<S: Simd>(&self, behind: Triple<S>, rays: &Rays<S>) -> Triple<S> {
+    pub fn over<S: Simd>(
+        &self,
+        behind: Triple<S>,
+        rays: &Rays<S>,
+        firmament: &Firmament,
+    ) -> Triple<S> {
         let [x, y, z] = rays.direction;
         let zero = Floats::splat(x.simd, 0.0);
         let depth_per_block = (zero + 1.0) / y.max(1e-6);
@@ -79,7 +67,7 @@ impl Clouds {
             }
             let index = (along.cell & (CELLS - 1)) << CELLS.ilog2() | across.cell & (CELLS - 1);
             brightness =
-                (is_within & gather(&self.pattern, index).simd_gt(0)).select(side, brightness);
+                (is_within & gather(firmament.clouds(), index).simd_gt(0)).select(side, brightness);
             let is_across = across.next.simd_lt(along.next);
             (side, depth) =
                 (is_across.select(zero + 1.0, zero + 0.94), across.next.min(along.next));
@@ -113,23 +101,4 @@ impl<S: Simd> Walk<S> {
         self.cell = lanes.select(self.cell + self.step, self.cell);
         self.next = lanes.select(self.next + self.depth_per_cell, self.next);
     }
-}
-
-fn pattern_of(image: &RgbaImage) -> Vec<u8> {
-    image.pixels().map(|texel| u8::from(texel[3] > 9)).collect()
-}
-
-/// Overlapping boxes, strewn over about a quarter of the sky.
-fn own_pattern() -> Vec<u8> {
-    let mut pattern = vec![0; (CELLS * CELLS) as usize];
-    for (cloud, part) in (0..700).flat_map(|cloud| (0..3).map(move |part| (cloud, part))) {
-        let [x, z, ..] = noise(cloud).to_le_bytes();
-        let [right, down, width, depth] = noise(cloud + (part + 1) * 1000).to_le_bytes();
-        for row in (0..2 + depth % 4).map(|step| z.wrapping_add(down % 5 + step)) {
-            for column in (0..2 + width % 4).map(|step| x.wrapping_add(right % 5 + step)) {
-                pattern[usize::from(row) << 8 | usize::from(column)] = 1;
-            }
-        }
-    }
-    pattern
 }

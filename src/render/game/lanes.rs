@@ -47,6 +47,12 @@ pub(super) fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
     value.max(0.0).min(1.0)
 }
 
+/// One byte of each texel, from 0 to 1.
+#[inline(always)]
+pub(super) fn channel<S: Simd>(texel: Ints<S>, byte: usize) -> Floats<S> {
+    (texel >> (8 * byte as u32) & 255).to_float::<Floats<S>>() * (1.0 / 255.0)
+}
+
 /// The entry of `table` at each index, or its last where that is out of range.
 #[inline(always)]
 pub(super) fn gather<S: Simd, T: Copy + Into<i64>>(table: &[T], indices: Ints<S>) -> Ints<S> {

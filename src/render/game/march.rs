@@ -10,7 +10,7 @@ use super::Frame;
 use super::cells::Cells;
 use super::lanes::{Floats, Ints, LANES, Mask, Rays, Triple, lanes_in};
 use super::lens::Viewer;
-use super::strike::{Film, Span};
+use super::strike::{Film, Purpose, Span};
 use crate::render::beam::rounding_margin;
 use crate::scene::game::{Recent, SECTION_KEY_BITS, Scene, grid_of_section};
 use crate::scene::grid::{INDEX_BITS, INDEX_MASK};
@@ -21,6 +21,7 @@ pub(super) struct Tracer<'a, S: Simd> {
     frame: &'a Frame,
     grids: Recent<&'a [u16; 4096]>,
     cells: Cells<'a>,
+    purpose: Purpose,
     margin: f32,
 }
 
@@ -76,23 +77,26 @@ impl<S: Simd> Mirrored<S> {
 }
 
 impl<'a, S: Simd> Tracer<'a, S> {
-    #[inline(always)]
-    pub fn new(simd: S, scene: &'a Scene, frame: &'a Frame, viewer: Viewer) -> Self {
+    pub fn new(
+        simd: S,
+        scene: &'a Scene,
+        frame: &'a Frame,
+        viewer: Viewer,
+        purpose: Purpose,
+    ) -> Self {
         let (cells, margin) = (Cells::new(scene, frame, viewer), rounding_margin(frame.extent));
-        Self { simd, scene, frame, grids: Recent::new(), cells, margin }
+        Self { simd, scene, frame, grids: Recent::new(), cells, purpose, margin }
     }
 
-    /// Follows the rays of `lanes`, which cross only empty cells up to `clear_depth`. Without
-    /// `COLOR`, the film tells only how much light gets through.
+    /// Follows the rays of `lanes`, which cross only empty cells up to `clear_depth`.
+    #[inline(never)]
+    pub fn trace(&mut self, rays: &Rays<S>, lanes: Mask<S>, clear_depth: f32, film: &mut Film<S>) {
+        vectorized!(self.simd, self.walk(rays, lanes, clear_depth, film));
+    }
+
     #[inline(always)]
-    pub fn trace<const COLOR: bool>(
-        &mut self,
-        rays: &Rays<S>,
-        mut lanes: Mask<S>,
-        clear_depth: f32,
-    ) -> Film<S> {
+    fn walk(&mut self, rays: &Rays<S>, mut lanes: Mask<S>, clear_depth: f32, film: &mut Film<S>) {
         let mirrored = Mirrored::new(self.simd, rays);
-        let mut film = Film::blank(self.simd);
         // A depth of exactly 0 would lie before a wall that the ray starts on.
         let mut depth = Floats::splat(self.simd, clear_depth.max(1e-9)).min(rays.end);
         let mut is_at_origin = clear_depth == 0.0;
@@ -103,7 +107,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
             let exit = mirrored.exit(rising_cell, content);
             let stopped = lanes & content.simd_le(i32::from(INDEX_MASK));
             if std::mem::take(&mut is_at_origin) && stopped.any_true() {
-                self.end_buried_rays(cell, stopped, &mut film);
+                self.end_buried_rays(cell, stopped, film);
             }
             // Rays wait for each other, so that those bound for one cell meet its faces together.
             let mut moving = lanes & !stopped;
@@ -113,19 +117,19 @@ impl<'a, S: Simd> Tracer<'a, S> {
                     far: exit + self.margin,
                     margin: self.margin,
                 };
-                self.visit::<COLOR>(rays, cell, stopped, depth, &span, &mut film);
+                self.visit(rays, cell, stopped, depth, &span, film);
                 moving = stopped & film.is_open();
             }
             lanes = (lanes & !moving & film.is_open()) | (moving & exit.simd_lt(rays.end));
             if !lanes.any_true() {
-                return film;
+                return;
             }
             depth = (moving & lanes).select(exit, depth);
         }
     }
 
     #[inline(always)]
-    fn visit<const COLOR: bool>(
+    fn visit(
         &mut self,
         rays: &Rays<S>,
         cell: [Ints<S>; 3],
@@ -153,7 +157,13 @@ impl<'a, S: Simd> Tracer<'a, S> {
                     Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
                     None => together,
                 };
-                film.strike::<COLOR>(target, rays, lanes, span, &mut self.cells.probe, self.frame);
+                let Some((hit, texel)) = film.meet(target, rays, lanes, span) else { continue };
+                match self.purpose {
+                    Purpose::Color => {
+                        film.add_color(target, &hit, texel, &mut self.cells.probe, self.frame)
+                    }
+                    Purpose::Shadow => film.add_shadow(target, &hit, texel),
+                }
             }
         }
         film.leave_cell(self.margin);

@@ -5,7 +5,17 @@
 //! Rays go in packets. Those that reach the same cell meet its faces together, and a face's light
 //! is worked out once for all the rays of a tile. Only correctly rounded operations are used, never
 //! fused ones, so every instruction set gives the same pixels. Vector code must be inlined into
-//! the dispatched function, hence the attributes and the lack of closures around it.
+//! a `vectorized!` block, hence the attributes and the lack of closures around it.
+
+/// Compiles vector code in a function of its own, which keeps the build quick.
+macro_rules! vectorized {
+    ($simd:expr, $code:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $code,
+        )
+    };
+}
 
 mod cells;
 mod clouds;
@@ -22,7 +32,7 @@ mod strike;
 mod tests;
 mod tile;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use glam::{IVec3, UVec2, Vec3};
 use image::RgbaImage;
 
@@ -93,9 +103,18 @@ fn render_with(level: Level, scene: &mut Scene, view: &View) -> RgbaImage {
         .expect("one colour a pixel")
 }
 
-#[inline(never)]
+/// Each instruction set costs a copy of the tracer, so x86-64 has just two.
+#[cfg(target_arch = "x86_64")]
 fn draw_tile(level: Level, scene: &Scene, frame: &Frame, corner: UVec2, tile: &mut Tile<Pixel>) {
-    dispatch!(level, simd => tile::draw(simd, scene, frame, corner, tile));
+    match level.as_avx2() {
+        Some(simd) => tile::draw(simd, scene, frame, corner, tile),
+        None => tile::draw(level.as_sse2().expect("x86-64 has SSE2"), scene, frame, corner, tile),
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn draw_tile(level: Level, scene: &Scene, frame: &Frame, corner: UVec2, tile: &mut Tile<Pixel>) {
+    fearless_simd::dispatch!(level, simd => tile::draw(simd, scene, frame, corner, tile));
 }
 
 impl Frame {

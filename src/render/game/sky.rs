@@ -1,5 +1,7 @@
 //! The air: the colour that distant things fade into, how fast they do, and what lies beyond them.
 
+use std::sync::Arc;
+
 use fearless_simd::prelude::*;
 use glam::Vec3;
 
@@ -8,10 +10,9 @@ use super::daylight::Daylight;
 use super::heavens::Heavens;
 use super::lanes::{Floats, Rays, Triple, mix, saturate, splat};
 use super::{Projection, View};
-use crate::pack::BiomeTint;
 use crate::render::camera::Camera;
 use crate::scene::bake::FluidKind;
-use crate::scene::game::{Probe, Realm};
+use crate::scene::game::{Air, Firmament, Probe, Realm};
 
 /// The sine of the height above the horizon at which the fog has mostly given way to the sky.
 const HORIZON: f32 = 0.09;
@@ -33,6 +34,7 @@ pub(super) struct Sky {
     /// The distances at which the air begins to hide things and hides them wholly.
     haze: [f32; 2],
     reach: f32,
+    firmament: Arc<Firmament>,
     heavens: Option<Heavens>,
     clouds: Option<Clouds>,
 }
@@ -40,7 +42,7 @@ pub(super) struct Sky {
 impl Sky {
     pub fn new(probe: &mut Probe<'_>, camera: &Camera, view: &View, daylight: &Daylight) -> Self {
         let (eye, reach) = (camera.origin, view.distance as f32);
-        let baker = probe.scene().baker();
+        let (baker, air) = (probe.scene().baker(), probe.air(eye));
         let is_flat = view.projection == Projection::Orthographic;
         let plain = |color, haze: [f32; 2]| Self {
             zenith: color,
@@ -49,6 +51,7 @@ impl Sky {
             glow: 0.0,
             haze: if is_flat { [reach, 2.0 * reach] } else { haze },
             reach,
+            firmament: baker.firmament(),
             heavens: None,
             clouds: None,
         };
@@ -57,27 +60,23 @@ impl Sky {
             (Some(FluidKind::Lava), _) => plain(LAVA, [0.25, 2.0]),
             (Some(FluidKind::Water), realm) => {
                 let light = if realm == Realm::Overworld { daylight.light } else { 0.2 };
-                plain(water_fog(probe, eye) * light, [-8.0, 72.0])
+                plain(water_fog(&air) * light, [-8.0, 72.0])
             }
-            (None, Realm::Nether) => {
-                plain(probe.air_color(eye, |biome| biome.fog), [10.0, (0.5 * reach).max(96.0)])
+            (None, Realm::Nether) => plain(air.fog, [10.0, (0.5 * reach).max(96.0)]),
+            (None, Realm::End) => {
+                Self { heavens: (!is_flat).then_some(Heavens::End), ..plain(END_FOG, thin_haze) }
             }
-            (None, Realm::End) => Self {
-                heavens: (!is_flat).then(|| Heavens::of_the_end(baker.assets())),
-                ..plain(END_FOG, thin_haze)
-            },
             (None, Realm::Overworld) => {
-                let zenith = probe.air_color(eye, |biome| biome.sky) * daylight.sky;
-                let fog = probe.air_color(eye, |biome| biome.fog) * daylight.dimming();
+                let zenith = air.sky * daylight.sky;
+                let fog = air.fog * daylight.dimming();
                 Self {
                     zenith,
                     horizon: fog.lerp(zenith, 0.11),
                     glow_color: daylight.glow_color,
                     glow: daylight.glow.copysign(daylight.sun.x),
                     heavens: (!is_flat)
-                        .then(|| Heavens::of_the_overworld(baker.assets(), daylight)),
-                    clouds: (!is_flat)
-                        .then(|| Clouds::new(baker.assets(), camera.eye(), view.time, daylight)),
+                        .then_some(Heavens::Overworld { sun: daylight.sun, stars: daylight.stars }),
+                    clouds: (!is_flat).then(|| Clouds::new(camera.eye(), view.time, daylight)),
                     ..plain(fog, thin_haze)
                 }
             }
@@ -116,22 +115,21 @@ impl Sky {
     }
 
     /// What a ray that meets nothing shows, given the colour of the air along it.
-    #[inline(always)]
-    pub fn backdrop<S: Simd>(&self, rays: &Rays<S>, air: Triple<S>) -> Triple<S> {
-        let mut color = air;
-        if let Some(heavens) = &self.heavens {
-            color = heavens.over(color, rays);
-        }
-        if let Some(clouds) = &self.clouds {
-            color = clouds.over(color, rays);
-        }
-        color
+    #[inline(never)]
+    pub fn backdrop<S: Simd>(&self, rays: &Rays<S>, mut color: Triple<S>) -> Triple<S> {
+        vectorized!(rays.length.simd, {
+            if let Some(heavens) = self.heavens {
+                color = heavens.over(color, rays, &self.firmament);
+            }
+            if let Some(clouds) = &self.clouds {
+                color = clouds.over(color, rays, &self.firmament);
+            }
+            color
+        })
     }
 }
 
 /// The game brightens the water's fog as the eyes get used to it.
-fn water_fog(probe: &Probe<'_>, eye: Vec3) -> Vec3 {
-    let fog = probe.air_color(eye, |biome| biome.water_fog);
-    let water = probe.air_color(eye, |biome| biome.tints[BiomeTint::Water as usize]);
-    (fog / fog.max_element().max(0.01)).lerp(water, 0.5) * 0.7
+fn water_fog(air: &Air) -> Vec3 {
+    (air.water_fog / air.water_fog.max_element().max(0.01)).lerp(air.water, 0.5) * 0.7
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::Frame;
 use super::cells::Target;
-use super::lanes::{Floats, Ints, Mask, Rays, Triple, dot, gather, splat};
+use super::lanes::{Floats, Ints, Mask, Rays, Triple, channel, dot, gather, splat};
 use super::paint::Paint;
 use crate::scene::bake::Patch;
 use crate::scene::game::Probe;
@@ -15,6 +15,13 @@ const NOWHERE: f32 = 1e9;
 
 /// A ray ends once it would let through less than this.
 const LEAST_CLEARNESS: f32 = 1.0 / 256.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Color,
+    /// Only how much light gets through is wanted.
+    Shadow,
+}
 
 /// The stretch of each ray that lies in its present cell.
 pub(super) struct Span<S: Simd> {
@@ -48,7 +55,7 @@ pub(super) struct Film<S: Simd> {
 }
 
 /// Where rays cross a face.
-struct Crossing<S: Simd> {
+pub(super) struct Crossing<S: Simd> {
     lanes: Mask<S>,
     depth: Floats<S>,
     s: Floats<S>,
@@ -94,63 +101,76 @@ impl<S: Simd> Film<S> {
         self.solid_depth = lanes.select(Floats::splat(self.clearness.simd, -1.0), self.solid_depth);
     }
 
+    /// Where rays meet a face before anything solid, and its texels there; None if none does.
     #[inline(always)]
-    pub fn strike<const COLOR: bool>(
-        &mut self,
-        target: &mut Target<'_>,
+    pub fn meet(
+        &self,
+        target: &Target<'_>,
         rays: &Rays<S>,
         lanes: Mask<S>,
         span: &Span<S>,
-        probe: &mut Probe<'_>,
-        frame: &Frame,
-    ) {
+    ) -> Option<(Crossing<S>, Ints<S>)> {
         // Of two faces in one plane the later shows, as a grass block's fringe does.
         let far = span.far.min(self.solid_depth * 1.000_002);
         let near = if target.is_blended { span.near.max(self.veiled_depth) } else { span.near };
         let mut hit = cross(&target.surface.patch, rays, lanes, [near, far], span.margin);
-        if !hit.lanes.any_true() || (!COLOR && target.surface.is_fluid) {
-            return;
+        if !hit.lanes.any_true() {
+            return None;
         }
         let texel = texels(target, &hit);
-        let alpha = texel >> 24 & 255;
         if !target.surface.coat.is_opaque {
-            hit.lanes &= alpha.simd_gt(0);
-            if !hit.lanes.any_true() {
-                return;
-            }
+            hit.lanes &= (texel >> 24).simd_ne(0);
         }
-        let mut layer = self.solid;
-        if COLOR {
-            let paint =
-                target.paint.get_or_insert_with(|| Paint::new(&target.surface, probe, frame));
-            let [a, b, c, d] = paint.color;
-            let color = each_axis!(channel => {
-                let light = hit.interpolate([a[channel], b[channel], c[channel], d[channel]]);
-                light * (texel >> (8 * channel as u32) & 255).to_float::<Floats<S>>() * (1.0 / 255.0)
-            });
-            layer = Layer { color, fog: hit.interpolate([a.w, b.w, c.w, d.w]) };
-            if frame.sunlight.is_some() && !target.is_blended {
-                self.sunlit = hit.lanes.select(hit.interpolate(paint.sunlit), self.sunlit);
-            }
-        }
-        if target.is_blended {
-            self.add_veil(&hit, layer, alpha.to_float::<Floats<S>>() * (1.0 / 255.0));
-        } else {
-            self.solid.color =
-                each_axis!(c => hit.lanes.select(layer.color[c], self.solid.color[c]));
-            self.solid.fog = hit.lanes.select(layer.fog, self.solid.fog);
-            self.solid_depth = hit.lanes.select(hit.depth, self.solid_depth);
-        }
+        hit.lanes.any_true().then_some((hit, texel))
     }
 
     #[inline(always)]
-    fn add_veil(&mut self, hit: &Crossing<S>, layer: Layer<S>, alpha: Floats<S>) {
-        let weight = hit.lanes.select(self.clearness * alpha, Floats::splat(alpha.simd, 0.0));
-        self.veil.color = each_axis!(c => self.veil.color[c] + layer.color[c] * weight);
-        self.veil.fog += layer.fog * weight;
+    pub fn add_color(
+        &mut self,
+        target: &mut Target<'_>,
+        hit: &Crossing<S>,
+        texel: Ints<S>,
+        probe: &mut Probe<'_>,
+        frame: &Frame,
+    ) {
+        let paint = target.paint.get_or_insert_with(|| Paint::new(&target.surface, probe, frame));
+        let [a, b, c, d] = paint.color;
+        let color =
+            each_axis!(at => hit.interpolate([a[at], b[at], c[at], d[at]]) * channel(texel, at));
+        let fog = hit.interpolate([a.w, b.w, c.w, d.w]);
+        if target.is_blended {
+            let weight = self.pass_through(hit, texel);
+            self.veil.color = each_axis!(c => self.veil.color[c] + color[c] * weight);
+            self.veil.fog += fog * weight;
+            return;
+        }
+        self.solid.color = each_axis!(c => hit.lanes.select(color[c], self.solid.color[c]));
+        self.solid.fog = hit.lanes.select(fog, self.solid.fog);
+        self.solid_depth = hit.lanes.select(hit.depth, self.solid_depth);
+        if frame.sunlight.is_some() {
+            self.sunlit = hit.lanes.select(hit.interpolate(paint.sunlit), self.sunlit);
+        }
+    }
+
+    /// Water casts no shadow, as the light beneath it is dimmed already.
+    #[inline(always)]
+    pub fn add_shadow(&mut self, target: &Target<'_>, hit: &Crossing<S>, texel: Ints<S>) {
+        if !target.is_blended {
+            self.solid_depth = hit.lanes.select(hit.depth, self.solid_depth);
+        } else if !target.surface.is_fluid {
+            self.pass_through(hit, texel);
+        }
+    }
+
+    /// Dims the rays by a translucent face, and tells how much of that face shows.
+    #[inline(always)]
+    fn pass_through(&mut self, hit: &Crossing<S>, texel: Ints<S>) -> Floats<S> {
+        let weight =
+            hit.lanes.select(self.clearness * channel(texel, 3), Floats::splat(texel.simd, 0.0));
         self.clearness -= weight;
         self.last_veil_depth =
             hit.lanes.select(hit.depth.max(self.last_veil_depth), self.last_veil_depth);
+        weight
     }
 }
 

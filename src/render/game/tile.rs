@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use super::lanes::{Floats, Ints, LANES, Mask, PACKET, Rays, Triple, saturate, splat};
 use super::lens::Viewer;
 use super::march::Tracer;
-use super::strike::Film;
+use super::strike::{Film, Purpose};
 use super::{Frame, Pixel, SHADOW_REACH};
 use crate::render::tiles::{TILE, Tile, squares_of};
 use crate::scene::game::Scene;
@@ -17,7 +17,6 @@ const SUBTILE: usize = 8;
 /// A shadow ray starts this far before the face that it leaves, well clear of rounding.
 const SHADOW_GAP: f32 = 0.01;
 
-#[inline(always)]
 pub(super) fn draw<S: Simd>(
     simd: S,
     scene: &Scene,
@@ -32,10 +31,12 @@ pub(super) fn draw<S: Simd>(
     let clear_depth =
         |low, side, start| frame.lens.beam(low, side).clear_depth(scene, frame.anchor, start);
     let tile_depth = clear_depth(corner, TILE, 0.0);
-
-    let mut tracer = tile_depth.map(|_| Tracer::new(simd, scene, frame, frame.lens.viewer()));
-    let mut shadows =
-        frame.sunlight.map(|(sun, _)| (sun, Tracer::new(simd, scene, frame, Viewer::Along(sun))));
+    let mut tracers = Tracers {
+        view: Tracer::new(simd, scene, frame, frame.lens.viewer(), Purpose::Color),
+        shadows: frame.sunlight.map(|(sun, _)| {
+            (sun, Tracer::new(simd, scene, frame, Viewer::Along(sun), Purpose::Shadow))
+        }),
+    };
     for [left, top] in squares_of(TILE, SUBTILE) {
         let low = corner + UVec2::new(left as u32, top as u32);
         if is_outside(low) {
@@ -43,21 +44,39 @@ pub(super) fn draw<S: Simd>(
         }
         let depth = tile_depth.and_then(|start| clear_depth(low, SUBTILE, start));
         for [x, y] in squares_of(SUBTILE, PACKET) {
-            let rays = frame.lens.rays(simd, low + UVec2::new(x as u32, y as u32));
-            let color = if let (Some(depth), Some(tracer)) = (depth, &mut tracer) {
-                let mut film = tracer.trace::<true>(&rays, Mask::splat(simd, true), depth);
-                if let Some((sun, tracer)) = &mut shadows {
-                    cast_shadows(simd, tracer, *sun, &rays, &mut film);
-                }
-                develop(frame, &rays, &film)
-            } else {
-                frame.sky.backdrop(&rays, frame.sky.air(&rays))
-            };
-            for (row, part) in tile[top + y..].iter_mut().zip(pixels(color).as_chunks::<PACKET>().0)
-            {
+            let at = low + UVec2::new(x as u32, y as u32);
+            let pixels = vectorized!(simd, tracers.packet(simd, frame, at, depth));
+            for (row, part) in tile[top + y..].iter_mut().zip(pixels.as_chunks::<PACKET>().0) {
                 row[left + x..][..PACKET].copy_from_slice(part);
             }
         }
+    }
+}
+
+struct Tracers<'a, S: Simd> {
+    view: Tracer<'a, S>,
+    shadows: Option<(Vec3, Tracer<'a, S>)>,
+}
+
+impl<S: Simd> Tracers<'_, S> {
+    /// The rays cross only empty cells up to `clear_depth`, or all the way if that is None.
+    #[inline(always)]
+    fn packet(
+        &mut self,
+        simd: S,
+        frame: &Frame,
+        corner: UVec2,
+        clear_depth: Option<f32>,
+    ) -> [Pixel; LANES] {
+        let rays = frame.lens.rays(simd, corner);
+        let mut film = Film::blank(simd);
+        if let Some(depth) = clear_depth {
+            self.view.trace(&rays, Mask::splat(simd, true), depth, &mut film);
+            if let Some((sun, tracer)) = &mut self.shadows {
+                cast_shadows(simd, tracer, *sun, &rays, &mut film);
+            }
+        }
+        pixels(develop(frame, &rays, &film))
     }
 }
 
@@ -77,7 +96,8 @@ fn cast_shadows<S: Simd>(
     let origin = rays.at(lanes.select(film.solid_depth - SHADOW_GAP, zero));
     let toward_sun =
         Rays { origin, direction: splat(simd, sun), length: zero + 1.0, end: zero + SHADOW_REACH };
-    let blockers = tracer.trace::<false>(&toward_sun, lanes, 0.0);
+    let mut blockers = Film::blank(simd);
+    tracer.trace(&toward_sun, lanes, 0.0, &mut blockers);
     let blocked = blockers.is_solid().select(zero + 1.0, -blockers.clearness + 1.0);
     let left = -(film.sunlit * blocked) + 1.0;
     film.solid.color = each_axis!(c => film.solid.color[c] * left);

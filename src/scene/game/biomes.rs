@@ -8,12 +8,20 @@ use super::notes::Place;
 use super::probe::Probe;
 use super::{Realm, Scene};
 use crate::geom::cell_index;
-use crate::pack::Biome;
+use crate::pack::{Biome, BiomeTint};
 use crate::scene::bake::Tint;
 use crate::{table, world};
 
 /// How far the colours of the air are blended, in cells of four blocks.
 const AIR_RADIUS: i32 = 3;
+
+/// Colours from 0 to 1.
+pub(crate) struct Air {
+    pub sky: Vec3,
+    pub fog: Vec3,
+    pub water: Vec3,
+    pub water_fog: Vec3,
+}
 
 /// A section's biomes, in cells of 4 x 4 x 4 blocks.
 pub(super) struct Biomes {
@@ -45,7 +53,7 @@ impl<'a> Place<'a> {
             let palette = stored
                 .palette
                 .iter()
-                .map(|biome| self.scene.baker().assets().biome(name_of(biome)));
+                .map(|biome| self.scene.baker().bakery.assets().biome(name_of(biome)));
             Box::new(Biomes { palette: palette.collect(), cells })
         })
     }
@@ -62,7 +70,7 @@ fn name_of(biome: &world::Biome) -> &str {
 }
 
 fn usual_biome(scene: &Scene) -> Arc<Biome> {
-    scene.baker().assets().biome(match scene.baker().realm() {
+    scene.baker().bakery.assets().biome(match scene.baker().realm() {
         Realm::Overworld => "plains",
         Realm::Nether => "nether_wastes",
         Realm::End => "the_end",
@@ -95,22 +103,25 @@ impl Probe<'_> {
         sum.as_vec3() / (255 * count.max(1)) as f32
     }
 
-    /// One of the biomes' colours around a point, from 0 to 1. It changes smoothly as the point moves.
-    pub fn air_color(&self, point: Vec3, color_of: impl Fn(&Biome) -> [u8; 3]) -> Vec3 {
+    /// The biomes' colours around a point. They change smoothly as the point moves.
+    pub fn air(&self, point: Vec3) -> Air {
         let usual = usual_biome(self.scene());
-        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+        let (mut sums, mut total) = ([Vec3::ZERO; 4], 0.0);
         for x in -AIR_RADIUS..=AIR_RADIUS {
             for z in -AIR_RADIUS..=AIR_RADIUS {
                 let block: IVec3 = (point.floor().as_ivec3() & !3) + IVec3::new(x, 0, z) * 4 + 2;
                 let nearness =
                     (4.0 * AIR_RADIUS as f32 - (block.as_vec3() - point).abs()).max(Vec3::ZERO);
                 let place = Place::nearest(self.scene(), self.in_world(block) >> 4);
-                sum += unit(color_of(place.map_or(&usual, |place| place.biomes().at(block))))
-                    * nearness.x
-                    * nearness.z;
+                let biome = place.map_or(&*usual, |place| place.biomes().at(block));
+                let colors =
+                    [biome.sky, biome.fog, biome.tints[BiomeTint::Water as usize], biome.water_fog];
+                sums =
+                    std::array::from_fn(|at| sums[at] + unit(colors[at]) * nearness.x * nearness.z);
                 total += nearness.x * nearness.z;
             }
         }
-        sum / total
+        let [sky, fog, water, water_fog] = sums.map(|sum| sum / total);
+        Air { sky, fog, water, water_fog }
     }
 }

@@ -4,6 +4,7 @@
 //! on what happens to be loaded, so a picture is the same in any order and at any thread count.
 
 mod biomes;
+mod firmament;
 mod flood;
 mod fluid;
 mod light;
@@ -19,6 +20,8 @@ pub(crate) mod tests;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub(crate) use biomes::Air;
+pub(crate) use firmament::{CLOUD_CELLS, Firmament, Glow, noise};
 use glam::IVec3;
 pub(super) use notes::ColumnNotes;
 pub(crate) use occupancy::grid_of_section;
@@ -46,6 +49,7 @@ pub(crate) enum Realm {
 
 pub(crate) struct GameBaker {
     bakery: Bakery,
+    firmament: Arc<Firmament>,
     realm: Realm,
     missing: Mutex<BTreeSet<String>>,
 }
@@ -58,11 +62,12 @@ impl GameBaker {
             id if *id == DimensionId::end() => Realm::End,
             _ => Realm::Overworld,
         };
-        Self { bakery: Bakery::new(assets), realm, missing: Mutex::default() }
+        let firmament = Arc::new(Firmament::new(assets.clone()));
+        Self { bakery: Bakery::new(assets), firmament, realm, missing: Mutex::default() }
     }
 
-    pub fn assets(&self) -> &Assets {
-        self.bakery.assets()
+    pub fn firmament(&self) -> Arc<Firmament> {
+        self.firmament.clone()
     }
 
     pub fn realm(&self) -> Realm {
