@@ -195,6 +195,12 @@ fn a_picture_records_its_settings() {
 }
 
 #[test]
+fn an_absurdly_wide_orthographic_view_stays_bounded() {
+    let options = "--look game --projection orthographic --fov 2048 --size 600x1 --distance 8";
+    assert_eq!(Sandbox::with(&stage(&[])).render(&format!("save {options}")).width(), 600);
+}
+
+#[test]
 fn bad_settings_are_refused() {
     let sandbox = Sandbox::with(&stage(&[]));
     for (options, cause) in [

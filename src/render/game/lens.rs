@@ -11,6 +11,9 @@ use crate::geom::Pose;
 use crate::render::beam::Beam;
 use crate::render::camera::Camera;
 
+/// An orthographic view is cut off this far to either side, to keep within the sections' keys.
+const MAX_HALF_WIDTH: f32 = 4096.0;
+
 /// How the world is laid onto the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Projection {
@@ -103,9 +106,7 @@ impl Lens {
     /// How far from the eye a ray can get.
     pub fn extent(&self) -> f32 {
         match self.projection {
-            Projection::Orthographic => {
-                self.reach.hypot((self.last_sample * self.spacing).length() / 2.0)
-            }
+            Projection::Orthographic => self.reach.hypot(self.offset(Vec2::ZERO).length()),
             _ => self.reach,
         }
     }
@@ -184,7 +185,8 @@ impl Lens {
     /// How far left of and above the picture's middle a point lies, in the units of `spacing`.
     #[inline(always)]
     fn offset(&self, point: Vec2) -> Vec2 {
-        (self.last_sample / 2.0 - point.min(self.last_sample)) * self.spacing
+        let offset = (self.last_sample / 2.0 - point.min(self.last_sample)) * self.spacing;
+        offset.clamp(Vec2::splat(-MAX_HALF_WIDTH), Vec2::splat(MAX_HALF_WIDTH))
     }
 
     /// The origin and direction of one ray.
