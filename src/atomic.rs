@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all: write beside the target, then rename.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -13,9 +14,9 @@ use crate::error::{Error, Result};
 pub(crate) const DRAFT_PREFIX: &str = ".blockcam-draft-";
 
 /// Every unfinished file, so that an interrupt can sweep them up.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -47,7 +48,7 @@ struct Registered(Option<TempPath>, PathBuf);
 impl Drop for Registered {
     fn drop(&mut self) {
         drop(self.0.take());
-        drafts().retain(|path| *path != self.1);
+        drafts().remove(&self.1);
     }
 }
 
@@ -70,7 +71,7 @@ impl Draft {
                 take_after(&path, &replaced);
             }
             let name = path.to_path_buf();
-            drafts.push(name.clone());
+            drafts.insert(name.clone());
             Ok(Self {
                 target,
                 file: BufWriter::with_capacity(64 << 10, file),
@@ -89,18 +90,28 @@ impl Draft {
         Ok(draft)
     }
 
+    /// Where the unfinished file lies, for a writer that opens it by name.
+    pub fn temporary_path(&self) -> &Path {
+        &self.temporary.1
+    }
+
     /// Makes sure that all of it is on the disk, and closes it. What goes into a save needs this.
     pub fn seal(self) -> Result<Sealed> {
-        self.close(File::sync_all)
+        self.close_after(File::sync_all)
     }
 
     /// Puts the file in place, replacing any other. It does not wait for the disk, which can take longer
     /// than making a picture again after a power cut.
     pub fn commit(self) -> Result<()> {
-        self.close(|_| Ok(()))?.commit()
+        self.close()?.commit()
     }
 
-    fn close(self, last_step: fn(&File) -> io::Result<()>) -> Result<Sealed> {
+    /// Like [`Self::seal`], without waiting for the disk.
+    pub fn close(self) -> Result<Sealed> {
+        self.close_after(|_| Ok(()))
+    }
+
+    fn close_after(self, last_step: fn(&File) -> io::Result<()>) -> Result<Sealed> {
         let Self { target, file, temporary } = self;
         let closed = file
             .into_inner()
@@ -165,7 +176,7 @@ impl ScratchFolder {
         let mut drafts = drafts();
         let make = || tempfile::Builder::new().prefix("blockcam-").tempdir()?.keep().canonicalize();
         let path = make().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-        drafts.push(path.clone());
+        drafts.insert(path.clone());
         Ok(Self { path })
     }
 
@@ -177,7 +188,7 @@ impl ScratchFolder {
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.path);
-        drafts().retain(|path| *path != self.path);
+        drafts().remove(&self.path);
     }
 }
 

@@ -38,6 +38,7 @@ mod picture;
 mod world;
 
 mod export;
+mod library;
 mod scene;
 
 mod album;

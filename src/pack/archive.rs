@@ -7,12 +7,14 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
+use super::files::{PackFiles, stays_inside};
 use crate::error::{Error, Result};
+use crate::report::Report;
 
 /// No block state, model or block texture comes near this size.
-const MAX_FILE_BYTES: u64 = 32 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 32 << 20;
 
-pub(super) struct Archive {
+pub(crate) struct Archive {
     path: PathBuf,
     /// None for a folder.
     zip: Option<Mutex<ZipArchive<BufReader<File>>>>,
@@ -20,9 +22,14 @@ pub(super) struct Archive {
 
 impl Archive {
     /// The pack at `path`, or the packs inside a folder such as `mods`, in order of name.
-    pub fn open_all(path: &Path) -> Result<Vec<Self>> {
+    pub fn open_all(path: &Path, report: &Report) -> Result<Vec<Self>> {
         if !fs::metadata(path).map_err(|cause| Error::reading(path, cause))?.is_dir() {
-            return Ok(vec![Self::open_zip(path)?]);
+            let archive = Self::open_zip(path)?;
+            if let Some(folder) = archive.wrapping_folder() {
+                let path = path.display();
+                report.warn(format!("{path} has no effect, as its pack lies inside `{folder}`; unzip it and give that folder"));
+            }
+            return Ok(vec![archive]);
         }
         if is_pack_folder(path) {
             return Ok(vec![Self { path: path.to_owned(), zip: None }]);
@@ -35,7 +42,8 @@ impl Archive {
             let fix = "give the folder that holds `assets`, or a folder of jars or zipped packs";
             return Err(Error::reading(path, format!("it is not a resource pack; {fix}")));
         }
-        let opened: Result<Vec<_>> = inner.iter().map(|path| Self::open_all(path)).collect();
+        let opened: Result<Vec<_>> =
+            inner.iter().map(|path| Self::open_all(path, report)).collect();
         Ok(opened?.into_iter().flatten().collect())
     }
 
@@ -47,19 +55,38 @@ impl Archive {
         Ok(Self { path: path.to_owned(), zip: Some(Mutex::new(zip)) })
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// The folder that a pack was zipped with by mistake, which hides it from the game too.
-    pub fn wrapping_folder(&self) -> Option<String> {
+    fn wrapping_folder(&self) -> Option<String> {
         let zip = self.zip.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = zip.name_for_index(0)?.ok()?.split_once('/')?.0.to_owned();
         zip.index_for_name(&format!("{folder}/pack.mcmeta")).map(|_| folder)
     }
+}
 
-    /// The file at `name`, a path with forward slashes, or None if the pack has no such file.
-    pub fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
+impl PackFiles for Archive {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        match &self.zip {
+            Some(zip) => {
+                let zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+                names.extend(
+                    (0..zip.len())
+                        .filter_map(|index| Some(zip.name_for_index(index)?.ok()?.to_string())),
+                );
+            }
+            None => {
+                ["assets", "data"].iter().for_each(|root| list_folder(&self.path, root, &mut names))
+            }
+        }
+        names.sort();
+        names
+    }
+
+    fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
         let Some(zip) = &self.zip else {
             let path = self.path.join(name);
             return (stays_inside(name) && path.is_file())
@@ -83,9 +110,16 @@ fn has_zip_extension(path: &Path) -> bool {
     extension.eq_ignore_ascii_case("jar") || extension.eq_ignore_ascii_case("zip")
 }
 
-/// Names come from the packs' own files and from saves, so they may try to climb out.
-fn stays_inside(name: &str) -> bool {
-    name.split('/').all(|part| !matches!(part, "" | "..") && !part.contains(['\\', ':']))
+/// Adds the paths of the files under `root/folder`. Links to folders could loop, so they are left out.
+fn list_folder(root: &Path, folder: &str, names: &mut Vec<String>) {
+    for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
+        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            list_folder(root, &name, names)
+        } else {
+            names.push(name)
+        }
+    }
 }
 
 fn read_capped(file: impl Read, claimed_size: u64) -> io::Result<Vec<u8>> {

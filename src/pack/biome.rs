@@ -33,12 +33,12 @@ pub(crate) struct Biome {
 #[derive(Default)]
 pub(super) struct Facts {
     /// Temperature and downfall.
-    climate: Option<[f32; 2]>,
-    tints: [Option<Rgb>; 4],
-    sky: Option<Rgb>,
-    fog: Option<Rgb>,
-    water_fog: Option<Rgb>,
-    grass_modifier: Option<String>,
+    pub climate: Option<[f32; 2]>,
+    pub tints: [Option<Rgb>; 4],
+    pub sky: Option<Rgb>,
+    pub fog: Option<Rgb>,
+    pub water_fog: Option<Rgb>,
+    pub grass_modifier: Option<String>,
 }
 
 /// Each colormap, and what stands in for it: its colours when hot and wet, hot and dry, and cold.

@@ -16,9 +16,9 @@ const MAX_PLACEMENTS: usize = 1024;
 #[serde(try_from = "File")]
 pub(super) struct Definition {
     /// Only the first that holds is drawn.
-    variants: Vec<(String, Vec<Placement>)>,
+    pub variants: Vec<(String, Vec<Placement>)>,
     /// All that hold are drawn.
-    multipart: Vec<(Condition, Vec<Placement>)>,
+    pub multipart: Vec<(Condition, Vec<Placement>)>,
 }
 
 /// A model and how it is turned.
@@ -26,18 +26,18 @@ pub(super) struct Definition {
 pub(super) struct Placement {
     pub model: String,
     #[serde(default)]
-    x: f32,
+    pub x: f32,
     #[serde(default)]
-    y: f32,
+    pub y: f32,
     #[serde(default)]
-    z: f32,
+    pub z: f32,
     #[serde(default, deserialize_with = "loose::flag")]
     pub uvlock: Option<bool>,
     #[serde(default = "one")]
     pub weight: u32,
 }
 
-enum Condition {
+pub(super) enum Condition {
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Property { key: String, values: String },
@@ -72,6 +72,16 @@ fn one() -> u32 {
 impl Definition {
     pub fn is_multipart(&self) -> bool {
         !self.multipart.is_empty()
+    }
+
+    /// The id of every model that some state shows.
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        let parts = self
+            .variants
+            .iter()
+            .map(|(_, part)| part)
+            .chain(self.multipart.iter().map(|(_, part)| part));
+        parts.flatten().map(|placement| placement.model.as_str())
     }
 
     /// The parts that `state` shows, each a list of weighted choices.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::archive::Archive;
+use super::files::PackFiles;
 use super::loose::parse_json;
 use crate::launcher;
 use crate::version::GameVersion;

@@ -4,9 +4,11 @@
 //! thing (definitions, models, textures and biomes), and the built-in assets for what is left.
 
 mod archive;
+mod baked;
 mod biome;
 mod blockstate;
 mod builtin;
+mod files;
 mod installed;
 mod loose;
 mod memo;
@@ -16,18 +18,24 @@ mod quad;
 mod stack;
 mod texture;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::RgbaImage;
 
+pub(crate) use archive::{Archive, MAX_FILE_BYTES};
+use baked::Baked;
+pub(crate) use baked::{Baking, bake};
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
+pub(crate) use files::{Kind, PackFiles, stays_inside};
 pub(crate) use installed::installed_jar;
 use memo::Memo;
 use model::Model;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
-use stack::Packs;
+use stack::{Layer, Packs};
 
 use crate::block::{BlockState, namespaced};
 use crate::error::Result;
@@ -66,11 +74,36 @@ impl Appearance {
 }
 
 impl Assets {
-    /// Later paths win. Each is a folder, a zip, a jar or a folder of those.
+    /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file.
+    #[cfg(any(test, fuzzing))]
     pub fn open(paths: &[PathBuf], report: &Report) -> Result<Self> {
-        let paths = paths.iter().filter(|path| path.as_os_str() != BUILTIN);
+        Self::open_with(paths, report, |_, _| None)
+    }
+
+    /// `open_other` is given each file's path and first bytes, and opens the further kinds that it knows.
+    pub fn open_with(
+        paths: &[PathBuf],
+        report: &Report,
+        open_other: impl Fn(&Path, &[u8]) -> Option<Result<Box<dyn PackFiles>>>,
+    ) -> Result<Self> {
+        let mut layers = Vec::new();
+        for path in paths.iter().filter(|path| path.as_os_str() != BUILTIN) {
+            let mut head = Vec::new();
+            let _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
+            match open_other(path, &head) {
+                Some(files) => layers.push(Layer::Files(files?)),
+                None if Baked::starts(&head) => {
+                    layers.push(Layer::Baked(Baked::open(path, report)?))
+                }
+                None => layers.extend(
+                    Archive::open_all(path, report)?
+                        .into_iter()
+                        .map(|pack| Layer::Files(Box::new(pack))),
+                ),
+            }
+        }
         Ok(Self {
-            packs: Packs::open(paths, report)?,
+            packs: Packs::new(layers, report),
             definitions: Memo::default(),
             models: Memo::default(),
             textures: Memo::default(),
@@ -106,13 +139,13 @@ impl Assets {
 
     /// The first frame of a texture such as `minecraft:block/stone`.
     pub fn texture(&self, id: &str) -> Option<Arc<RgbaImage>> {
-        self.textures.get(id, || self.packs.texture(id).or_else(|| builtin::texture(id)))
+        self.textures.get(id, || self.load_texture(id))
     }
 
     /// The texture, or else a plain grey one.
     pub fn texture_or_stand_in(&self, id: &str) -> Arc<RgbaImage> {
         self.texture(id).unwrap_or_else(|| {
-            self.packs.warn_of_absent("textures", id, "png");
+            self.packs.warn_of_absent(Kind::Texture, id);
             self.texture(named::UNKNOWN).expect("the stand-in is built in")
         })
     }
@@ -150,6 +183,10 @@ impl Assets {
             parts.push(choices);
         }
         (definition.is_multipart() || !parts.is_empty()).then_some(Appearance { parts })
+    }
+
+    fn load_texture(&self, id: &str) -> Option<RgbaImage> {
+        self.packs.texture(id).or_else(|| builtin::texture(id))
     }
 
     fn definition(&self, block: &str) -> Option<Arc<Definition>> {

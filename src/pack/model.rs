@@ -25,7 +25,7 @@ pub(super) struct Model {
 /// The texture of each of its quads is the name of a slot, such as `#side`.
 #[derive(Default, Deserialize)]
 pub(super) struct ModelFile {
-    pub parent: Option<String>,
+    parent: Option<String>,
     #[serde(default)]
     textures: BTreeMap<String, TextureValue>,
     #[serde(default, rename = "elements", deserialize_with = "quads_of_elements")]
@@ -81,6 +81,21 @@ struct ElementFace {
 impl ModelFile {
     pub fn of_quads(quads: Vec<Quad>) -> Self {
         Self { quads: Some(quads), ..Self::default() }
+    }
+
+    /// The game's code draws the children of `builtin/entity` and its kin, which are no files.
+    pub fn parent(&self) -> Option<&str> {
+        self.parent.as_deref().filter(|parent| !parent.contains("builtin/"))
+    }
+
+    /// The ids of the textures that it names itself.
+    pub fn textures(&self) -> impl Iterator<Item = &str> {
+        let values = self.textures.values();
+        let names =
+            values.map(|(TextureValue::Name(name) | TextureValue::Sprite { sprite: name })| {
+                name.as_str()
+            });
+        names.filter(|name| !name.starts_with('#'))
     }
 }
 

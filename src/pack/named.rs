@@ -3,7 +3,13 @@
 //! The rest of that list is data: `textures/skins.tsv` has the textures of chests and their kin,
 //! and every file under `data/*/worldgen/biome/` may be read.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::builtin;
+use super::files::Kind;
 use crate::block::BlockState;
+use crate::table;
 
 /// Stands in for a texture or a block that no pack has. Only the built-in assets have it.
 pub(crate) const UNKNOWN: &str = "minecraft:block/unknown";
@@ -34,6 +40,38 @@ const RENAMED: [(&str, &str); 6] = [
     ("wall_sign", "oak_wall_sign"),
     ("cauldron", "water_cauldron"),
 ];
+
+/// Whether the renderer may ask for the file at this path, whatever blocks a world has.
+pub(crate) fn is_always_needed(path: &str) -> bool {
+    static SKINS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        let rows = table::rows(include_str!("../../textures/skins.tsv"));
+        rows.flat_map(|[_block, _shape, skins]| skins.split(' ')).collect()
+    });
+    match Kind::of_path(path) {
+        Some((Kind::Biome, _)) => true,
+        Some((Kind::Texture, id)) => {
+            let name = id.strip_prefix("minecraft:").unwrap_or("");
+            let is_of_the_land_or_sky =
+                name.starts_with("colormap/") || name.starts_with("environment/");
+            is_of_the_land_or_sky
+                || SKINS.contains(name)
+                || WATER.iter().chain(&LAVA).any(|fluid| *fluid == id)
+        }
+        _ => false,
+    }
+}
+
+/// The paths from which drawing a block starts: its block state files, or if `exists` knows of none,
+/// the textures that dress its built-in shape.
+pub(crate) fn starting_paths(state: &BlockState, exists: impl Fn(&str) -> bool) -> Vec<String> {
+    let paths = spellings(state).map(|state| Kind::BlockState.path_of(state.name()));
+    let mut paths: Vec<_> = paths.filter(|path| exists(path)).collect();
+    if paths.is_empty() {
+        let quads = spellings(state).find_map(|state| builtin::quads(&state)).unwrap_or_default();
+        paths.extend(quads.iter().map(|quad| Kind::Texture.path_of(&quad.texture)));
+    }
+    paths
+}
 
 /// The state itself, then the same state under the name that other game versions give it.
 pub(super) fn spellings(state: &BlockState) -> impl Iterator<Item = BlockState> {

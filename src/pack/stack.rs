@@ -1,142 +1,167 @@
 //! A user's packs, from files to resolved definitions, models, textures and biomes.
 //!
-//! This is the only place that knows where a pack keeps what. A file that cannot be used is a
-//! warning, and the pack beneath is asked instead.
+//! A file that cannot be used is a warning, and the pack beneath is asked instead.
 
 use std::fmt::Display;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use image::RgbaImage;
+use rustc_hash::FxHashMap;
 
-use super::archive::Archive;
+use super::baked::{self, Baked};
 use super::blockstate::Definition;
+use super::files::{Kind, PackFiles};
 use super::loose::parse_json;
 use super::memo::Memo;
 use super::model::{Model, ModelFile};
 use super::{biome, builtin, texture};
 use crate::block::namespaced;
-use crate::error::Result;
 use crate::report::Report;
 
 /// The game's own models have at most five ancestors.
 const MAX_ANCESTORS: usize = 32;
 
+pub(super) enum Layer {
+    Files(Box<dyn PackFiles>),
+    Baked(Baked),
+}
+
 pub(super) struct Packs {
     /// The winner comes first.
-    archives: Vec<Archive>,
+    layers: Vec<Layer>,
     model_files: Memo<ModelFile>,
+    /// The ids that the other layers have, by the keys that a baked one knows them by.
+    ids_by_key: OnceLock<FxHashMap<u64, String>>,
     report: Report,
 }
 
 impl Packs {
-    pub fn open<'a>(paths: impl Iterator<Item = &'a PathBuf>, report: &Report) -> Result<Self> {
-        let mut archives = Vec::new();
-        for path in paths {
-            archives.extend(Archive::open_all(path)?);
+    /// Later layers win.
+    pub fn new(mut layers: Vec<Layer>, report: &Report) -> Self {
+        layers.reverse();
+        Self {
+            layers,
+            model_files: Memo::default(),
+            ids_by_key: OnceLock::new(),
+            report: report.clone(),
         }
-        archives.reverse();
-        for archive in &archives {
-            if let Some(folder) = archive.wrapping_folder() {
-                let path = archive.path().display();
-                report.warn(format!(
-                    "{path} has no effect, as its pack lies inside `{folder}`; unzip it and give that folder"
-                ));
-            }
-        }
-        Ok(Self { archives, model_files: Memo::default(), report: report.clone() })
-    }
-
-    pub fn definition(&self, block: &str) -> Option<Definition> {
-        self.load(&path_of("assets", "blockstates", block, "json"), |_, bytes| parse_json(bytes))
-    }
-
-    /// The model with its ancestors' shapes and textures folded in.
-    pub fn model(&self, id: &str) -> Option<Model> {
-        let mut lineage = Vec::new();
-        let mut next = Some(namespaced(id));
-        while let Some(name) = next {
-            if lineage.len() > MAX_ANCESTORS {
-                let path = path_of("assets", "models", id, "json");
-                self.report.warn(format!("skipped {path}: its parents form a loop"));
-                return None;
-            }
-            let Some(file) = self.model_file(&name) else {
-                self.warn_of_absent("models", &name, "json");
-                return None;
-            };
-            // The game's code draws the children of `builtin/entity` and its kin.
-            let parent = file.parent.as_deref().filter(|parent| !parent.contains("builtin/"));
-            next = parent.map(namespaced);
-            lineage.push(file);
-        }
-        Model::resolve(&lineage)
-            .inspect_err(|cause| {
-                let path = path_of("assets", "models", id, "json");
-                self.report.warn(format!("skipped {path}: {cause}"));
-            })
-            .ok()
-    }
-
-    pub fn texture(&self, id: &str) -> Option<RgbaImage> {
-        let path = path_of("assets", "textures", id, "png");
-        self.load(&path, |archive, bytes| {
-            let sidecar = format!("{path}.mcmeta");
-            let animation = self.load_from(archive, &sidecar, |_, bytes| parse_json(bytes));
-            let frame = texture::decode(bytes).map(|image| texture::first_frame(image, animation));
-            frame.map(texture::within_size_limit)
-        })
-    }
-
-    pub fn biome(&self, id: &str) -> Option<biome::Facts> {
-        let path = path_of("data", "worldgen/biome", id, "json");
-        self.load(&path, |_, bytes| parse_json(bytes).map(|json| biome::Facts::from_json(&json)))
     }
 
     pub fn report(&self) -> &Report {
         &self.report
     }
 
-    fn model_file(&self, id: &str) -> Option<Arc<ModelFile>> {
-        self.model_files.get(id, || {
-            self.load(&path_of("assets", "models", id, "json"), |_, bytes| parse_json(bytes))
-                .or_else(|| builtin::parent_model(id).map(ModelFile::of_quads))
+    pub fn definition(&self, block: &str) -> Option<Definition> {
+        self.load(Kind::BlockState, block, Baked::definition, |_, bytes| parse_json(bytes))
+    }
+
+    /// The model with its ancestors' shapes and textures folded in.
+    pub fn model(&self, id: &str) -> Option<Model> {
+        let id = self.real_id(id);
+        let path = Kind::Model.path_of(id);
+        let last_baked = self.layers.iter().rposition(|layer| matches!(layer, Layer::Baked(_)));
+        for layer in &self.layers[..last_baked.map_or(0, |last| last + 1)] {
+            match layer {
+                Layer::Baked(baked) if let Some(model) = baked.model(id) => return Some(model),
+                Layer::Files(files) if files.read(&path).is_some() => break,
+                _ => {}
+            }
+        }
+
+        let mut lineage = Vec::new();
+        let mut next = Some(id.to_owned());
+        while let Some(name) = next {
+            if lineage.len() > MAX_ANCESTORS {
+                self.report.warn(format!("skipped {path}: its parents form a loop"));
+                return None;
+            }
+            let Some(file) = self.model_file(&name) else {
+                self.warn_of_absent(Kind::Model, &name);
+                return None;
+            };
+            next = file.parent().map(str::to_owned);
+            lineage.push(file);
+        }
+        Model::resolve(&lineage)
+            .inspect_err(|cause| self.report.warn(format!("skipped {path}: {cause}")))
+            .ok()
+    }
+
+    pub fn texture(&self, id: &str) -> Option<RgbaImage> {
+        let id = self.real_id(id);
+        self.load(Kind::Texture, id, Baked::texture, |files, bytes| {
+            let animation =
+                self.load_from(files, &Kind::Animation.path_of(id), |_, bytes| parse_json(bytes));
+            let frame = texture::decode(bytes).map(|image| texture::first_frame(image, animation));
+            frame.map(texture::within_size_limit)
+        })
+    }
+
+    pub fn biome(&self, id: &str) -> Option<biome::Facts> {
+        self.load(Kind::Biome, id, Baked::biome, |_, bytes| {
+            parse_json(bytes).map(|json| biome::Facts::from_json(&json))
         })
     }
 
     /// A pack that is given without the game's jar lacks the game's files as a matter of course.
-    pub fn warn_of_absent(&self, folder: &str, id: &str, extension: &str) {
-        if !id.starts_with("minecraft:") {
-            let path = path_of("assets", folder, id, extension);
-            self.report.warn(format!("no pack has a usable {path}; add its pack with --assets"));
+    pub fn warn_of_absent(&self, kind: Kind, id: &str) {
+        if !namespaced(id).starts_with("minecraft:") {
+            self.report.warn(format!(
+                "no pack has a usable {}; add its pack with --assets",
+                kind.path_of(id)
+            ));
         }
+    }
+
+    /// A baked file holds no model in the form that a child needs.
+    fn model_file(&self, id: &str) -> Option<Arc<ModelFile>> {
+        let id = namespaced(id);
+        self.model_files.get(&id, || {
+            self.load(Kind::Model, &id, |_, _| None, |_, bytes| parse_json(bytes))
+                .or_else(|| builtin::parent_model(&id).map(ModelFile::of_quads))
+        })
+    }
+
+    /// The id behind a baked file's key, if another layer has it. So a pack can restyle baked blocks.
+    fn real_id<'a>(&'a self, id: &'a str) -> &'a str {
+        let index = || {
+            let packs = self.layers.iter().filter_map(|layer| {
+                if let Layer::Files(files) = layer { Some(files) } else { None }
+            });
+            let ids = packs.flat_map(|files| files.names()).filter_map(|path| Kind::of_path(&path));
+            ids.map(|(kind, id)| (baked::key_of(kind, &id), id)).collect()
+        };
+        baked::key_in(id)
+            .and_then(|key| self.ids_by_key.get_or_init(index).get(&key))
+            .map_or(id, String::as_str)
     }
 
     fn load<T, E: Display>(
         &self,
-        path: &str,
-        parse: impl Fn(&Archive, &[u8]) -> Result<T, E>,
+        kind: Kind,
+        id: &str,
+        unbake: impl Fn(&Baked, &str) -> Option<T>,
+        parse: impl Fn(&dyn PackFiles, &[u8]) -> Result<T, E>,
     ) -> Option<T> {
-        self.archives.iter().find_map(|archive| self.load_from(archive, path, &parse))
+        let path = kind.path_of(id);
+        self.layers.iter().find_map(|layer| match layer {
+            Layer::Files(files) => self.load_from(files.as_ref(), &path, &parse),
+            Layer::Baked(baked) => unbake(baked, id),
+        })
     }
 
     fn load_from<T, E: Display>(
         &self,
-        archive: &Archive,
+        files: &dyn PackFiles,
         path: &str,
-        parse: impl Fn(&Archive, &[u8]) -> Result<T, E>,
+        parse: impl Fn(&dyn PackFiles, &[u8]) -> Result<T, E>,
     ) -> Option<T> {
-        let cause = match archive.read(path)?.map(|bytes| parse(archive, &bytes)) {
+        let cause = match files.read(path)?.map(|bytes| parse(files, &bytes)) {
             Ok(Ok(value)) => return Some(value),
             Ok(Err(cause)) => cause.to_string(),
             Err(cause) => cause.to_string(),
         };
-        self.report.warn(format!("skipped {path} in {}: {cause}", archive.path().display()));
+        self.report.warn(format!("skipped {path} in {}: {cause}", files.path().display()));
         None
     }
-}
-
-fn path_of(root: &str, folder: &str, id: &str, extension: &str) -> String {
-    let (namespace, name) = id.split_once(':').unwrap_or(("minecraft", id));
-    format!("{root}/{namespace}/{folder}/{name}.{extension}")
 }

@@ -9,6 +9,7 @@ use super::game::{self, GameStage};
 use super::shot::{Look, Shot};
 use super::source::Source;
 use crate::error::Result;
+use crate::library;
 use crate::pack::Assets;
 use crate::raster::Raster;
 use crate::report::Report;
@@ -115,7 +116,7 @@ impl Studio {
         let Self { report, assets, classic, game, .. } = self;
         let mut open = |paths: &[PathBuf]| {
             assets
-                .get_or_make(paths.to_vec(), || Assets::open(paths, report).map(Arc::new))
+                .get_or_make(paths.to_vec(), || library::open_assets(paths, report).map(Arc::new))
                 .cloned()
         };
         let key = |assets, colors| StageKey {

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rayon::prelude::*;
+
 use super::chunk::Chunk;
 use super::dimension::{Dimension, DimensionId};
 use super::packed::Paletted;
@@ -75,6 +77,24 @@ impl Terrain {
     /// Every chunk that has been saved, finished or not. Only the regions' headers are read.
     pub fn listed_chunks(&self) -> impl Iterator<Item = ChunkPos> {
         self.regions.regions().into_iter().flat_map(|region| self.regions.chunks_in(region))
+    }
+
+    /// Every block state in the palette of some finished chunk. It reads them all.
+    pub fn all_states(&self) -> BTreeSet<BlockState> {
+        let chunks: Vec<_> = self.listed_chunks().collect();
+        let mut states = BTreeSet::new();
+        for (done, batch) in chunks.chunks(1024).enumerate() {
+            self.report.progress("Reading chunks", 1024 * done as u64, chunks.len() as u64);
+            states.par_extend(batch.par_iter().flat_map_iter(|&pos| {
+                let ChunkSlot::Finished(chunk) = self.chunk(pos) else { return BTreeSet::new() };
+                chunk
+                    .section_range()
+                    .filter_map(|y| self.blocks(&chunk, y))
+                    .flat_map(|blocks| blocks.palette)
+                    .collect()
+            }));
+        }
+        states
     }
 
     /// The version of the first chunk that can be read.

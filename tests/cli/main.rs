@@ -7,6 +7,7 @@ mod films;
 mod game;
 pub mod kit;
 mod layers;
+mod library;
 mod look;
 mod mapart;
 mod maps;

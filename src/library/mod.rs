@@ -1,0 +1,54 @@
+//! The asset library: one SQLite file that holds a game's, its packs' and its mods' looks.
+//!
+//! Each file has an integer key, and links between files are by key. A file also keeps the path that
+//! the game knows it by, which never changes, beside the path that people see and may change.
+
+mod check;
+mod content;
+mod edit;
+mod import;
+mod query;
+mod reader;
+mod store;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use import::import;
+pub(crate) use query::{Direction, Listed};
+pub(crate) use store::Library;
+
+use self::reader::Reader;
+use crate::atomic::Draft;
+use crate::block::BlockState;
+use crate::error::{Error, Result};
+use crate::pack::{self, Assets, Baking, PackFiles};
+use crate::report::Report;
+
+/// Opens jars, packs, libraries and baked files as one stack.
+pub(crate) fn open_assets(paths: &[PathBuf], report: &Report) -> Result<Assets> {
+    let open = |path: &Path| {
+        Library::open(path).map(|library| Box::new(Reader::new(library)) as Box<dyn PackFiles>)
+    };
+    Assets::open_with(paths, report, |path, head| {
+        head.starts_with(store::MAGIC).then(|| open(path))
+    })
+}
+
+/// Bakes what `blocks` need, or with `None` what any block does.
+pub(crate) fn bake(
+    path: &Path,
+    blocks: Option<&[BlockState]>,
+    output: &Path,
+    report: &Report,
+) -> Result<Baking> {
+    let library = Library::open(path)?;
+    let needed = library.needed_by(blocks)?;
+    // A baked file vouches for its contents, so damage must not slip into it as a mere warning.
+    library.check_contents(|key| needed.contains_key(&key))?;
+    let mut paths: Vec<_> = needed.into_values().collect();
+    paths.sort();
+    let mut draft = Draft::new(output)?;
+    let baking = pack::bake(&open_assets(&[path.to_owned()], report)?, &paths, &mut draft);
+    let baking = baking.map_err(|cause| Error::writing(output, cause))?;
+    draft.seal()?.commit().map(|()| baking)
+}

@@ -1,0 +1,178 @@
+//! Looks into a library: its files, what uses what, and the bytes that were imported.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+
+use super::content::Content;
+use super::store::{Failure, Library};
+use crate::atomic::Draft;
+use crate::block::{BlockState, Facts};
+use crate::error::{Error, Result};
+use crate::pack::{Kind, named, stays_inside};
+
+pub(crate) struct Listed {
+    pub key: i64,
+    pub path: String,
+    pub kind: String,
+    pub size: u32,
+    /// The jar or folder that it came from.
+    pub source: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Uses,
+    UsedBy,
+}
+
+/// A library's path as people may type it, without slashes at its ends.
+pub(super) fn tidy(path: &str) -> String {
+    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}
+
+impl Library {
+    /// The file at a path, or all those under it, in order. An empty path is the whole library.
+    pub fn list(&self, path: &str) -> Result<Vec<Listed>> {
+        let (files, path) = (self.files_at(&tidy(path))?, tidy(path));
+        if files.is_empty() && !path.is_empty() {
+            let library = self.path.display();
+            return Err(Error::failure(format!(
+                "{library} has no file or folder {path}; `blockcam assets list` shows what it has"
+            )));
+        }
+        Ok(files)
+    }
+
+    pub(super) fn files_at(&self, path: &str) -> Result<Vec<Listed>> {
+        // '0' is the character after '/', so the range is all that starts with the folder.
+        let sql = "SELECT files.key, path, type, size, source FROM files JOIN packs ON packs.key = pack
+                   WHERE ?1 = '' OR path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0') ORDER BY path";
+        let listed = |row: &rusqlite::Row| {
+            Ok(Listed {
+                key: row.get(0)?,
+                path: row.get(1)?,
+                kind: row.get(2)?,
+                size: row.get(3)?,
+                source: row.get(4)?,
+            })
+        };
+        self.read(|db| {
+            Ok(db
+                .prepare_cached(sql)?
+                .query_map([path], listed)?
+                .collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    /// The paths of the other files that links lead to from those at `path`, in one step or in any number.
+    pub fn linked(
+        &self,
+        path: &str,
+        direction: Direction,
+        is_direct: bool,
+    ) -> Result<BTreeSet<String>> {
+        self.read(|db| {
+            let start: HashSet<_> = self.list(path)?.iter().map(|file| file.key).collect();
+            paths_of(db, follow(db, &start, direction, is_direct)?.difference(&start))
+        })
+    }
+
+    /// The game path of each file that these blocks need, by key. `None` stands for all blocks.
+    pub(super) fn needed_by(&self, blocks: Option<&[BlockState]>) -> Result<HashMap<i64, String>> {
+        self.read(|db| {
+            let mut files = db.prepare("SELECT game_path, key FROM files")?;
+            let keys: HashMap<String, i64> = files
+                .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+                .collect::<rusqlite::Result<_>>()?;
+            let is_start = |path: &str| {
+                named::is_always_needed(path)
+                    || blocks.is_none()
+                        && matches!(Kind::of_path(path), Some((Kind::BlockState, _)))
+            };
+            let mut start: HashSet<_> =
+                keys.iter().filter(|(path, _)| is_start(path)).map(|(_, &key)| key).collect();
+
+            let vanilla =
+                || Facts::all().iter().map(|facts| BlockState::new(facts.name, [])).collect();
+            for state in blocks.map_or_else(vanilla, <[_]>::to_vec) {
+                let paths =
+                    named::starting_paths(&state.with_defaults(), |path| keys.contains_key(path));
+                start.extend(paths.iter().filter_map(|path| keys.get(path)));
+            }
+            let needed = follow(db, &start, Direction::Uses, false)?;
+            Ok(keys
+                .into_iter()
+                .filter(|(_, key)| needed.contains(key))
+                .map(|(path, key)| (key, path))
+                .collect())
+        })
+    }
+
+    /// Writes one file as `output`, or a folder's files at their whole paths under it.
+    pub fn export(&self, path: &str, output: &Path) -> Result<Vec<PathBuf>> {
+        let target_of = |file: &Listed| match file.path.rsplit('/').next() {
+            _ if !stays_inside(&file.path) => Err(self.damaged(&file.path)),
+            Some(name) if file.path == tidy(path) => {
+                Ok(if output.is_dir() { output.join(name) } else { output.to_owned() })
+            }
+            _ => Ok(output.join(&file.path)),
+        };
+        let draft = |db: &Connection, file: &Listed| -> Result<_, Failure> {
+            let content = db
+                .prepare_cached("SELECT size, crc32, content FROM files WHERE key = ?")?
+                .query_row([file.key], Content::of_row)?;
+            let target = target_of(file)?;
+            Ok((
+                Draft::holding(
+                    &target,
+                    &content.unpack().ok_or_else(|| self.damaged(&file.path))?,
+                )?
+                .close()?,
+                target,
+            ))
+        };
+        let drafts: Vec<_> =
+            self.read(|db| self.list(path)?.iter().map(|file| draft(db, file)).collect())?;
+        drafts.into_iter().map(|(draft, target)| draft.commit().map(|()| target)).collect()
+    }
+
+    pub(super) fn damaged(&self, what: &str) -> Error {
+        Error::failure(format!(
+            "{} is damaged: {what}; import its packs into a new library",
+            self.path.display()
+        ))
+    }
+}
+
+/// `start` and what its links lead to.
+pub(super) fn follow(
+    db: &Connection,
+    start: &HashSet<i64>,
+    direction: Direction,
+    is_direct: bool,
+) -> rusqlite::Result<HashSet<i64>> {
+    let mut step = db.prepare_cached(match direction {
+        Direction::Uses => "SELECT target FROM links WHERE user = ? AND target IS NOT NULL",
+        Direction::UsedBy => "SELECT user FROM links WHERE target = ?",
+    })?;
+    let (mut found, mut open) = (start.clone(), Vec::from_iter(start.iter().copied()));
+    while let Some(key) = open.pop() {
+        for next in step.query_map([key], |row| row.get(0))? {
+            let next = next?;
+            if found.insert(next) && !is_direct {
+                open.push(next);
+            }
+        }
+    }
+    Ok(found)
+}
+
+pub(super) fn paths_of<'a>(
+    db: &Connection,
+    keys: impl Iterator<Item = &'a i64>,
+) -> Result<BTreeSet<String>, Failure> {
+    let mut path_of = db.prepare_cached("SELECT path FROM files WHERE key = ?")?;
+    keys.map(|key| Ok(path_of.query_row([key], |row| row.get(0))?)).collect()
+}

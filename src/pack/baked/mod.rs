@@ -1,0 +1,178 @@
+//! The baked form of a set of packs: resolved geometry and decoded texels behind a table of keys.
+//!
+//! ```text
+//! header   "BLKCBAKE", format: u32, records: u32, length of the file: u64,
+//!          CRC-32 of the records, the table and the count of records: u32
+//! records  one after another, as `codec` and `records` lay them out
+//! table    for each record in order of key: key: u64, offset: u64, length: u32
+//! ```
+//!
+//! Numbers are little-endian. A key is a hash of a thing's kind and id, so the file holds no names
+//! but those of block properties.
+
+mod codec;
+mod records;
+mod write;
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use image::RgbaImage;
+pub(crate) use write::{Baking, bake};
+
+use self::codec::{Packed, unpack};
+use self::records::StoredModel;
+use super::biome::Facts;
+use super::blockstate::Definition;
+use super::files::Kind;
+use super::model::Model;
+use crate::block::namespaced;
+use crate::error::{Error, Result};
+use crate::report::Report;
+
+const MAGIC: [u8; 8] = *b"BLKCBAKE";
+const FORMAT: u32 = 1;
+const HEADER_BYTES: usize = 28;
+const ROW_BYTES: usize = 20;
+
+/// Starts an id that stands for a key. No real id can hold it.
+const KEY_MARK: char = '\0';
+
+/// FNV-1a. It is part of the format, so it can never change.
+fn hash(parts: [&[u8]; 2]) -> u64 {
+    parts.into_iter().flatten().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    })
+}
+
+pub(super) fn key_of(kind: Kind, id: &str) -> u64 {
+    key_in(id).unwrap_or_else(|| hash([kind.name().as_bytes(), namespaced(id).as_bytes()]))
+}
+
+/// The key, if the id is one that a baked record gave in place of a name.
+pub(super) fn key_in(id: &str) -> Option<u64> {
+    u64::from_str_radix(id.strip_prefix(KEY_MARK)?, 16).ok()
+}
+
+fn id_of(key: u64) -> String {
+    format!("{KEY_MARK}{key:x}")
+}
+
+pub(super) struct Baked {
+    path: PathBuf,
+    file: Mutex<File>,
+    table: Vec<u8>,
+    /// Where the records end.
+    table_offset: u64,
+    report: Report,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum BakedError {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error(
+        "a newer blockcam baked it, in format {0}; upgrade this one, or bake again with `blockcam assets bake`"
+    )]
+    Newer(u32),
+    #[error("it is cut short or was altered; bake again with `blockcam assets bake`")]
+    Damaged,
+}
+
+impl Baked {
+    /// Whether a file that starts so is, or was meant to be, a baked one.
+    pub fn starts(head: &[u8]) -> bool {
+        !head.is_empty()
+            && head.iter().zip(MAGIC).filter(|&(&byte, magic)| byte != magic).count()
+                <= head.len().min(MAGIC.len()) / 8
+    }
+
+    pub fn open(path: &Path, report: &Report) -> Result<Self> {
+        let open = || {
+            let mut file = File::open(path)?;
+            let (table_offset, table) = read_table(&mut file)?;
+            Ok(Self {
+                path: path.to_owned(),
+                file: Mutex::new(file),
+                table,
+                table_offset,
+                report: report.clone(),
+            })
+        };
+        open().map_err(|cause: BakedError| Error::reading(path, cause))
+    }
+
+    pub fn definition(&self, block: &str) -> Option<Definition> {
+        self.record(key_of(Kind::BlockState, block))
+    }
+
+    pub fn model(&self, id: &str) -> Option<Model> {
+        let model: StoredModel = self.record(key_of(Kind::Model, id))?;
+        model.resolve(|shape| self.record(shape))
+    }
+
+    pub fn texture(&self, id: &str) -> Option<RgbaImage> {
+        self.record(key_of(Kind::Texture, id))
+    }
+
+    pub fn biome(&self, id: &str) -> Option<Facts> {
+        self.record(key_of(Kind::Biome, id))
+    }
+
+    fn record<T: Packed>(&self, key: u64) -> Option<T> {
+        let rows = self.table.as_chunks::<ROW_BYTES>().0;
+        let row = rows.binary_search_by_key(&Some(key), |row| unpack(&row[..8])).ok()?;
+        let read = || {
+            let (offset, length): (u64, u32) = unpack(&rows[row][8..])?;
+            let mut bytes = vec![
+                0;
+                (offset.checked_add(length.into())? <= self.table_offset)
+                    .then_some(length as usize)?
+            ];
+            let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+            drop(file);
+            unpack(&bytes)
+        };
+        read().or_else(|| {
+            self.report.warn(Error::reading(&self.path, BakedError::Damaged));
+            None
+        })
+    }
+}
+
+/// Checks the whole file, which takes far less time than parsing any of it, and returns the table
+/// with its offset.
+fn read_table(file: &mut File) -> Result<(u64, Vec<u8>), BakedError> {
+    let mut header = [0; HEADER_BYTES];
+    file.read_exact(&mut header).map_err(|_| BakedError::Damaged)?;
+    let ([format, records], (length, checksum)): ([u32; 2], (u64, u32)) =
+        unpack(&header[MAGIC.len()..]).ok_or(BakedError::Damaged)?;
+    if format > FORMAT {
+        return Err(BakedError::Newer(format));
+    }
+    let table_bytes = u64::from(records) * ROW_BYTES as u64;
+    let is_sound =
+        header.starts_with(&MAGIC) && format == FORMAT && length == file.metadata()?.len();
+    let body_bytes = length
+        .checked_sub(table_bytes + HEADER_BYTES as u64)
+        .filter(|_| is_sound)
+        .ok_or(BakedError::Damaged)?;
+
+    let (mut hasher, mut body, mut buffer) =
+        (crc32fast::Hasher::new(), file.by_ref().take(body_bytes), [0; 64 << 10]);
+    while let count @ 1.. = body.read(&mut buffer)? {
+        hasher.update(&buffer[..count]);
+    }
+    let mut table = Vec::with_capacity(table_bytes as usize);
+    file.take(table_bytes).read_to_end(&mut table)?;
+    hasher.update(&table);
+    hasher.update(&records.to_le_bytes());
+    if hasher.finalize() == checksum {
+        Ok((length - table_bytes, table))
+    } else {
+        Err(BakedError::Damaged)
+    }
+}

@@ -1,0 +1,103 @@
+//! The files that matter in a pack: where each kind lies, and which others it refers to.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+
+use super::blockstate::Definition;
+use super::loose::parse_json;
+use super::model::ModelFile;
+use super::texture::{self, Sidecar};
+
+/// The files of one pack, by their paths with forward slashes.
+pub(crate) trait PackFiles: Send + Sync {
+    /// Where the pack lies, for messages.
+    fn path(&self) -> &Path;
+
+    /// `None` if the pack has no such file.
+    fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>>;
+
+    /// Every file's path, in order.
+    fn names(&self) -> Vec<String>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    BlockState,
+    Model,
+    Texture,
+    /// Says how the texture of the same name is cut into frames.
+    Animation,
+    Biome,
+}
+
+impl Kind {
+    const ALL: [Self; 5] =
+        [Self::BlockState, Self::Model, Self::Texture, Self::Animation, Self::Biome];
+
+    /// The root, the folder under the namespace, and the ending.
+    fn place(self) -> [&'static str; 3] {
+        match self {
+            Self::BlockState => ["assets/", "blockstates/", ".json"],
+            Self::Model => ["assets/", "models/", ".json"],
+            Self::Texture => ["assets/", "textures/", ".png"],
+            Self::Animation => ["assets/", "textures/", ".png.mcmeta"],
+            Self::Biome => ["data/", "worldgen/biome/", ".json"],
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BlockState => "blockstate",
+            Self::Model => "model",
+            Self::Texture => "texture",
+            Self::Animation => "animation",
+            Self::Biome => "biome",
+        }
+    }
+
+    pub fn path_of(self, id: &str) -> String {
+        let ([root, folder, ending], (namespace, name)) =
+            (self.place(), id.split_once(':').unwrap_or(("minecraft", id)));
+        format!("{root}{namespace}/{folder}{name}{ending}")
+    }
+
+    /// The kind and id of the file at a path; `None` for sounds, code and the like.
+    pub fn of_path(path: &str) -> Option<(Self, String)> {
+        Self::ALL.into_iter().find_map(|kind| {
+            let [root, folder, ending] = kind.place();
+            let (namespace, rest) = path.strip_prefix(root)?.split_once('/')?;
+            Some((
+                kind,
+                format!("{namespace}:{}", rest.strip_prefix(folder)?.strip_suffix(ending)?),
+            ))
+        })
+    }
+
+    /// The paths of the files that a file of this kind needs, or why it cannot be used.
+    pub fn references(self, bytes: &[u8]) -> Result<BTreeSet<String>, String> {
+        let paths = match self {
+            Self::BlockState => parse_json::<Definition>(bytes)
+                .map(|file| file.models().map(|id| Self::Model.path_of(id)).collect()),
+            Self::Model => parse_json::<ModelFile>(bytes).map(|file| {
+                let textures = file.textures().map(|id| Self::Texture.path_of(id));
+                textures.chain(file.parent().map(|id| Self::Model.path_of(id))).collect()
+            }),
+            Self::Texture => {
+                return texture::decode(bytes)
+                    .map(|_| BTreeSet::new())
+                    .map_err(|cause| cause.to_string());
+            }
+            Self::Animation => parse_json::<Sidecar>(bytes).map(|_| BTreeSet::new()),
+            Self::Biome => parse_json::<serde_json::Value>(bytes).map(|_| BTreeSet::new()),
+        };
+        paths.map_err(|cause| cause.to_string())
+    }
+}
+
+/// Whether a path stays inside the folder that it is joined to. Names come from packs and saves, so
+/// they may try to climb out.
+pub(crate) fn stays_inside(name: &str) -> bool {
+    name.split('/')
+        .all(|part| !matches!(part, "" | "." | "..") && !part.contains(['\\', ':', '\0']))
+}
