@@ -11,6 +11,7 @@ use crate::pack::Assets;
 use crate::pipeline::film::CameraPath;
 use crate::report::Report;
 use crate::scene::bake;
+use crate::select::Selector;
 use crate::world::map_item::MapItem;
 use crate::world::{ChunkSlot, DimensionId, Save};
 
@@ -67,8 +68,9 @@ pub fn archive(bytes: &[u8]) {
     with_files(&[("backup", bytes)], |folder| drop(Save::open(folder.join("backup"))));
 }
 
-/// A file that people type.
+/// A file or a selector that people type.
 pub fn text(bytes: &[u8]) {
+    let _ = String::from_utf8_lossy(bytes).parse::<Selector>();
     with_files(&[("typed", bytes)], |folder| {
         let file = folder.join("typed");
         let _ = CameraPath::read(&file, 1.8).map(|path| path.flight.pose(0.5));

@@ -40,6 +40,7 @@ mod world;
 mod export;
 mod library;
 mod scene;
+mod select;
 
 mod album;
 mod render;

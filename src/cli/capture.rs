@@ -67,12 +67,14 @@ impl PictureArgs {
             ));
         }
         let size = self.size(purpose)?;
-        let shot = self.camera.shot(size, self.wants_map_colors(purpose)?)?;
+        let mut shot = self.camera.shot(size, self.wants_map_colors(purpose)?)?;
         let opened = session.studio.source(source)?;
         let version = self.version(&opened, purpose)?;
         match opened {
             Source::Save(save) => {
-                let placement = self.pose.placement(&save, shot.eye)?;
+                let view = self.pose.view(&save, shot.eye)?;
+                let placement = view.placement(&save)?;
+                shot.eye = view.eye;
                 let exposure = session.studio.shoot(&save, &shot, &placement, version)?;
                 exposure.warn(&save, &placement);
                 note_missing(&exposure.missing, session);

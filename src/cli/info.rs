@@ -207,7 +207,7 @@ pub(super) fn record_options(record: &Value) -> String {
     options.collect::<Vec<_>>().join(" ")
 }
 
-fn pose_options(placement: &Placement) -> String {
+pub(super) fn pose_options(placement: &Placement) -> String {
     let Pose { feet: [x, y, z], yaw, pitch } = placement.pose;
     let pose = format!("--pos {x:.2},{y:.2},{z:.2} --yaw {yaw:.1} --pitch {pitch:.1}");
     match placement.dimension.as_str() {
@@ -216,7 +216,7 @@ fn pose_options(placement: &Placement) -> String {
     }
 }
 
-fn placement_json(placement: &Placement) -> Value {
+pub(super) fn placement_json(placement: &Placement) -> Value {
     let Pose { feet, yaw, pitch } = placement.pose;
     json!({"dimension": placement.dimension.as_str(), "pos": feet, "yaw": yaw, "pitch": pitch})
 }

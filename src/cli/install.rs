@@ -26,7 +26,7 @@ pub(super) struct InstallArgs {
     pub into: Option<PathBuf>,
     /// Keep it in the save's album under this name; using the name again updates the same maps
     #[arg(long, requires = "into", value_parser = album::check_name)]
-    name: Option<String>,
+    pub name: Option<String>,
     /// Say what would be done, and write nothing
     #[arg(long)]
     pub dry_run: bool,

@@ -6,6 +6,7 @@ use clap::{ArgGroup, Args};
 
 use super::Session;
 use super::capture::Purpose;
+use super::each::{Parts, Repeatable};
 use super::install::{InstallArgs, describe_maps};
 use super::options::PictureArgs;
 use super::outcome::{Outcome, counted};
@@ -35,8 +36,17 @@ pub(super) struct MapArgs {
     picture: PictureArgs,
 }
 
-impl MapArgs {
-    pub fn run(self, session: &mut Session) -> Result<Outcome> {
+impl Repeatable for MapArgs {
+    fn parts(&mut self) -> Parts<'_> {
+        Parts {
+            source: &self.source,
+            pose: &mut self.picture.pose,
+            outputs: self.output.iter_mut().collect(),
+            name: self.install.name.as_mut(),
+        }
+    }
+
+    fn run_once(self, turn: u32, session: &mut Session) -> Result<Outcome> {
         let target = self.install.open(session)?;
         let purpose = Purpose::Maps(target.as_ref().map(Save::version));
         let capture = self.picture.capture(&self.source, purpose, session)?;
@@ -46,23 +56,25 @@ impl MapArgs {
             Some(save) => {
                 self.install.install(save, &Reel::still(&image), &self.source, capture.record)?
             }
-            None => self.write_loose(&image, version, session)?,
+            None => self.write_loose(&image, turn, version, session)?,
         }))
     }
+}
 
+impl MapArgs {
     fn write_loose(
         &self,
         image: &MapImage,
+        turn: u32,
         version: GameVersion,
         session: &Session,
     ) -> Result<Outcome> {
         let folder = MapFolder { path: self.output.clone().unwrap_or_default(), version };
-        let ids = map_dat::write_loose(
-            &folder,
-            self.first_id.unwrap_or(0),
-            &image.tiles(),
-            self.install.dry_run,
-        )?;
+        let tiles = image.tiles();
+        // The maps of every turn of --each may end up in one save.
+        let first_id =
+            self.first_id.unwrap_or(0).saturating_add(turn.saturating_mul(tiles.len() as u32));
+        let ids = map_dat::write_loose(&folder, first_id, &tiles, self.install.dry_run)?;
         let in_save = MapFolder::of_world(Path::new(""), version);
         session.report.note(format_args!(
             "these files go into the save's {} folder. Its counter, {}, must then be {} or more, or the game will \

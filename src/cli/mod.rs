@@ -7,12 +7,14 @@ mod batch;
 mod build;
 mod capture;
 mod console;
+mod each;
 mod info;
 mod install;
 mod map;
 mod options;
 mod outcome;
 mod render;
+mod select;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,6 +23,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
+use self::each::Repeatable;
 use self::outcome::Outcome;
 use crate::atomic;
 use crate::error::{Error, Result};
@@ -68,6 +71,7 @@ enum Command {
     Animate(Box<animate::AnimateArgs>),
     Batch(batch::BatchArgs),
     Info(info::InfoArgs),
+    Select(Box<select::SelectArgs>),
     #[command(subcommand)]
     Album(album::AlbumCommand),
     #[command(subcommand)]
@@ -95,6 +99,7 @@ impl Command {
             Self::Animate(args) => args.run(session),
             Self::Batch(args) => args.run(session),
             Self::Assets(command) => command.run(session),
+            Self::Select(args) => args.run(session),
             Self::Info(args) => args.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

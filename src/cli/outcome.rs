@@ -95,6 +95,10 @@ impl Outcome {
         self.error.as_ref()
     }
 
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take()
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self.error.as_ref().map(Error::kind) {
             None => self.failed.into(),

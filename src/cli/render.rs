@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::Session;
 use super::capture::Purpose;
+use super::each::{Parts, Repeatable};
 use super::options::PictureArgs;
 use super::options::frame::ZoomArg;
 use super::outcome::Outcome;
@@ -26,8 +27,17 @@ pub(super) struct RenderArgs {
     picture: PictureArgs,
 }
 
-impl RenderArgs {
-    pub fn run(self, session: &mut Session) -> Result<Outcome> {
+impl Repeatable for RenderArgs {
+    fn parts(&mut self) -> Parts<'_> {
+        Parts {
+            source: &self.source,
+            pose: &mut self.picture.pose,
+            outputs: vec![&mut self.output],
+            name: None,
+        }
+    }
+
+    fn run_once(self, _turn: u32, session: &mut Session) -> Result<Outcome> {
         still::Format::of(&self.output)?;
         super::check_distinct(&self.source, &self.output)?;
         let zoom = self.zoom.for_size(self.picture.size(Purpose::Still)?)?;

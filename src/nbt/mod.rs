@@ -3,6 +3,8 @@
 
 mod file;
 mod guard;
+pub(crate) mod snbt;
+pub(crate) mod syntax;
 pub(crate) mod value;
 
 pub(crate) use file::{

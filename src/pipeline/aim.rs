@@ -31,27 +31,42 @@ impl Aim {
         }
     }
 
+    pub fn placed(placement: &Placement) -> Self {
+        // Commands and mods can leave an entity looking past straight up or down.
+        let pose = Pose { pitch: placement.pose.pitch.clamp(-90.0, 90.0), ..placement.pose };
+        Self { dimension: Some(placement.dimension.clone()), ..Self::at(pose) }
+    }
+
     pub fn resolve(&self, save: &Save, eye_height: f64) -> Result<Placement> {
+        let start = self.start(save, "the camera stands")?;
+        let pose = self.turned(start.pose, eye_height);
+        check_pose(pose).map(|()| Placement { pose, ..start })
+    }
+
+    /// Where a selector searches from.
+    pub fn as_origin(&self, save: &Save) -> Result<Placement> {
+        self.start(save, "the search starts")
+    }
+
+    /// A pose with the angles or the target that were given.
+    pub fn turned(&self, pose: Pose, eye_height: f64) -> Pose {
+        let (yaw, pitch) = (self.yaw.unwrap_or(pose.yaw), self.pitch.unwrap_or(pose.pitch));
+        let pose = Pose::new(pose.feet, yaw, pitch);
+        self.facing.map_or(pose, |target| pose.facing(eye_height, target))
+    }
+
+    /// `what` is said to be at the place, if one has to be chosen.
+    fn start(&self, save: &Save, what: &str) -> Result<Placement> {
         let dimension = self.dimension.as_ref().or(save.named_dimension());
         let dimension =
             dimension.map(|id| save.dimension(id).map(|found| found.id.clone())).transpose()?;
-        let start = match self.feet {
-            Some(feet) => Placement {
+        match self.feet {
+            Some(feet) => Ok(Placement {
                 dimension: dimension.unwrap_or_else(DimensionId::overworld),
                 pose: Pose::new(feet, 0.0, 0.0),
-            },
-            None => default_view(save, dimension)?,
-        };
-        let pose = Pose::new(
-            start.pose.feet,
-            self.yaw.unwrap_or(start.pose.yaw),
-            self.pitch.unwrap_or(start.pose.pitch),
-        );
-        check_pose(pose)?;
-        Ok(Placement {
-            pose: self.facing.map_or(pose, |target| pose.facing(eye_height, target)),
-            ..start
-        })
+            }),
+            None => default_view(save, dimension, what),
+        }
     }
 }
 
@@ -64,7 +79,7 @@ pub(crate) fn check_pose(pose: Pose) -> Result<()> {
 }
 
 /// The player's view, else the spawn's, else one from the middle of the terrain.
-fn default_view(save: &Save, wanted: Option<DimensionId>) -> Result<Placement> {
+fn default_view(save: &Save, wanted: Option<DimensionId>, what: &str) -> Result<Placement> {
     let fits = |placement: &Placement| match &wanted {
         Some(id) => placement.dimension == *id,
         None => save.dimension(&placement.dimension).is_ok(),
@@ -85,9 +100,7 @@ fn default_view(save: &Save, wanted: Option<DimensionId>) -> Result<Placement> {
     placement.pose.feet[1] =
         headroom(&terrain, DVec3::from(placement.pose.feet).floor().as_ivec3()).into();
     let [x, y, z] = placement.pose.feet;
-    save.report().note(format_args!(
-        "no pose was given, so the camera stands at {place}: --pos {x},{y},{z}"
-    ));
+    save.report().note(format_args!("no pose was given, so {what} at {place}: --pos {x},{y},{z}"));
     Ok(placement)
 }
 

@@ -149,6 +149,17 @@ impl Save {
         player::all_players(&self.files, &self.world, self.level.as_ref(), &self.report)
     }
 
+    /// For when players are looked up by name, as the scoreboard does too.
+    pub(crate) fn warn_of_nameless(&self, players: &[Player]) {
+        let nameless = players.iter().filter(|player| player.name.is_none()).count();
+        if nameless > 0 {
+            self.report.warn(format_args!(
+                "no name is known for {nameless} of the save's players, so their scores and teams \
+                 are not either; put the game's usercache.json beside the save"
+            ));
+        }
+    }
+
     /// The folder whose `data` and `datapacks` the game uses. On a Bukkit server that is the main
     /// world's, whichever world this is.
     pub(crate) fn data_home(&self) -> PathBuf {

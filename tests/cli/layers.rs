@@ -23,23 +23,27 @@ const FOUNDATIONS: [&str; 13] = [
 ];
 
 /// Each of the others may use the foundations and what it lists.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("world", &[]),
     ("pack", &[]),
     ("mapart", &[]),
     ("picture", &[]),
     ("datapack", &[]),
+    ("library", &["pack"]),
     ("select", &["world"]),
     ("scene", &["world", "pack"]),
     ("export", &["world", "mapart", "datapack"]),
     ("album", &["world", "datapack", "export"]),
     ("render", &["scene"]),
-    ("pipeline", &["world", "pack", "mapart", "picture", "select", "scene", "export", "render"]),
+    (
+        "pipeline",
+        &["world", "pack", "mapart", "picture", "select", "scene", "export", "render", "library"],
+    ),
     (
         "cli",
         &[
             "world", "pack", "mapart", "picture", "datapack", "select", "export", "album",
-            "pipeline",
+            "library", "pipeline",
         ],
     ),
 ];

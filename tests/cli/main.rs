@@ -13,6 +13,7 @@ mod mapart;
 mod maps;
 mod saves;
 mod scenes;
+mod selectors;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod walls;

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::AnimateArgs;
 use crate::cli::Session;
 use crate::cli::capture::{Purpose, note_missing};
+use crate::cli::options::pose::View;
 use crate::cli::outcome::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::film::Frame;
@@ -55,14 +56,18 @@ impl<'a> Frames<'a> {
     pub fn plan(args: &'a AnimateArgs, purpose: Purpose, session: &'a mut Session) -> Result<Self> {
         let (picture, film) = (&args.picture, &args.film);
         let size = picture.size(purpose)?;
-        let shot = picture.camera.shot(size, picture.wants_map_colors(purpose)?)?;
+        let mut shot = picture.camera.shot(size, picture.wants_map_colors(purpose)?)?;
         let overlay = film.overlay.as_deref().map(|path| Overlay::read(path, size)).transpose()?;
         let animation =
             if let [only] = args.source.as_slice() { Animation::open(only)? } else { None };
 
         let first = first_readable(args, session)?;
         let route = match &first {
-            Source::Save(save) => Some(route(args, save, shot.eye)?),
+            Source::Save(save) => {
+                let view = picture.pose.view(save, shot.eye)?;
+                shot.eye = view.eye;
+                Some(route(args, save, view)?)
+            }
             Source::Picture(_) if film.orbit.is_some() || film.path.is_some() => {
                 return Err(Error::usage(
                     "--orbit and --path need a save as the source, not a picture",
@@ -215,22 +220,21 @@ fn first_readable(args: &AnimateArgs, session: &mut Session) -> Result<Source> {
     })
 }
 
-fn route(args: &AnimateArgs, save: &Save, eye_height: f64) -> Result<Route> {
-    let pose = &args.picture.pose;
+fn route(args: &AnimateArgs, save: &Save, view: View) -> Result<Route> {
     if let Some(file) = &args.film.path {
-        let path = CameraPath::read(file, eye_height)?;
-        let mut aim = pose.aim(save)?;
+        let path = CameraPath::read(file, view.eye)?;
+        let mut aim = view.aim;
         (aim.feet, aim.dimension) =
             (Some(path.flight.pose(0.0).feet), aim.dimension.or(path.dimension.clone()));
-        let dimension = aim.resolve(save, eye_height)?.dimension;
-        path.warn_of_blocks(save, &dimension, eye_height)?;
+        let dimension = aim.resolve(save, view.eye)?.dimension;
+        path.warn_of_blocks(save, &dimension, view.eye)?;
         return Ok(Route {
             dimension,
             motion: Motion::Flight { flight: path.flight, facing: aim.facing },
             is_checked: true,
         });
     }
-    let Placement { dimension, pose: start } = pose.placement(save, eye_height)?;
+    let Placement { dimension, pose: start } = view.placement(save)?;
     let motion = match args.film.orbit {
         Some([x, _, z]) if (x - start.feet[0]).hypot(z - start.feet[2]) < 0.01 => {
             return Err(Error::usage(

@@ -11,6 +11,7 @@ use clap::{ArgGroup, Args};
 use self::frames::Frames;
 use super::Session;
 use super::capture::Purpose;
+use super::each::{Parts, Repeatable};
 use super::install::InstallArgs;
 use super::options::PictureArgs;
 use super::options::frame::ZoomArg;
@@ -58,7 +59,7 @@ struct FilmArgs {
     #[arg(conflicts_with_all = ["facing", "yaw", "pitch"])]
     orbit: Option<[f64; 3]>,
     /// Fly through the F3+C lines in this file, at an even speed
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["orbit", "pos", "tp", "yaw", "pitch"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["orbit", "pos", "tp", "as", "each", "yaw", "pitch"])]
     path: Option<PathBuf>,
     /// How many frames [default: 6 seconds' worth; for a path, 10 blocks a second]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
@@ -87,15 +88,26 @@ fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
         .ok_or_else(|| Error::usage("expected the first and the last frame, as in 0..99"))
 }
 
-impl AnimateArgs {
-    pub fn run(self, session: &mut Session) -> Result<Outcome> {
+impl Repeatable for AnimateArgs {
+    fn parts(&mut self) -> Parts<'_> {
+        Parts {
+            source: &self.source[0],
+            pose: &mut self.picture.pose,
+            outputs: self.output.iter_mut().collect(),
+            name: self.install.name.as_mut(),
+        }
+    }
+
+    fn run_once(self, _turn: u32, session: &mut Session) -> Result<Outcome> {
         self.film.fps.map_or(Ok(()), |fps| check_range("--fps", fps, 0.02..=240.0))?;
         match (self.install.open(session)?, &self.output) {
             (Some(save), _) => self.install_wall(&save, session),
             (None, output) => self.write(output.as_deref().unwrap_or(Path::new("")), session),
         }
     }
+}
 
+impl AnimateArgs {
     fn write(&self, output: &Path, session: &mut Session) -> Result<Outcome> {
         let format = Format::of(output)?;
         self.source.iter().try_for_each(|source| super::check_distinct(source, output))?;

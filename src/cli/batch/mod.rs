@@ -29,7 +29,14 @@ impl BatchArgs {
             (Outcome::default().key("shots", json!([])), Vec::<Error>::new());
         for (done, shot) in (0..).zip(&file.shots) {
             session.report.progress("Shots", done, file.shots.len() as u64);
-            let result = words::command(&file, shot).and_then(|command| command.run(session));
+            let mut result = words::command(&file, shot).and_then(|command| command.run(session));
+            // A shot with `each` can fail in part.
+            if let Ok(done) = &mut result
+                && let Some(error) = done.take_error()
+            {
+                outcome = outcome.and(std::mem::take(done).only_lists());
+                result = Err(error);
+            }
             let error = result.as_ref().err().map(Error::to_string);
             outcome = outcome
                 .and(Outcome::default().key("shots", [json!({"line": shot.line, "error": error})]));

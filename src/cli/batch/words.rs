@@ -56,7 +56,9 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
     let defaults = file.defaults.iter().filter_map(|entry| Some((arg_of(entry)?, entry))).filter(
         |(arg, _)| {
             arg.get_help_heading() != Some(other_look)
-                && !chosen.iter().any(|(own, _)| excludes(arg, own) || excludes(own, arg))
+                && !chosen.iter().any(|(own, _)| {
+                    excludes(arg, own) || excludes(own, arg) || is_moved_by(arg, own)
+                })
         },
     );
     let mut settings: Vec<_> = defaults.collect();
@@ -79,6 +81,11 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or("");
         Error::usage(cause.split_whitespace().collect::<Vec<_>>().join(" "))
     })
+}
+
+/// On the command line `--as` wins over `--pos`, but a shot's own place wins over a default viewer.
+fn is_moved_by(default: &Arg, own: &Arg) -> bool {
+    matches!(key_of(default), "as" | "each") && key_of(own) == "pos"
 }
 
 fn is_destination(arg: &Arg) -> bool {

@@ -15,6 +15,7 @@ use serde_json::json;
 
 pub(super) use self::schematic::SchematicArgs;
 use super::Session;
+use super::each::Repeatable;
 use super::outcome::{Outcome, counted};
 use crate::error::{Error, Result};
 use crate::export::schematic::Schematic;

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::rules::RulesArgs;
 use crate::cli::capture::Purpose;
+use crate::cli::each::{Parts, Repeatable};
 use crate::cli::options::PictureArgs;
 use crate::cli::options::frame::{ZoomArg, dimensions};
 use crate::cli::outcome::{Outcome, counted, path_text};
@@ -51,8 +52,18 @@ pub(crate) struct SchematicArgs {
     picture: PictureArgs,
 }
 
-impl SchematicArgs {
-    pub(in crate::cli) fn run(self, session: &mut Session) -> Result<Outcome> {
+impl Repeatable for SchematicArgs {
+    fn parts(&mut self) -> Parts<'_> {
+        let extras = [&mut self.preview, &mut self.materials, &mut self.guide];
+        Parts {
+            source: &self.source,
+            pose: &mut self.picture.pose,
+            outputs: [&mut self.output].into_iter().chain(extras.into_iter().flatten()).collect(),
+            name: None,
+        }
+    }
+
+    fn run_once(self, _turn: u32, session: &mut Session) -> Result<Outcome> {
         const PURPOSE: Purpose = Purpose::Maps(None);
         if self.picture.color.shades == Some(4) {
             return Err(Error::usage("no block can make the fourth shade; leave out --shades 4"));
@@ -75,7 +86,9 @@ impl SchematicArgs {
         files.write(&build, &session.report)?;
         Ok(outputs.into_iter().fold(outcome, Outcome::file).and(describe(&build, &parts, &files)))
     }
+}
 
+impl SchematicArgs {
     fn files(&self, size: [u32; 2]) -> Result<BuildFiles> {
         let format = Format::of_path(&self.output).ok_or_else(|| {
             Error::usage(format!(

@@ -13,6 +13,7 @@ use std::rc::Rc;
 use fastnbt::{Value, nbt};
 use glam::DVec3;
 
+pub use self::syntax::snbt;
 use crate::kit::files_under;
 
 /// The game cuts a chain of commands off here.

@@ -1,6 +1,6 @@
 //! Words, ranges and SNBT.
 
-use fastnbt::Value;
+use fastnbt::{IntArray, Value};
 
 /// Splits at `separator`, except within brackets and quotes.
 pub fn split(text: &str, separator: char) -> Vec<&str> {
@@ -39,12 +39,18 @@ pub fn snbt(text: &str) -> Value {
             (key.trim_matches('"').to_owned(), snbt(&field[key.len() + 1..]))
         };
         Value::Compound(split(fields, ',').into_iter().map(field).collect())
+    } else if let Some(ints) = inside('[', ']').and_then(|items| items.strip_prefix("I;")) {
+        Value::IntArray(IntArray::new(ints.split(',').map(|int| int.parse().unwrap()).collect()))
     } else if let Some(items) = inside('[', ']') {
         Value::List(split(items, ',').into_iter().map(snbt).collect())
     } else if let Some(string) = inside('"', '"') {
         Value::String(string.to_owned())
     } else if let Some(byte) = text.strip_suffix('b') {
         Value::Byte(byte.parse().unwrap())
+    } else if let Some(float) = text.strip_suffix('f') {
+        Value::Float(float.parse().unwrap())
+    } else if let Some(double) = text.strip_suffix('d') {
+        Value::Double(double.parse().unwrap())
     } else {
         Value::Int(text.parse().unwrap_or_else(|_| panic!("unknown SNBT {text}")))
     }

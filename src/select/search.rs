@@ -1,0 +1,179 @@
+//! Finds a selector's entities: filter, then sort, then limit, opening as little as it can.
+
+use fastnbt::Value;
+use glam::DVec2;
+
+use super::filter::Filter;
+use super::{Query, Selector, Sort, Test};
+use crate::error::{Error, Result};
+use crate::geom::{ChunkPos, RegionPos};
+use crate::world::{Dimension, Entity, EntityTest, Placement, Player, Save, entity_kind};
+
+/// The most entities that an error lists.
+const LISTED: usize = 8;
+
+/// What a command's place and executor are in the game.
+pub(crate) struct Context<'a> {
+    pub save: &'a Save,
+    /// It may be left out unless [`Selector::needs_origin`].
+    pub origin: Option<Placement>,
+    /// Who `@s` is, if not the single player.
+    pub executor: Option<&'a Entity>,
+    pub seed: u64,
+}
+
+impl Selector {
+    pub fn find(&self, context: &Context) -> Result<Vec<Entity>> {
+        let (save, query) = (context.save, &self.query);
+        let players = save.players();
+        let filter = Filter::new(query, context.origin.as_ref(), save, &players)?;
+        let executor = query.is_self.then(|| executor(context)).transpose()?;
+        let test = |entity: &Entity, nbt: &Value| {
+            executor.as_ref().is_none_or(|own| own.uuid == entity.uuid)
+                && filter.accepts(entity, nbt)
+        };
+
+        let passing =
+            |player: &Player| Some(player.entity()).filter(|own| test(own, &player.live_nbt()));
+        let mut search =
+            Search { query, filter: &filter, found: players.iter().filter_map(passing).collect() };
+        if !query.players_only && !executor.as_ref().is_some_and(Entity::is_player) {
+            search
+                .found
+                .extend(players.iter().flat_map(|player| player.mounts(save.version(), &test)));
+            search.visit_regions(save, &test);
+        }
+        let found = search.finish(context.seed);
+        if found.is_empty() {
+            self.warn_of_misspelt_kinds(save);
+        }
+        Ok(found)
+    }
+
+    /// Like [`Self::find`], but no match is an error.
+    pub fn find_some(&self, context: &Context) -> Result<Vec<Entity>> {
+        let found = self.find(context)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let hint = match self.query.tests().next() {
+            Some(Test::PlayerName(name)) => {
+                let players = context.save.players();
+                context.save.warn_of_nameless(&players);
+                let names: Vec<_> = players.iter().take(LISTED).map(Player::label).collect();
+                let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+                format!(
+                    "its players include {known}, and @e[name={name:?}] finds other entities by name"
+                )
+            }
+            _ => "`blockcam select SAVE @e` lists all that it has".to_owned(),
+        };
+        Err(Error::failure(format!(
+            "{self} matches nothing in {}; {hint}",
+            context.save.path().display()
+        )))
+    }
+
+    pub fn find_one(&self, context: &Context) -> Result<Entity> {
+        let mut found = self.find_some(context)?;
+        if found.len() == 1 {
+            return Ok(found.remove(0));
+        }
+        let line = |entity: &Entity| {
+            let [x, y, z] = entity.placement.pose.feet;
+            format!("\n  {:?} at {x:.1},{y:.1},{z:.1}: {}", entity.name, entity.uuid)
+        };
+        let lines: String = found.iter().take(LISTED).map(line).collect();
+        let more = if found.len() > LISTED { "\n  and so on" } else { "" };
+        Err(Error::usage(format!(
+            "one entity is needed, but {self} matches {}; add limit=1, or name one of them:{lines}{more}",
+            found.len()
+        )))
+    }
+
+    /// The game refuses a type that it does not know. Ours may be the older list, so we only warn.
+    fn warn_of_misspelt_kinds(&self, save: &Save) {
+        for test in self.query.tests() {
+            let Test::Kind(typed) = test else { continue };
+            let nearest = entity_kind::known_ids().min_by_key(|id| strsim::levenshtein(id, typed));
+            if let Some(id) = nearest.filter(|id| id != typed && typed.starts_with("minecraft:")) {
+                save.report()
+                    .warn(format_args!("{typed} is not a known type; the nearest is {id}"));
+            }
+        }
+    }
+}
+
+fn executor(context: &Context) -> Result<Entity> {
+    let player = || context.save.main_player().map(|player| player.entity());
+    context.executor.cloned().or_else(player).ok_or_else(|| {
+        Error::usage("the save has no single player, so @s is nobody; name someone with --as")
+    })
+}
+
+struct Search<'a> {
+    query: &'a Query,
+    filter: &'a Filter<'a>,
+    found: Vec<Entity>,
+}
+
+impl Search<'_> {
+    fn visit_regions(&mut self, save: &Save, test: EntityTest) {
+        let filter = self.filter;
+        let is_wanted = |own: &&Dimension| filter.dimension.as_ref().is_none_or(|id| *id == own.id);
+        let regions_of =
+            |own| Dimension::entity_regions(own).into_iter().map(move |region| (own, region));
+        let mut regions: Vec<_> =
+            save.dimensions().iter().filter(is_wanted).flat_map(regions_of).collect();
+        regions.retain(|&(_, region)| filter.touches(region_square(region)));
+        let distance = |region| filter.distance_to(region_square(region));
+        if self.query.sort == Sort::Nearest {
+            regions.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
+        }
+
+        let total = regions.len() as u64;
+        for (done, (dimension, region)) in (0..).zip(regions) {
+            if self.is_settled(distance(region)) {
+                break;
+            }
+            save.report().progress("Searching", done, total);
+            let touches = |&ChunkPos { x, z }: &ChunkPos| filter.touches(square([x, z], 16.0));
+            self.found.extend(dimension.entities_in(region, touches, test, save.report()));
+        }
+        save.report().progress("Searching", total, total);
+    }
+
+    /// Whether no entity that is at least this far away could change the result.
+    fn is_settled(&self, distance: f64) -> bool {
+        let is_nearer = |entity: &&Entity| self.filter.distance(entity) < distance;
+        self.query.limit.is_some_and(|limit| match self.query.sort {
+            Sort::Arbitrary => self.found.len() >= limit,
+            Sort::Nearest => self.found.iter().filter(is_nearer).count() >= limit,
+            Sort::Furthest | Sort::Random => false,
+        })
+    }
+
+    fn finish(self, seed: u64) -> Vec<Entity> {
+        let Self { query, filter, mut found } = self;
+        let by_distance =
+            |a: &Entity, b: &Entity| filter.distance(a).total_cmp(&filter.distance(b));
+        match query.sort {
+            Sort::Arbitrary => {}
+            Sort::Nearest => found.sort_by(by_distance),
+            Sort::Furthest => found.sort_by(|a, b| by_distance(b, a)),
+            Sort::Random => fastrand::Rng::with_seed(seed).shuffle(&mut found),
+        }
+        found.truncate(query.limit.unwrap_or(usize::MAX));
+        found
+    }
+}
+
+/// The corners, in blocks, of a chunk or a region.
+fn square(pos: [i32; 2], side: f64) -> [DVec2; 2] {
+    let low = DVec2::from(pos.map(f64::from)) * side;
+    [low, low + side]
+}
+
+fn region_square(RegionPos { x, z }: RegionPos) -> [DVec2; 2] {
+    square([x, z], 512.0)
+}
