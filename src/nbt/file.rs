@@ -16,6 +16,10 @@ use crate::error::{Error, Result};
 /// The most that one `.dat` file or schematic may hold once inflated.
 const MAX_FILE_BYTES: usize = 256 << 20;
 
+/// The most tags in one of a save's files, and in any other document, such as a structure.
+const MAX_FILE_TAGS: usize = 8_000_000;
+const MAX_TAGS: usize = 32_000_000;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NbtError {
     #[error("{0}")]
@@ -37,16 +41,20 @@ pub(crate) fn read_capped(reader: impl Read, limit: usize) -> Result<Vec<u8>, Nb
 
 /// Parses an uncompressed document.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, NbtError> {
-    guard::check(bytes)?;
+    parse_within(bytes, MAX_TAGS)
+}
+
+fn parse_within<'a, T: Deserialize<'a>>(bytes: &'a [u8], max_tags: usize) -> Result<T, NbtError> {
+    guard::check(bytes, max_tags)?;
     Ok(fastnbt::from_bytes(bytes)?)
 }
 
 /// Parses a file's contents, gzipped or not.
 pub(crate) fn parse_packed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, NbtError> {
     if bytes.starts_with(&[0x1f, 0x8b]) {
-        parse(&read_capped(GzDecoder::new(bytes), MAX_FILE_BYTES)?)
+        parse_within(&read_capped(GzDecoder::new(bytes), MAX_FILE_BYTES)?, MAX_FILE_TAGS)
     } else {
-        parse(bytes)
+        parse_within(bytes, MAX_FILE_TAGS)
     }
 }
 

@@ -14,13 +14,17 @@ pub(crate) enum Malformed {
     NotNbt,
     #[error("its data is nested more than {MAX_DEPTH} deep")]
     TooDeep,
+    #[error("it holds more than the limit of {} million tags", .0 / 1_000_000)]
+    TooManyTags(usize),
 }
 
 type Result<T> = std::result::Result<T, Malformed>;
 
-/// Checks a whole document.
-pub(super) fn check(bytes: &[u8]) -> Result<()> {
-    Cursor::at_root(bytes)?.skip(Tag::Compound)
+/// Checks a whole document. A tag can take one byte in it and hundreds once parsed, hence `max_tags`.
+pub(super) fn check(bytes: &[u8], max_tags: usize) -> Result<()> {
+    let mut cursor = Cursor::at_root(bytes)?;
+    cursor.skip(Tag::Compound)?;
+    if cursor.skipped > max_tags { Err(Malformed::TooManyTags(max_tags)) } else { Ok(()) }
 }
 
 /// A position in a document, at the start of some tag's payload.
@@ -28,12 +32,14 @@ pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
     at: usize,
     depth: usize,
+    /// How many tags were skipped.
+    skipped: usize,
 }
 
 impl<'a> Cursor<'a> {
     /// Starts at the first field of the root compound.
     pub fn at_root(bytes: &'a [u8]) -> Result<Self> {
-        let mut cursor = Self { bytes, at: 0, depth: 0 };
+        let mut cursor = Self { bytes, at: 0, depth: 0, skipped: 0 };
         if cursor.tag()? != Tag::Compound {
             return Err(Malformed::NotNbt);
         }
@@ -74,6 +80,7 @@ impl<'a> Cursor<'a> {
     /// Checks one payload and moves past it.
     #[inline]
     pub fn skip(&mut self, tag: Tag) -> Result<()> {
+        self.skipped += 1;
         let size = match tag {
             Tag::End => return Err(Malformed::NotNbt),
             Tag::Byte => 1,
@@ -139,6 +146,16 @@ impl<'a> Cursor<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn check(bytes: &[u8]) -> Result<()> {
+        super::check(bytes, 1000)
+    }
+
+    #[test]
+    fn a_flood_of_tags_is_refused() {
+        let empty_compounds = [&b"\x0a\0\0\x09\0\x01x\x0a\0\0\x10\0"[..], &[0; 4097]].concat();
+        assert_eq!(check(&empty_compounds), Err(Malformed::TooManyTags(1000)));
+    }
 
     #[test]
     fn what_crashes_fastnbt_is_refused() {

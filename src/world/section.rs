@@ -14,6 +14,9 @@ use crate::block::{BlockState, namespaced};
 use crate::nbt::{NbtError, unsigned};
 use crate::version::GameVersion;
 
+/// Room for a long state in each of a section's cells. Parsing takes many times as much memory.
+const MAX_SECTION_BYTES: usize = 2 << 20;
+
 /// Values stopped running across longs.
 const PADDED_LONGS: GameVersion = GameVersion(2527);
 
@@ -49,6 +52,9 @@ impl Container<'_> {
 
 /// Parses a section, whose structure the pass over its chunk has checked.
 pub(super) fn parse<'a, T: Deserialize<'a>>(document: &'a [u8]) -> Result<T, Damage> {
+    if document.len() > MAX_SECTION_BYTES {
+        return Err(NbtError::TooLarge(MAX_SECTION_BYTES).into());
+    }
     Ok(fastnbt::from_bytes(document).map_err(NbtError::from)?)
 }
 

@@ -1,0 +1,114 @@
+//! A baked file against the jars that it came from, and how importing grows. Set `BLOCKCAM_JAR` to
+//! lay a client jar beneath the generated mods.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use blockcam::{Pose, Save, Shot};
+use image::{ImageFormat, Rgba, RgbaImage};
+use serde_json::json;
+
+use crate::measure::{best_of, blockcam};
+use crate::support::world::World;
+
+const MODS: u32 = 200;
+
+/// With five files each, the mods hold 50,000.
+const BLOCKS_A_MOD: u32 = 50;
+
+fn write_mod(path: &Path, number: u32) {
+    let mut rng = fastrand::Rng::with_seed(number.into());
+    let mut jar = zip::ZipWriter::new(BufWriter::new(File::create(path).unwrap()));
+    let mut add = |name: String, bytes: Vec<u8>| {
+        jar.start_file(
+            &*format!("assets/mod{number}/{name}"),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
+        jar.write_all(&bytes).unwrap();
+    };
+    for block in 0..BLOCKS_A_MOD {
+        let id = |part: &str| format!("mod{number}:block/b{block}_{part}");
+        let variants = json!({"variants": {"lit=false": {"model": id("off")}, "lit=true": {"model": id("on"), "y": 90}}});
+        add(format!("blockstates/b{block}.json"), variants.to_string().into());
+        for part in ["off", "on"] {
+            let model = json!({"parent": "block/cube_column", "textures": {"side": id(part), "end": id("off")}});
+            add(format!("models/block/b{block}_{part}.json"), model.to_string().into());
+            let colors: [_; 8] =
+                std::array::from_fn(|_| Rgba([rng.u8(..), rng.u8(..), rng.u8(..), 255]));
+            let mut png = Cursor::new(Vec::new());
+            RgbaImage::from_fn(16, 16, |_, _| colors[rng.usize(..8)])
+                .write_to(&mut png, ImageFormat::Png)
+                .unwrap();
+            add(format!("textures/block/b{block}_{part}.png"), png.into_inner());
+        }
+    }
+    jar.finish().unwrap();
+}
+
+pub fn run(folder: &Path) {
+    for number in 0..MODS {
+        let quarter = folder.join(format!("mods{}", number * 4 / MODS));
+        fs::create_dir_all(&quarter).unwrap();
+        write_mod(&quarter.join(format!("mod{number}.jar")), number);
+    }
+    let mut first = None;
+    for (jars, folders) in [(50, "mods0"), (100, "mods0 mods1"), (200, "mods0 mods1 mods2 mods3")] {
+        let seconds = best_of(3, || {
+            let _ = fs::remove_file(folder.join("library.db"));
+            blockcam(folder, &format!("assets import library.db {folders}"));
+        });
+        let each = seconds / f64::from(jars);
+        println!(
+            "Importing {jars:>3} jars: {seconds:.2} s, {:.2}x the time for each jar of the first 50",
+            each / *first.get_or_insert(each)
+        );
+    }
+
+    let game = std::env::var_os("BLOCKCAM_JAR").map(PathBuf::from);
+    if let Some(jar) = &game {
+        fs::copy(jar, folder.join("client.jar")).unwrap();
+        blockcam(folder, "assets import library.db client.jar");
+    }
+    blockcam(folder, "assets bake library.db -o all.baked");
+    let jars = game
+        .into_iter()
+        .chain((0..4).map(|quarter| folder.join(format!("mods{quarter}"))))
+        .collect();
+    compare_loading(folder, jars);
+}
+
+/// Times a small picture of a floor that has one block of every mod, so it is nearly all loading.
+fn compare_loading(folder: &Path, jars: Vec<PathBuf>) {
+    let mut world = World::default();
+    for number in 0..MODS as i32 {
+        world.set(
+            [number % 16, 0, number / 16],
+            &format!("mod{number}:b{}[lit=true]", number % BLOCKS_A_MOD as i32),
+        );
+    }
+    world.save(&folder.join("save"));
+    blockcam(folder, "assets bake library.db --keep-for save -o world.baked");
+    let save = Save::open(folder.join("save")).unwrap();
+    let picture = |assets: &[PathBuf]| {
+        let mut shot = Shot::classic();
+        (shot.pose, shot.width, shot.height) =
+            (Some(Pose::new([8.0, 8.0, 8.0], 0.0, 90.0)), 32, 32);
+        shot.assets = assets.to_vec();
+        save.photograph(&shot).unwrap().to_rgba()
+    };
+    let (expected, baseline) = (picture(&jars), best_of(9, || picture(&jars)));
+    println!("A picture of 200 mods' blocks, from the jars: {:.1} ms", 1000.0 * baseline);
+    for name in ["library.db", "all.baked", "world.baked"] {
+        let assets = [folder.join(name)];
+        assert!(picture(&assets) == expected, "{name} gives another picture");
+        let (seconds, size) =
+            (best_of(9, || picture(&assets)), fs::metadata(&assets[0]).unwrap().len() as f64 / 1e6);
+        println!(
+            "  from {name:<12}{:>6.1} ms, {:>5.1}x as fast, {size:>5.1} MB",
+            1000.0 * seconds,
+            baseline / seconds
+        );
+    }
+}

@@ -1,0 +1,29 @@
+//! Measures blockcam against baselines in the same run, on worlds and packs that it generates.
+//!
+//! ```text
+//! cargo bench                  # everything
+//! cargo bench -- camera        # or scale, or assets
+//! ```
+
+mod assets;
+mod camera;
+mod land;
+mod measure;
+mod scale;
+#[doc(hidden)]
+#[path = "../../tests/support/mod.rs"]
+pub mod support;
+
+use std::path::Path;
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in
+        [("camera", camera::run as fn(&Path)), ("scale", scale::run), ("assets", assets::run)]
+    {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n# {name}");
+            run(tempfile::tempdir().unwrap().path());
+        }
+    }
+}
