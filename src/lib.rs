@@ -60,6 +60,8 @@ pub mod support;
 pub use cli::run as run_command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use geom::Pose;
+#[doc(hidden)]
+pub use library::measure::load_assets as benchmark_load_assets;
 pub use pipeline::{Photo, Shot};
 pub use version::GameVersion;
 pub use world::Save;

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::error::{Error, Result};
+
 /// Something that the person at the other end may want to know while work goes on.
 pub(crate) enum Event<'a> {
     /// The result may not be what was meant.
@@ -30,6 +32,7 @@ struct Shared {
 struct Said {
     messages: HashSet<String>,
     warnings: Vec<String>,
+    failure: Option<Error>,
 }
 
 impl Report {
@@ -56,6 +59,16 @@ impl Report {
         if self.said().messages.insert(message.clone()) {
             (self.0.listener)(Event::Note(&message));
         }
+    }
+
+    /// Keeps a failure that arose where none can be returned, such as under a ray, for [`Self::check`].
+    pub fn fail(&self, error: Error) {
+        self.said().failure.get_or_insert(error);
+    }
+
+    /// Returns the failure that was kept since the last check, if any.
+    pub fn check(&self) -> Result<()> {
+        self.said().failure.take().map_or(Ok(()), Err)
     }
 
     /// The task is over once `done` reaches `total`.

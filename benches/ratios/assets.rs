@@ -79,15 +79,13 @@ pub fn run(folder: &Path) {
     compare_loading(folder, jars);
 }
 
-/// Times a small picture of a floor that has one block of every mod, so it is nearly all loading.
+/// Times loading one block of every mod, and a small picture of a floor of those blocks.
 fn compare_loading(folder: &Path, jars: Vec<PathBuf>) {
+    let states: Vec<_> = (0..MODS)
+        .map(|number| format!("mod{number}:b{}[lit=true]", number % BLOCKS_A_MOD))
+        .collect();
     let mut world = World::default();
-    for number in 0..MODS as i32 {
-        world.set(
-            [number % 16, 0, number / 16],
-            &format!("mod{number}:b{}[lit=true]", number % BLOCKS_A_MOD as i32),
-        );
-    }
+    (0..).zip(&states).for_each(|(at, state)| world.set([at % 16, 0, at / 16], state));
     world.save(&folder.join("save"));
     blockcam(folder, "assets bake library.db --keep-for save -o world.baked");
     let save = Save::open(folder.join("save")).unwrap();
@@ -98,17 +96,25 @@ fn compare_loading(folder: &Path, jars: Vec<PathBuf>) {
         shot.assets = assets.to_vec();
         save.photograph(&shot).unwrap().to_rgba()
     };
-    let (expected, baseline) = (picture(&jars), best_of(9, || picture(&jars)));
-    println!("A picture of 200 mods' blocks, from the jars: {:.1} ms", 1000.0 * baseline);
+    let load = |assets: &[PathBuf]| {
+        assert_eq!(blockcam::benchmark_load_assets(assets, &states).unwrap(), 6 * states.len())
+    };
+    let times =
+        |assets: &[PathBuf]| [best_of(15, || load(assets)), best_of(15, || picture(assets))];
+
+    let (expected, baseline) = (picture(&jars), times(&jars));
+    println!("{:<12}{:>20}{:>20}", "200 blocks", "loading", "a whole picture");
+    println!("{:<12}{:>17.1} ms{:>17.1} ms", "jars", 1000.0 * baseline[0], 1000.0 * baseline[1]);
     for name in ["library.db", "all.baked", "world.baked"] {
         let assets = [folder.join(name)];
         assert!(picture(&assets) == expected, "{name} gives another picture");
-        let (seconds, size) =
-            (best_of(9, || picture(&assets)), fs::metadata(&assets[0]).unwrap().len() as f64 / 1e6);
+        let seconds = times(&assets);
+        let [loading, whole] = [0, 1].map(|at| {
+            format!("{:.1} ms, {:.1}x", 1000.0 * seconds[at], baseline[at] / seconds[at])
+        });
         println!(
-            "  from {name:<12}{:>6.1} ms, {:>5.1}x as fast, {size:>5.1} MB",
-            1000.0 * seconds,
-            baseline / seconds
+            "{name:<12}{loading:>20}{whole:>20}{:>8.1} MB",
+            fs::metadata(&assets[0]).unwrap().len() as f64 / 1e6
         );
     }
 }

@@ -130,19 +130,17 @@ impl Catalog {
         self.pictures.iter().find(|entry| entry.name == name)
     }
 
-    /// The picture of that name, or else of that key.
+    /// The picture of that name, or an error that lists the others.
     pub fn find(&self, name: &str) -> Result<&Entry> {
-        self.get(name).or_else(|| self.pictures.iter().find(|entry| entry.key == name)).ok_or_else(
-            || {
-                let names: Vec<_> = self.pictures.iter().map(|entry| entry.name.as_str()).collect();
-                let held = if names.is_empty() {
-                    "it is empty".to_owned()
-                } else {
-                    format!("it has {}", names.join(", "))
-                };
-                Error::failure(format!("the album has no picture called \"{name}\"; {held}"))
-            },
-        )
+        self.get(name.trim()).ok_or_else(|| {
+            let names: Vec<_> = self.pictures.iter().map(|entry| entry.name.as_str()).collect();
+            let held = if names.is_empty() {
+                "it is empty".to_owned()
+            } else {
+                format!("it has {}", names.join(", "))
+            };
+            Error::failure(format!("the album has no picture called \"{name}\"; {held}"))
+        })
     }
 
     /// Replaces, adds or with `None` removes the entry of a name.

@@ -1,6 +1,6 @@
 //! Puts a picture or a film into a save.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use rayon::prelude::*;
@@ -137,8 +137,13 @@ pub(super) fn plan(
                 as u32);
         transaction.write(folder.counter_path(), map_dat::counter_file(&folder, highest));
     }
+    let unfinished = home.join(super::FOLDER).join("unfinished");
+    if unfinished.exists() {
+        clear_unfinished_install(save, &catalog, transaction);
+    }
     let journal = journal_for(&folder, &ids, name.clone(), previous.clone())?;
     transaction.write(Journal::path(&home), journal.to_bytes());
+    transaction.write(unfinished.clone(), Vec::new());
     let center = map_dat::center_for(&name);
     let files: Vec<_> =
         reel.tiles.par_iter().map(|tile| map_dat::map_file(tile, folder.version, center)).collect();
@@ -151,7 +156,7 @@ pub(super) fn plan(
     }
 
     let entry = Entry {
-        key: previous.map_or_else(|| catalog.free_key(&name), |entry| entry.key),
+        key: previous.as_ref().map_or_else(|| catalog.free_key(&name), |entry| entry.key.clone()),
         name,
         columns: reel.columns,
         rows: reel.rows,
@@ -165,9 +170,28 @@ pub(super) fn plan(
         source: label.source,
         settings: label.settings,
     };
+    // A film's functions put the right maps into its frames, but nothing does so for a still.
+    let shows_others = |old: &Entry| old.frames.iter().any(|ids| *ids != entry.frames[0]);
+    if former_size.is_none() && entry.ticks.is_none() && previous.as_ref().is_some_and(shows_others)
+    {
+        save.report().warn(format_args!(
+            "a wall of \"{}\" that hangs already may show other maps; hang it again",
+            entry.name
+        ));
+    }
     catalog.set(&entry.name, Some(entry.clone()));
     catalog.write(transaction, save.version());
+    transaction.remove(unfinished);
     Ok(Installed { entry, new_ids, former_size })
+}
+
+/// An install that was killed leaves maps whose ids nobody was told, and only its journal knows them.
+fn clear_unfinished_install(save: &Save, catalog: &Catalog, transaction: &mut Transaction) {
+    let Ok(Some(mut journal)) = Journal::read(transaction.home()) else { return };
+    let listed: HashSet<u32> =
+        catalog.get(&journal.name).iter().flat_map(|entry| entry.owned_ids()).collect();
+    journal.created.retain(|id| !listed.contains(id));
+    super::delete_maps(save, transaction, journal.created, &journal.name);
 }
 
 fn fresh_ids(

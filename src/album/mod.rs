@@ -98,7 +98,7 @@ fn delete_maps(
 /// Whether an id is free or still the picture's own. Warns if not.
 fn may_change(save: &Save, folder: &MapFolder, id: u32, name: &str) -> bool {
     let path = folder.map_path(id);
-    let is_ours = !path.exists()
+    let is_ours = !std::fs::metadata(&path).is_ok_and(|file| file.len() > 0)
         || MapItem::read(&path)
             .is_ok_and(|map| map.center == map_dat::center_for(name).map(i64::from));
     if !is_ours {

@@ -89,7 +89,17 @@ fn a_new_picture_that_fails_harms_no_other_and_can_be_run_again() {
         assert_eq!(first_pixels(save)[..2], [10, 10]);
         let entry = install(save, &picture(20), label("new"), false).unwrap().entry;
         assert!(show(save, &entry).unwrap().pixels.iter().all(|&pixel| pixel == 20));
+        assert_eq!(first_pixels(save), [10, 10, 20, 20], "no orphan is left");
     });
+}
+
+#[test]
+fn losing_the_album_loses_no_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = furnished_save(folder.path());
+    fs::remove_file(folder.path().join("blockcam/album.json")).unwrap();
+    install(&save, &picture(20), label("new"), false).unwrap();
+    assert_eq!(first_pixels(&save), [10, 10, 20, 20]);
 }
 
 #[test]

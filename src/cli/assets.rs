@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Session;
 use super::outcome::{Outcome, counted, path_text};
 use crate::block::BlockState;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::library::{self, Direction, Library, Listed};
 use crate::report::Report;
 use crate::world::Save;
@@ -84,7 +84,7 @@ pub(super) enum AssetsCommand {
 #[derive(Args)]
 pub(super) struct LinkArgs {
     library: PathBuf,
-    /// A file or folder in the library
+    /// A file or folder in the library, or a block's id such as minecraft:stone
     path: String,
     /// Follow links one step only
     #[arg(long)]
@@ -167,9 +167,18 @@ impl KeepArgs {
         let mut blocks = BTreeSet::new();
         for name in &self.keep_for {
             let save = Save::open_with(name, report)?;
+            let mut found = BTreeSet::new();
             for dimension in save.dimensions() {
-                blocks.extend(save.terrain(&dimension.id)?.all_states());
+                found.extend(save.terrain(&dimension.id)?.all_states());
             }
+            report.check()?;
+            if found.is_empty() {
+                return Err(Error::reading(
+                    name,
+                    "it has no finished chunk, so next to nothing would be kept",
+                ));
+            }
+            blocks.extend(found);
         }
         Ok((!self.keep_for.is_empty()).then(|| blocks.into_iter().collect()))
     }

@@ -111,9 +111,7 @@ impl Transaction {
         let stage = |(done, (path, change)): (u64, &(PathBuf, Change))| {
             let (Change::Create(bytes) | Change::Replace(bytes)) = change else { return Ok(None) };
             step(path)?;
-            let model = folders
-                .prepare(atomic::folder_of(path))
-                .map_err(|cause| Error::writing(path, cause))?;
+            let model = folders.prepare(path).map_err(|cause| Error::writing(path, cause))?;
             let file = Draft::holding(path, bytes)?.seal()?;
             if !path.exists() {
                 file.take_after(model);
@@ -150,7 +148,8 @@ struct Folders<'a> {
 }
 
 impl Folders<'_> {
-    fn prepare(&mut self, folder: &Path) -> io::Result<&Metadata> {
+    fn prepare(&mut self, file: &Path) -> io::Result<&Metadata> {
+        let folder = atomic::folder_of(file);
         if !self.models.contains_key(folder) {
             self.make(folder)?;
             let mut files: Vec<_> =
@@ -161,6 +160,8 @@ impl Folders<'_> {
                     .is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
             };
             files.retain(|path| !is_draft(path) || fs::remove_file(path).is_err());
+            // A stray backup may have any owner and mode.
+            files.retain(|path| path.extension() == file.extension());
             files.sort();
             let levels = ["level.dat", "level.dat_old"].map(|name| self.home.join(name));
             let model = files

@@ -7,6 +7,7 @@ mod check;
 mod content;
 mod edit;
 mod import;
+pub(crate) mod measure;
 mod query;
 mod reader;
 mod store;
@@ -41,6 +42,12 @@ pub(crate) fn bake(
     output: &Path,
     report: &Report,
 ) -> Result<Baking> {
+    if std::fs::metadata(output).is_ok_and(|file| file.len() > 0) && !pack::is_baked(output) {
+        return Err(Error::failure(format!(
+            "{} exists and is not a baked file; write to another name",
+            output.display()
+        )));
+    }
     let library = Library::open(path)?;
     let needed = library.needed_by(blocks)?;
     // A baked file vouches for its contents, so damage must not slip into it as a mere warning.

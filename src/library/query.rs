@@ -74,7 +74,15 @@ impl Library {
         is_direct: bool,
     ) -> Result<BTreeSet<String>> {
         self.read(|db| {
-            let start: HashSet<_> = self.list(path)?.iter().map(|file| file.key).collect();
+            // No path has a colon, so that can only be a block's id.
+            let of_block = db.query_row(
+                "SELECT path FROM files WHERE game_path = ?",
+                [Kind::BlockState.path_of(path)],
+                |row| row.get(0),
+            );
+            let path =
+                of_block.ok().filter(|_| path.contains(':')).unwrap_or_else(|| path.to_owned());
+            let start: HashSet<_> = self.list(&path)?.iter().map(|file| file.key).collect();
             paths_of(db, follow(db, &start, direction, is_direct)?.difference(&start))
         })
     }

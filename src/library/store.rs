@@ -68,6 +68,12 @@ impl Library {
                 "it is not an asset library; `blockcam assets import LIBRARY JAR` makes one",
             )
         };
+        if crate::pack::is_baked(path) {
+            return Err(Error::reading(
+                path,
+                "it is a baked file, which only --assets takes; give the library that it came from",
+            ));
+        }
         if head != MAGIC {
             return Err(not_a_library());
         }

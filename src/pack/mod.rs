@@ -73,6 +73,18 @@ impl Appearance {
     }
 }
 
+/// Whether a file is a baked one, sound or not.
+pub(crate) fn is_baked(path: &Path) -> bool {
+    Baked::starts(&head_of(path))
+}
+
+/// Empty for a folder.
+fn head_of(path: &Path) -> Vec<u8> {
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
+    head
+}
+
 impl Assets {
     /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file.
     #[cfg(any(test, fuzzing))]
@@ -88,8 +100,7 @@ impl Assets {
     ) -> Result<Self> {
         let mut layers = Vec::new();
         for path in paths.iter().filter(|path| path.as_os_str() != BUILTIN) {
-            let mut head = Vec::new();
-            let _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut head));
+            let head = head_of(path);
             match open_other(path, &head) {
                 Some(files) => layers.push(Layer::Files(files?)),
                 None if Baked::starts(&head) => {

@@ -82,7 +82,7 @@ impl<Key: PartialEq, Value> Recent<Key, Value> {
 
 pub(crate) struct Studio {
     report: Report,
-    sources: Recent<PathBuf, Source>,
+    saves: Recent<PathBuf, Arc<Save>>,
     assets: Recent<Vec<PathBuf>, Arc<Assets>>,
     classic: Recent<StageKey, ClassicStage>,
     game: Recent<StageKey, GameStage>,
@@ -92,15 +92,23 @@ impl Studio {
     pub fn new(report: &Report) -> Self {
         Self {
             report: report.clone(),
-            sources: Recent(Vec::new()),
+            saves: Recent(Vec::new()),
             assets: Recent(Vec::new()),
             classic: Recent(Vec::new()),
             game: Recent(Vec::new()),
         }
     }
 
+    /// Saves stay open. Pictures are read anew, since an earlier shot may have written them.
     pub fn source(&mut self, name: &Path) -> Result<Source> {
-        self.sources.get_or_make(name.to_owned(), || Source::open(name, &self.report)).cloned()
+        if let Some((_, save)) = self.saves.0.iter().find(|(known, _)| known == name) {
+            return Ok(Source::Save(save.clone()));
+        }
+        let source = Source::open(name, &self.report)?;
+        if let Source::Save(save) = &source {
+            self.saves.get_or_make(name.to_owned(), || Ok(save.clone()))?;
+        }
+        Ok(source)
     }
 
     /// A classic picture keeps to the map colours that `colors` has.
@@ -113,6 +121,19 @@ impl Studio {
     ) -> Result<Exposure> {
         shot.check()?;
         aim::check_pose(placement.pose)?;
+        let exposure = self.expose(save, shot, placement, colors)?;
+        // What is loaded would go on lacking the chunks that could not be read.
+        self.report.check().inspect_err(|_| *self = Self::new(&self.report))?;
+        Ok(exposure)
+    }
+
+    fn expose(
+        &mut self,
+        save: &Save,
+        shot: &Shot,
+        placement: &Placement,
+        colors: GameVersion,
+    ) -> Result<Exposure> {
         let Self { report, assets, classic, game, .. } = self;
         let mut open = |paths: &[PathBuf]| {
             assets

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
@@ -57,12 +57,20 @@ pub(crate) struct Archive {
     mirror: ScratchFolder,
     /// The mirrored files that are still incomplete, with their place in the archive.
     pending: Mutex<BTreeMap<PathBuf, usize>>,
+    /// Why unpacking failed, which trying again for every chunk would not mend.
+    failure: OnceLock<String>,
 }
 
 impl Archive {
     pub(super) fn open(path: &Path, format: Format) -> Result<Self> {
         let mirror = ScratchFolder::new()?;
-        let mut archive = Self { path: path.to_owned(), format, mirror, pending: Mutex::default() };
+        let mut archive = Self {
+            path: path.to_owned(),
+            format,
+            mirror,
+            pending: Mutex::default(),
+            failure: OnceLock::new(),
+        };
         archive.pending =
             Mutex::new(archive.mirror_entries().map_err(|cause| Error::reading(path, cause))?);
         Ok(archive)
@@ -85,6 +93,9 @@ impl Archive {
         if !pending.contains_key(wanted) {
             return Ok(());
         }
+        if let Some(failure) = self.failure.get() {
+            return Err(io::Error::other(failure.clone()));
+        }
         let batch: BTreeMap<usize, PathBuf> = pending
             .iter()
             .filter(|(path, _)| {
@@ -92,17 +103,16 @@ impl Archive {
             })
             .map(|(path, &index)| (index, path.clone()))
             .collect();
-        // A broken entry is tried once; the chunks that it lacks then show up as damaged.
-        for path in batch.values() {
-            pending.remove(path);
-        }
         let last = batch.keys().next_back().copied().unwrap_or(0);
-        self.visit(
+        let unpacked = self.visit(
             |index, _| batch.get(&index).cloned(),
             |index, target, entry| {
-                copy_whole(entry, &target, MAX_ENTRY_BYTES).map(|_| index < last)
+                copy_whole(entry, &target, MAX_ENTRY_BYTES)?;
+                pending.remove(&target);
+                Ok(index < last)
             },
-        )
+        );
+        unpacked.inspect_err(|cause| drop(self.failure.set(cause.to_string())))
     }
 
     fn mirror_entries(&self) -> io::Result<BTreeMap<PathBuf, usize>> {
@@ -197,8 +207,21 @@ fn is_near(other: &Path, wanted: &Path) -> bool {
 }
 
 fn copy(entry: &mut dyn Read, target: &Path) -> io::Result<u64> {
-    fs::create_dir_all(crate::atomic::folder_of(target))?;
-    io::copy(entry, &mut File::create(target)?)
+    let mut copy = || {
+        fs::create_dir_all(crate::atomic::folder_of(target))?;
+        io::copy(entry, &mut File::create(target)?)
+    };
+    copy().map_err(|cause| match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            io::Error::other(format!(
+                "there is no room to unpack it in {}; set TMPDIR to another folder",
+                std::env::temp_dir().display()
+            ))
+        }
+        // To a region's reader, this kind would mean a region that is cut short.
+        ErrorKind::UnexpectedEof => io::Error::other("the archive is cut short"),
+        _ => cause,
+    })
 }
 
 fn copy_whole(entry: &mut dyn Read, target: &Path, limit: u64) -> io::Result<u64> {

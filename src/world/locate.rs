@@ -1,7 +1,7 @@
 //! From whatever a person calls their save to the world's folder.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::archive::{Archive, Format};
 use super::dimension::{self, DimensionId, SPLIT_WORLDS};
@@ -20,6 +20,12 @@ pub(super) struct Location {
 }
 
 pub(super) fn locate(name: &Path) -> Result<Location> {
+    let backup = name.ancestors().skip(1).find(|above| above.is_file());
+    if let Some((backup, format)) =
+        backup.and_then(|backup| Some((backup, Format::of(backup).ok()??)))
+    {
+        return in_archive(backup, format, name.strip_prefix(backup).unwrap_or(name));
+    }
     let path = if name.exists() { name.to_owned() } else { in_launchers(name)? };
     // `.` and `..` hide the folder's name and its parents, which both matter.
     let named = |folder: &Path| match folder.file_name() {
@@ -27,17 +33,14 @@ pub(super) fn locate(name: &Path) -> Result<Location> {
         None => folder.canonicalize().map_err(|cause| Error::reading(name, cause)),
     };
     if path.is_dir() {
+        path.read_dir().map_err(|cause| Error::reading(name, cause))?;
         return in_folder(Files::OnDisk, &named(&path)?, 1);
     }
     if is_part_of_save(&path) {
         return in_folder(Files::OnDisk, &named(crate::atomic::folder_of(&path))?, 0);
     }
     match Format::of(&path).map_err(|cause| Error::reading(name, cause))? {
-        Some(format) => {
-            let archive = Archive::open(&path, format)?;
-            let root = archive.root().to_owned();
-            in_folder(Files::Archived(archive), &root, 6)
-        }
+        Some(format) => in_archive(&path, format, Path::new("")),
         None if name_of(&path).ends_with(".mca") => Err(Error::failure(format!(
             "{}: a region's name gives its place, so it must keep the form r.X.Z.mca",
             name.display()
@@ -49,6 +52,14 @@ pub(super) fn locate(name: &Path) -> Result<Location> {
     }
 }
 
+/// `inner` picks one of several worlds.
+fn in_archive(path: &Path, format: Format, inner: &Path) -> Result<Location> {
+    const DEEPEST_WORLD: u32 = 16;
+    let archive = Archive::open(path, format)?;
+    let folder = archive.root().iter().chain(inner).collect::<PathBuf>();
+    in_folder(Files::Archived(archive), &folder, DEEPEST_WORLD)
+}
+
 pub(super) fn is_part_of_save(file: &Path) -> bool {
     region_named(file).is_some() || name_of(file).starts_with("level.dat")
 }
@@ -58,21 +69,28 @@ fn in_folder(files: Files, folder: &Path, depth: u32) -> Result<Location> {
     let shown = files.shown(folder);
     let mut level = vec![folder.to_owned()];
     for _ in 0..=depth {
-        let mut worlds: Vec<_> =
-            level.iter().filter(|path| is_world(path) || has_regions(path)).cloned().collect();
+        let is_save = |path: &PathBuf| is_world(path) || has_regions(path);
+        let mut worlds: Vec<_> = level
+            .iter()
+            .filter_map(
+                |path| if is_save(path) { Some(path.clone()) } else { main_of_server(path) },
+            )
+            .collect();
         if worlds.len() > 1 {
             worlds.retain(|world| main_of_split(world).is_none());
         }
-        let main = worlds.first().and_then(|world| main_of_server(world.parent()?));
-        match (worlds.as_slice(), main) {
-            ([], _) => level = level.iter().flat_map(|path| files::subfolders(path)).collect(),
-            ([world], _) => return describe(files, world),
-            (_, Some(main)) => return describe(files, &main),
-            (worlds, None) => {
-                let names: Vec<_> = worlds.iter().map(|world| name_of(world)).collect();
-                let (folder, names) = (shown.display(), names.join(", "));
+        match worlds.as_slice() {
+            [] => level = level.iter().flat_map(|path| files::subfolders(path)).collect(),
+            [world] => return describe(files, world),
+            worlds => {
+                let paths: Vec<_> = worlds
+                    .iter()
+                    .map(|world| format!("\n  {}", files.shown(world).display()))
+                    .collect();
                 return Err(Error::failure(format!(
-                    "{folder} holds several worlds; name one of them: {names}"
+                    "{} holds several worlds; give one of them:{}",
+                    shown.display(),
+                    paths.concat()
                 )));
             }
         }
@@ -143,12 +161,14 @@ fn main_of_split(world: &Path) -> Option<(PathBuf, DimensionId)> {
 
 /// The world that the server in `root` runs.
 pub(super) fn main_of_server(root: &Path) -> Option<PathBuf> {
-    let properties = fs::read(root.join("server.properties")).unwrap_or_default();
+    let properties = fs::read(root.join("server.properties")).ok()?;
     let properties = String::from_utf8_lossy(&properties);
     let name =
         properties.lines().find_map(|line| line.strip_prefix("level-name=")).unwrap_or("world");
-    let main = root.join(name.trim());
-    (main.parent() == Some(root) && main.join("level.dat").exists()).then_some(main)
+    let name = Path::new(name.trim());
+    let is_inside =
+        name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    Some(root.join(name)).filter(|main| is_inside && main.join("level.dat").exists())
 }
 
 /// The save of that name in the official launcher or in a Prism instance.

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use super::compression::{self, MAX_CHUNK_BYTES};
 use super::files::{self, Files};
+use crate::error::Error;
 use crate::geom::{ChunkPos, RegionPos};
 use crate::nbt::{self, Malformed, NbtError};
+use crate::report::Report;
 
 pub(super) const SECTOR_BYTES: u64 = 4096;
 
@@ -33,13 +35,16 @@ pub(crate) enum Damage {
     Palette,
     #[error(transparent)]
     Nbt(#[from] NbtError),
+    /// The fault is the system's, and the chunk may well be sound.
+    #[error(transparent)]
+    Unreadable(io::Error),
 }
 
 impl From<io::Error> for Damage {
     fn from(cause: io::Error) -> Self {
         match cause.kind() {
             io::ErrorKind::UnexpectedEof => Self::Location,
-            _ => Self::Nbt(cause.into()),
+            _ => Self::Unreadable(cause),
         }
     }
 }
@@ -78,10 +83,37 @@ impl RegionFolder {
         })
     }
 
+    /// Damage costs the chunk and a warning. A file that cannot be read at all would blank the whole
+    /// picture, so it is a failure, which [`Report::check`] returns.
+    pub fn report(&self, pos: ChunkPos, damage: &Damage, report: &Report) {
+        match damage {
+            Damage::Unreadable(cause) => report.fail(Error::reading(&self.shown(pos), cause)),
+            _ => report.warn(self.describe(pos, damage)),
+        }
+    }
+
     /// A warning that names the chunk and its file.
     pub fn describe(&self, pos: ChunkPos, damage: &Damage) -> String {
-        let file = self.files.shown(&self.file_of(pos.region()));
-        format!("{}: chunk {},{} is damaged and left out: {damage}", file.display(), pos.x, pos.z)
+        format!(
+            "{}: chunk {},{} is damaged and left out: {damage}",
+            self.shown(pos).display(),
+            pos.x,
+            pos.z
+        )
+    }
+
+    fn shown(&self, pos: ChunkPos) -> PathBuf {
+        self.files.shown(&self.file_of(pos.region()))
+    }
+
+    /// Fails if the folder or one of its regions may not be read.
+    pub fn check_access(&self) -> Result<(), Error> {
+        let unreadable = |path: &Path, cause| Error::reading(&self.files.shown(path), cause);
+        self.path.read_dir().map_err(|cause| unreadable(&self.path, cause))?;
+        let paths = self.regions().into_iter().map(|region| self.file_of(region));
+        paths.into_iter().try_for_each(|path| {
+            File::open(&path).map(drop).map_err(|cause| unreadable(&path, cause))
+        })
     }
 
     /// The regions that have a file, in order.

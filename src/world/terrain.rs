@@ -76,6 +76,7 @@ impl Terrain {
 
     /// Every chunk that has been saved, finished or not. Only the regions' headers are read.
     pub fn listed_chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.regions.check_access().unwrap_or_else(|error| self.report.fail(error));
         self.regions.regions().into_iter().flat_map(|region| self.regions.chunks_in(region))
     }
 
@@ -108,8 +109,11 @@ impl Terrain {
     }
 
     fn warn(&self, pos: ChunkPos, damage: &Damage) {
-        if self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(pos) {
-            self.report.warn(self.regions.describe(pos, damage));
+        let is_unreadable = matches!(damage, Damage::Unreadable(_));
+        if is_unreadable
+            || self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(pos)
+        {
+            self.regions.report(pos, damage, &self.report);
         }
     }
 }

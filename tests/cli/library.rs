@@ -132,7 +132,7 @@ fn links_are_followed_and_survive_moves() {
     sandbox.run("assets move lib.db assets/t/textures art");
     sandbox.run("assets move lib.db art/block/glow.png art/item/");
     assert_eq!(
-        files(&sandbox, "uses lib.db assets/t/blockstates/post.json"),
+        files(&sandbox, "uses lib.db t:post"),
         ["brick.png", "brick.png.mcmeta", "glow.png", "pole.json", "post.json"]
     );
     assert_eq!(files(&sandbox, "used-by lib.db art/item/glow.png --direct"), ["pole.json"]);
@@ -182,6 +182,9 @@ fn pruning_keeps_the_picture_and_compacting_gives_back_the_space() {
         files(&sandbox, "prune lib.db --keep-for save"),
         ["rare.json", "noise.png", "stick.png"]
     );
+    World::default().save(&sandbox.path("empty"));
+    sandbox.refuses("assets prune lib.db --keep-for empty", "no finished chunk");
+    sandbox.refuses("assets bake lib.db -o mods/a.jar", "not a baked file");
     sandbox.run("assets compact lib.db");
     assert!(
         pictures(&sandbox, &["lib.db"]) == before && sandbox.read("lib.db").len() < size - 60_000

@@ -273,3 +273,25 @@ fn bedrock_is_refused_by_name() {
         .for_each(|name| sandbox.write(&format!("pocket/{name}"), "x"));
     sandbox.refuses("render pocket -o out.png", "Bedrock");
 }
+
+#[test]
+fn one_of_several_worlds_must_be_named_even_in_a_backup() {
+    let sandbox = Sandbox::default();
+    meadow(MODERN).save(&sandbox.path("saves/world"));
+    meadow(1976).save(&sandbox.path("saves/creative"));
+    let mut tar = tar::Builder::new(File::create(sandbox.path("all.tar")).unwrap());
+    tar.append_dir_all("saves", sandbox.path("saves")).unwrap();
+    drop(tar);
+    sandbox.refuses("info saves", "several worlds");
+    sandbox.refuses("info all.tar", "creative");
+    assert_eq!(sandbox.json("info all.tar/saves/creative")["version"], "1.14.4");
+}
+
+#[test]
+fn a_region_that_cannot_be_read_is_a_failure_not_a_blank_picture() {
+    let sandbox = Sandbox::with(&meadow(MODERN));
+    // Root may read any file, but nobody can read a folder as one.
+    fs::remove_file(sandbox.path("save/region/r.0.-1.mca")).unwrap();
+    sandbox.write("save/region/r.0.-1.mca/x", "");
+    sandbox.refuses("map save --into save --name wall", "r.0.-1.mca");
+}
