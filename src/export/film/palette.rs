@@ -1,6 +1,6 @@
 //! Reduces a full-colour frame to 255 colours of its own.
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::changes::Rect;
@@ -105,12 +105,33 @@ fn choose_colors(bins: Vec<Bin>) -> Vec<Vec3A> {
     clusters.iter().map(|cluster| cluster.mean.round()).collect()
 }
 
+/// A palette's red, green, blue and index, four entries at a time.
+struct Search(Vec<[Vec4; 4]>);
+
+impl Search {
+    fn new(colors: &[Vec3A]) -> Self {
+        let entry = |at: usize| {
+            colors[at.min(colors.len() - 1)].extend(1.0 + at.min(colors.len() - 1) as f32)
+        };
+        let group = |first: usize| {
+            [0, 1, 2, 3].map(|part| Vec4::from([0, 1, 2, 3].map(|lane| entry(first + lane)[part])))
+        };
+        Self((0..colors.len()).step_by(4).map(group).collect())
+    }
+
+    /// Colours are whole numbers, so a distance and an index fit one float exactly.
+    fn nearest(&self, wanted: Vec3A) -> u8 {
+        let keys = self.0.iter().map(|&[r, g, b, index]| {
+            let [r, g, b] = [r - wanted.x, g - wanted.y, b - wanted.z];
+            (r * r + g * g + b * b).min(Vec4::splat(65_535.0)) * 256.0 + index
+        });
+        keys.fold(Vec4::MAX, Vec4::min).min_element() as u32 as u8
+    }
+}
+
 fn approximate(pixels: &[[u8; 4]], rect: Rect) -> (Vec<u8>, Vec<u8>) {
     let colors = choose_colors(histogram(pixels));
-    let nearest = |wanted: Vec3A| {
-        let distances = colors.iter().map(|color| color.distance_squared(wanted) as u32);
-        distances.zip(1..=u8::MAX).min().map_or(0, |(_, index)| index)
-    };
+    let search = Search::new(&colors);
     let mut known = vec![0; 1 << 18];
     let index_of = |(at, pixel): (usize, &[u8; 4])| {
         if !is_drawn(pixel) {
@@ -120,7 +141,7 @@ fn approximate(pixels: &[[u8; 4]], rect: Rect) -> (Vec<u8>, Vec<u8>) {
         let nudged = pixel.map(|channel| channel.saturating_add_signed(nudge) & !3);
         let index = &mut known[bin_of(nudged)];
         if *index == 0 {
-            *index = nearest(color_of(nudged) + 1.5);
+            *index = search.nearest(color_of(nudged) + 2.0);
         }
         *index
     };

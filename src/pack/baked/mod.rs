@@ -15,11 +15,15 @@ mod records;
 mod write;
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use crc32fast::Hasher;
 use image::RgbaImage;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 pub(crate) use write::{Baking, bake};
 
 use self::codec::{Packed, unpack};
@@ -28,6 +32,7 @@ use super::biome::Facts;
 use super::blockstate::Definition;
 use super::files::Kind;
 use super::model::Model;
+use super::quad::Quad;
 use crate::block::namespaced;
 use crate::error::{Error, Result};
 use crate::report::Report;
@@ -36,6 +41,9 @@ const MAGIC: [u8; 8] = *b"BLKCBAKE";
 const FORMAT: u32 = 1;
 const HEADER_BYTES: usize = 28;
 const ROW_BYTES: usize = 20;
+
+/// How much of the file one thread checks at a time.
+const PIECE_BYTES: usize = 1 << 20;
 
 /// Starts an id that stands for a key. No real id can hold it.
 const KEY_MARK: char = '\0';
@@ -62,7 +70,9 @@ fn id_of(key: u64) -> String {
 
 pub(super) struct Baked {
     path: PathBuf,
-    file: Mutex<File>,
+    file: File,
+    /// The quads that many models share, by key.
+    shapes: Mutex<FxHashMap<u64, Option<Vec<Quad>>>>,
     table: Vec<u8>,
     /// Where the records end.
     table_offset: u64,
@@ -91,11 +101,12 @@ impl Baked {
 
     pub fn open(path: &Path, report: &Report) -> Result<Self> {
         let open = || {
-            let mut file = File::open(path)?;
-            let (table_offset, table) = read_table(&mut file)?;
+            let file = File::open(path)?;
+            let (table_offset, table) = read_table(&file)?;
             Ok(Self {
                 path: path.to_owned(),
-                file: Mutex::new(file),
+                file,
+                shapes: Mutex::default(),
                 table,
                 table_offset,
                 report: report.clone(),
@@ -110,7 +121,8 @@ impl Baked {
 
     pub fn model(&self, id: &str) -> Option<Model> {
         let model: StoredModel = self.record(key_of(Kind::Model, id))?;
-        model.resolve(|shape| self.record(shape))
+        let mut shapes = self.shapes.lock().unwrap_or_else(PoisonError::into_inner);
+        model.resolve(|key| shapes.entry(key).or_insert_with(|| self.record(key)).clone())
     }
 
     pub fn texture(&self, id: &str) -> Option<RgbaImage> {
@@ -131,9 +143,7 @@ impl Baked {
                 (offset.checked_add(length.into())? <= self.table_offset)
                     .then_some(length as usize)?
             ];
-            let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
-            drop(file);
+            read_at(&self.file, offset, &mut bytes).ok()?;
             unpack(&bytes)
         };
         read().or_else(|| {
@@ -145,9 +155,9 @@ impl Baked {
 
 /// Checks the whole file, which takes far less time than parsing any of it, and returns the table
 /// with its offset.
-fn read_table(file: &mut File) -> Result<(u64, Vec<u8>), BakedError> {
+fn read_table(file: &File) -> Result<(u64, Vec<u8>), BakedError> {
     let mut header = [0; HEADER_BYTES];
-    file.read_exact(&mut header).map_err(|_| BakedError::Damaged)?;
+    read_at(file, 0, &mut header).map_err(|_| BakedError::Damaged)?;
     let ([format, records], (length, checksum)): ([u32; 2], (u64, u32)) =
         unpack(&header[MAGIC.len()..]).ok_or(BakedError::Damaged)?;
     if format > FORMAT {
@@ -161,18 +171,39 @@ fn read_table(file: &mut File) -> Result<(u64, Vec<u8>), BakedError> {
         .filter(|_| is_sound)
         .ok_or(BakedError::Damaged)?;
 
-    let (mut hasher, mut body, mut buffer) =
-        (crc32fast::Hasher::new(), file.by_ref().take(body_bytes), [0; 64 << 10]);
-    while let count @ 1.. = body.read(&mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    let mut table = Vec::with_capacity(table_bytes as usize);
-    file.take(table_bytes).read_to_end(&mut table)?;
+    let table_offset = HEADER_BYTES as u64 + body_bytes;
+    let starts: Vec<u64> = (HEADER_BYTES as u64..table_offset).step_by(PIECE_BYTES).collect();
+    let pieces = starts
+        .par_iter()
+        .map(|&start| checksum_of(file, start..table_offset.min(start + PIECE_BYTES as u64)));
+    let mut hasher = Hasher::new();
+    pieces.collect::<io::Result<Vec<_>>>()?.iter().for_each(|piece| hasher.combine(piece));
+    let mut table = vec![0; table_bytes as usize];
+    read_at(file, table_offset, &mut table)?;
     hasher.update(&table);
     hasher.update(&records.to_le_bytes());
-    if hasher.finalize() == checksum {
-        Ok((length - table_bytes, table))
-    } else {
-        Err(BakedError::Damaged)
+    if hasher.finalize() == checksum { Ok((table_offset, table)) } else { Err(BakedError::Damaged) }
+}
+
+fn checksum_of(file: &File, range: Range<u64>) -> io::Result<Hasher> {
+    let (mut hasher, mut buffer) = (Hasher::new(), [0; 64 << 10]);
+    for start in range.clone().step_by(buffer.len()) {
+        let length = buffer.len().min((range.end - start) as usize);
+        read_at(file, start, &mut buffer[..length])?;
+        hasher.update(&buffer[..length]);
+    }
+    Ok(hasher)
+}
+
+/// Reads without a shared position, so that threads need not take turns.
+fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    let count = std::os::unix::fs::FileExt::read_at(file, bytes, offset)?;
+    #[cfg(windows)]
+    let count = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
+    match count {
+        _ if count == bytes.len() => Ok(()),
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        _ => read_at(file, offset + count as u64, &mut bytes[count..]),
     }
 }
