@@ -9,9 +9,10 @@ use crate::export::schematic::Schematic;
 use crate::geom::ChunkPos;
 use crate::pack::Assets;
 use crate::pipeline::film::CameraPath;
+use crate::recorder::Takes;
 use crate::report::Report;
 use crate::scene::bake;
-use crate::select::Selector;
+use crate::select::{Context, Selector};
 use crate::world::map_item::MapItem;
 use crate::world::{ChunkSlot, DimensionId, Save};
 
@@ -48,7 +49,13 @@ pub fn chunk(bytes: &[u8]) {
 /// An NBT file, read as each kind that a save holds, and as a schematic.
 pub fn nbt_file(bytes: &[u8]) {
     with_files(
-        &[("level.dat", bytes), ("playerdata/0-0-0-0-1.dat", bytes), ("data/idcounts.dat", bytes)],
+        &[
+            ("level.dat", bytes),
+            ("playerdata/0-0-0-0-1.dat", bytes),
+            ("data/idcounts.dat", bytes),
+            ("data/scoreboard.dat", bytes),
+            ("data/command_storage_blockcam_recorder.dat", bytes),
+        ],
         |folder| {
             let save = Save::open(folder).expect("a world's folder");
             let _ = (
@@ -57,6 +64,12 @@ pub fn nbt_file(bytes: &[u8]) {
                 save.maps().counter(),
                 save.version().to_string(),
             );
+            let context = Context { save: &save, origin: None, executor: None, seed: 0 };
+            let selector: Selector = "@e[nbt=!{a:[1]},team=!a]".parse().expect("a selector");
+            let _ = selector.find(&context);
+            for (.., take) in Takes::of(&save).iter().flat_map(Takes::all) {
+                take.pose(0.4);
+            }
             let file = folder.join("level.dat");
             let _ = (MapItem::read(&file), Schematic::read(&file));
         },
@@ -68,9 +81,13 @@ pub fn archive(bytes: &[u8]) {
     with_files(&[("backup", bytes)], |folder| drop(Save::open(folder.join("backup"))));
 }
 
-/// A file or a selector that people type.
-pub fn text(bytes: &[u8]) {
+/// An entity selector, which may hold SNBT.
+pub fn selector(bytes: &[u8]) {
     let _ = String::from_utf8_lossy(bytes).parse::<Selector>();
+}
+
+/// A file that people type.
+pub fn text(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
         let file = folder.join("typed");
         let _ = CameraPath::read(&file, 1.8).map(|path| path.flight.pose(0.5));
@@ -133,6 +150,7 @@ mod tests {
             ("chunk", chunk as fn(&[u8])),
             ("nbt_file", nbt_file),
             ("archive", archive),
+            ("selector", selector),
             ("text", text),
             ("pack", pack),
         ];

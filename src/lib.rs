@@ -43,6 +43,7 @@ mod scene;
 mod select;
 
 mod album;
+mod recorder;
 mod render;
 
 mod pipeline;

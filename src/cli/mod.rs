@@ -13,6 +13,7 @@ mod install;
 mod map;
 mod options;
 mod outcome;
+mod recorder;
 mod render;
 mod select;
 
@@ -75,6 +76,8 @@ enum Command {
     #[command(subcommand)]
     Album(album::AlbumCommand),
     #[command(subcommand)]
+    Recorder(recorder::RecorderCommand),
+    #[command(subcommand)]
     Assets(assets::AssetsCommand),
     /// Print completions for a shell
     Completions {
@@ -100,6 +103,7 @@ impl Command {
             Self::Batch(args) => args.run(session),
             Self::Assets(command) => command.run(session),
             Self::Select(args) => args.run(session),
+            Self::Recorder(command) => command.run(session),
             Self::Info(args) => args.run(session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -9,9 +9,11 @@ use super::Session;
 use super::info::{placement_json, pose_options};
 use super::options::pose::Searcher;
 use super::outcome::Outcome;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::nbt::snbt;
 use crate::pipeline::aim::Aim;
 use crate::pipeline::pose_text::point;
+use crate::recorder::{PrivateStorage, Scheme};
 use crate::select::Selector;
 use crate::world::{DimensionId, Entity, Save};
 
@@ -37,6 +39,16 @@ pub(super) struct SelectArgs {
     /// Make the choices of @r and sort=random repeatable
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
+    /// Also print each entity's private storage in this pack: oh_my_dat or blockcam_recorder
+    #[arg(long, value_name = "NAMESPACE", value_parser = scheme)]
+    storage: Option<Scheme>,
+}
+
+fn scheme(text: &str) -> Result<Scheme> {
+    let schemes = [Scheme::OH_MY_DAT, Scheme::RECORDER];
+    let named = schemes.into_iter().find(|scheme| scheme.namespace == text.trim_end_matches(':'));
+    let names = schemes.map(|scheme| scheme.namespace).join(" or ");
+    named.ok_or_else(|| Error::usage(format!("expected {names}")))
 }
 
 impl SelectArgs {
@@ -47,28 +59,53 @@ impl SelectArgs {
         let searcher = Searcher { save: &save, origin, seed: self.seed };
         let executor = self.executor.map(|named| searcher.find_one(&named, None)).transpose()?;
         let entities = self.selector.find(&searcher.context(&self.selector, executor.as_ref())?)?;
-
-        let width = |of: fn(&Entity) -> &str| {
-            entities
-                .iter()
-                .map(|entity| of(entity).chars().count().min(MAX_COLUMN_CHARS))
-                .max()
-                .unwrap_or(0)
-        };
-        let (name_width, kind_width) = (width(|entity| &entity.name), width(short_kind));
-        let (mut outcome, mut listed) = (Outcome::default(), Vec::new());
-        for entity in &entities {
-            let (name, kind) = (entity.name.replace(char::is_control, " "), short_kind(entity));
-            let (uuid, pose) = (entity.uuid, pose_options(&entity.placement));
-            outcome = outcome
-                .answer(format_args!("{name:name_width$}  {kind:kind_width$}  {uuid}  {pose}"));
-            listed.push(entity_json(entity));
-        }
+        let storage = self.storage.map(|scheme| read_storage(&save, scheme)).transpose()?;
         if entities.is_empty() {
-            session.report.note(format_args!("{} matches nothing", self.selector));
+            session.report.note(format_args!("`{}` finds no entity", self.selector));
         }
-        Ok(outcome.key("entities", listed))
+        Ok(describe(&entities, storage.as_ref()))
     }
+}
+
+fn read_storage(save: &Save, scheme: Scheme) -> Result<PrivateStorage> {
+    let storage = PrivateStorage::read(save, scheme)?;
+    if !storage.exists() {
+        let (path, namespace) = (save.path(), scheme.namespace);
+        save.report().warn(format_args!("{} has no saved storage of {namespace}", path.display()));
+    }
+    save.warn_of_nameless(&save.players());
+    Ok(storage)
+}
+
+fn describe(entities: &[Entity], storage: Option<&PrivateStorage>) -> Outcome {
+    let width = |of: fn(&Entity) -> &str| {
+        entities
+            .iter()
+            .map(|entity| of(entity).chars().count().min(MAX_COLUMN_CHARS))
+            .max()
+            .unwrap_or(0)
+    };
+    let (name_width, kind_width) = (width(shown_name), width(short_kind));
+    let (mut outcome, mut listed) = (Outcome::default(), Vec::new());
+    for entity in entities {
+        let (name, kind) = (shown_name(entity).replace(char::is_control, " "), short_kind(entity));
+        let (uuid, pose) = (entity.uuid, pose_options(&entity.placement));
+        outcome =
+            outcome.answer(format_args!("{name:name_width$}  {kind:kind_width$}  {uuid}  {pose}"));
+        let mut entry = entity_json(entity);
+        if let Some(slot) = storage.map(|storage| storage.slot(&entity.holder())) {
+            entry["storage"] = json!(slot.map(snbt::to_json));
+            let text = slot.map_or("none".to_owned(), snbt::to_text);
+            outcome = outcome.answer(format_args!("  storage: {text}"));
+        }
+        listed.push(entry);
+    }
+    outcome.key("entities", listed)
+}
+
+/// A nameless player's UUID has its own column.
+fn shown_name(entity: &Entity) -> &str {
+    if entity.name == entity.uuid.to_string() { "(unknown)" } else { &entity.name }
 }
 
 fn short_kind(entity: &Entity) -> &str {

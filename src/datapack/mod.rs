@@ -3,6 +3,7 @@
 mod aim;
 mod film;
 pub(crate) mod item;
+pub(crate) mod recorder;
 pub(crate) mod wall;
 
 use std::collections::BTreeMap;
@@ -46,6 +47,14 @@ impl DataPack {
             format!("data/{}/{}/{path}.mcfunction", self.namespace, self.function_folder()),
             text,
         );
+    }
+
+    /// Adds a function that the game runs on `load` or on each `tick`.
+    pub fn event(&mut self, event: &str, commands: impl IntoIterator<Item = impl AsRef<str>>) {
+        self.function(&format!("internal/{event}"), commands);
+        let tag = json!({"values": [format!("{}:internal/{event}", self.namespace)]});
+        let path = format!("data/minecraft/tags/{}/{event}.json", self.function_folder());
+        self.files.insert(path, format!("{tag:#}\n"));
     }
 
     /// Each file's path and text. `pack.mcmeta` comes last, so a pack that was cut off is no pack.

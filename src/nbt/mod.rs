@@ -7,9 +7,7 @@ pub(crate) mod snbt;
 pub(crate) mod syntax;
 pub(crate) mod value;
 
-pub(crate) use file::{
-    NbtError, gzip, parse, parse_packed, parse_stream, read_capped, read_file, to_gzip,
-};
+pub(crate) use file::{NbtError, parse, parse_stream, read_capped, read_file, to_gzip};
 pub(crate) use guard::{Cursor, Malformed};
 
 /// The contents of a byte array, which NBT calls signed.

@@ -61,15 +61,16 @@ impl Selector {
                 let players = context.save.players();
                 context.save.warn_of_nameless(&players);
                 let names: Vec<_> = players.iter().take(LISTED).map(Player::label).collect();
-                let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-                format!(
-                    "its players include {known}, and @e[name={name:?}] finds other entities by name"
-                )
+                let known = match names.as_slice() {
+                    [] => "it has no players".to_owned(),
+                    names => format!("its players include {}", names.join(", ")),
+                };
+                format!("{known}, and @e[name={name:?}] finds other entities by name")
             }
             _ => "`blockcam select SAVE @e` lists all that it has".to_owned(),
         };
         Err(Error::failure(format!(
-            "{self} matches nothing in {}; {hint}",
+            "`{self}` finds no entity in {}; {hint}",
             context.save.path().display()
         )))
     }

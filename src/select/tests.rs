@@ -69,7 +69,7 @@ fn a_fault_is_pointed_at() {
 #[test]
 fn no_change_to_a_selector_causes_a_panic() {
     let sound: Vec<char> =
-        include_str!("../../tests/fixtures/fuzz/text/selector").chars().collect();
+        include_str!("../../tests/fixtures/fuzz/selector/options").chars().collect();
     query(&sound.iter().collect::<String>());
     let mut rng = fastrand::Rng::with_seed(7);
     for _ in 0..5000 {

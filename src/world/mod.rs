@@ -31,5 +31,5 @@ pub(crate) use packed::Paletted;
 pub(crate) use player::{Player, Uuid};
 pub(crate) use records::{Advancements, Scoreboard};
 pub use save::Save;
-pub(crate) use section::{Biome, StoredLight};
+pub(crate) use section::Biome;
 pub(crate) use terrain::{ChunkSlot, Terrain};

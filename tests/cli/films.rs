@@ -12,7 +12,7 @@ use crate::scenes::{VIEW, agreement, meadow, write_gradient};
 const ORBIT: &str = "animate save --pos 4,12,-20 --orbit 4,5,-5";
 
 /// Each frame as a viewer composes it, with its milliseconds.
-fn frames_of(sandbox: &Sandbox, name: &str) -> Vec<(RgbaImage, u32)> {
+pub fn frames_of(sandbox: &Sandbox, name: &str) -> Vec<(RgbaImage, u32)> {
     let bytes = Cursor::new(sandbox.read(name));
     let frames = match name.ends_with(".gif") {
         true => GifDecoder::new(bytes).unwrap().into_frames(),

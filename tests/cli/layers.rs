@@ -23,7 +23,7 @@ const FOUNDATIONS: [&str; 13] = [
 ];
 
 /// Each of the others may use the foundations and what it lists.
-const LAYERS: [(&str, &[&str]); 13] = [
+const LAYERS: [(&str, &[&str]); 14] = [
     ("world", &[]),
     ("pack", &[]),
     ("mapart", &[]),
@@ -34,16 +34,20 @@ const LAYERS: [(&str, &[&str]); 13] = [
     ("scene", &["world", "pack"]),
     ("export", &["world", "mapart", "datapack"]),
     ("album", &["world", "datapack", "export"]),
+    ("recorder", &["world", "datapack", "export"]),
     ("render", &["scene"]),
     (
         "pipeline",
-        &["world", "pack", "mapart", "picture", "select", "scene", "export", "render", "library"],
+        &[
+            "world", "pack", "mapart", "picture", "select", "scene", "export", "render", "library",
+            "recorder",
+        ],
     ),
     (
         "cli",
         &[
             "world", "pack", "mapart", "picture", "datapack", "select", "export", "album",
-            "library", "pipeline",
+            "library", "recorder", "pipeline",
         ],
     ),
 ];

@@ -11,6 +11,8 @@ mod library;
 mod look;
 mod mapart;
 mod maps;
+mod private_storage;
+mod recorder;
 mod saves;
 mod scenes;
 mod selectors;

@@ -1,6 +1,11 @@
 //! `select`, `--as`, `--facing` and `--each`.
 
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+
 use fastnbt::{Value, nbt};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use crate::game::snbt;
 use crate::kit::Sandbox;
@@ -134,6 +139,27 @@ fn selectors_choose_as_the_game_does() {
 }
 
 #[test]
+fn a_backup_and_a_zipped_data_pack_are_searched_too() {
+    let sandbox = server();
+    let zip = |files: BTreeMap<String, Vec<u8>>| {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, bytes) in files {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(&bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    };
+    sandbox.write("backup.zip", zip(sandbox.snapshot("")));
+    sandbox.write("save/datapacks/own.zip", zip(sandbox.snapshot("save/datapacks/own")));
+    std::fs::remove_dir_all(sandbox.path("save/datapacks/own")).unwrap();
+    for selector in ["@e[type=#own:scary]", "@e[team=red]", "@a[advancements={story/root=true}]"] {
+        let [live, backup] = ["save", "backup.zip"]
+            .map(|save| sandbox.run(&format!("select {save} {selector}")).stdout);
+        assert!(!live.is_empty() && live == backup, "{selector}");
+    }
+}
+
+#[test]
 fn a_seed_repeats_a_random_choice() {
     let sandbox = server();
     let orders = [1, 1, 2].map(|seed| names(&sandbox, &format!("@e[sort=random] --seed {seed}")));
@@ -225,7 +251,7 @@ fn every_command_repeats_for_each_match() {
     sandbox.refuses("schematic save --each @a -o {name}.nbt --preview one.png", "one.png");
     sandbox.refuses("map save --each @a --into save --name one", "{name} or {index}");
     sandbox.refuses("render save -o {name}.png", "need --each");
-    sandbox.refuses("render save --each @e[tag=none] -o {name}.png", "matches nothing");
+    sandbox.refuses("render save --each @e[tag=none] -o {name}.png", "finds no entity");
 }
 
 #[test]

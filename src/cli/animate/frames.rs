@@ -242,7 +242,7 @@ fn route(args: &AnimateArgs, save: &Save, view: View) -> Result<Route> {
             ));
         }
         Some(center) => Motion::Orbit { start, center: center.into() },
-        None => Motion::Still(start),
+        None => view.motion.unwrap_or(Motion::Still(start)),
     };
     Ok(Route { dimension, motion, is_checked: false })
 }
@@ -264,11 +264,15 @@ fn frame_count(
         }
         (Some(count), _) => return Ok(count.min(MAX_FRAMES as usize) as u32),
         (_, Some(Motion::Flight { flight, .. })) => flight.length() / DEFAULT_BLOCKS_PER_SECOND,
+        // There is a frame at each end.
+        (_, Some(Motion::Take { take, .. })) => {
+            take.seconds() + 1.0 / film.fps.unwrap_or(DEFAULT_FPS)
+        }
         (_, Some(Motion::Orbit { .. })) => DEFAULT_SECONDS,
         (_, Some(_)) if args.picture.camera.game.time_range().is_some() => DEFAULT_SECONDS,
         (_, Some(Motion::Still(_)) | None) => {
             return Err(Error::usage(
-                "nothing would move; give --orbit, --path, --time A..B, several saves or pictures, or an animated GIF",
+                "nothing would move; give --orbit, --path, a flight as --take, --time A..B, several saves or pictures, or an animated GIF",
             ));
         }
     };

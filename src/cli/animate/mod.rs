@@ -31,7 +31,7 @@ const TICKS_PER_SECOND: f64 = 20.0;
 /// A wall's function tests every frame's number at every step.
 const MAX_WALL_FRAMES: u32 = 5000;
 
-/// Make a film: an orbit, a flight, a timelapse of backups, or a moving wall of maps
+/// Make a film: an orbit, a flight, a recorded take, a timelapse of backups, or a moving wall of maps
 #[derive(Args, Clone)]
 #[command(group(ArgGroup::new("destination").args(["into", "output"]).required(true)))]
 pub(super) struct AnimateArgs {
@@ -59,9 +59,9 @@ struct FilmArgs {
     #[arg(conflicts_with_all = ["facing", "yaw", "pitch"])]
     orbit: Option<[f64; 3]>,
     /// Fly through the F3+C lines in this file, at an even speed
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["orbit", "pos", "tp", "as", "each", "yaw", "pitch"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["orbit", "pos", "tp", "as", "each", "take", "yaw", "pitch"])]
     path: Option<PathBuf>,
-    /// How many frames [default: 6 seconds' worth; for a path, 10 blocks a second]
+    /// How many frames [default: 6 seconds' worth; for a path, 10 blocks a second; for a take, real time]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     frames: Option<u32>,
     /// Frames a second [default: 10, or a GIF source's own pace]

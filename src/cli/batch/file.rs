@@ -49,10 +49,10 @@ impl ShotFile {
         let mut root =
             DeTable::parse(&text).map_err(|error| reader.syntax_error(&error))?.into_inner();
         if let Some(format) = root.remove("format")
-            && !format
+            && format
                 .get_ref()
                 .as_integer()
-                .is_some_and(|number| number.as_str() == FORMAT.to_string())
+                .is_none_or(|number| number.as_str() != FORMAT.to_string())
         {
             return Err(reader.error(
                 format.span().start,

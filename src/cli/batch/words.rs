@@ -57,7 +57,7 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
         |(arg, _)| {
             arg.get_help_heading() != Some(other_look)
                 && !chosen.iter().any(|(own, _)| {
-                    excludes(arg, own) || excludes(own, arg) || is_moved_by(arg, own)
+                    excludes(arg, own) || excludes(own, arg) || is_replaced_by(arg, own)
                 })
         },
     );
@@ -83,9 +83,12 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
     })
 }
 
-/// On the command line `--as` wins over `--pos`, but a shot's own place wins over a default viewer.
-fn is_moved_by(default: &Arg, own: &Arg) -> bool {
-    matches!(key_of(default), "as" | "each") && key_of(own) == "pos"
+/// The command line lets these go together, but a shot's own view replaces all of a default one.
+fn is_replaced_by(default: &Arg, own: &Arg) -> bool {
+    matches!(
+        (key_of(default), key_of(own)),
+        ("as" | "each", "pos") | ("yaw" | "pitch", "as" | "each" | "take") | ("dimension", "take")
+    )
 }
 
 fn is_destination(arg: &Arg) -> bool {

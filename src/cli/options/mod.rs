@@ -5,6 +5,7 @@ pub(super) mod color;
 pub(super) mod frame;
 mod game;
 pub(super) mod pose;
+mod take;
 
 use clap::Args;
 

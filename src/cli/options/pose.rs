@@ -5,9 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use clap::Args;
 use glam::DVec3;
 
+use super::take::TakeName;
 use crate::error::{Error, Result};
 use crate::pipeline::aim::Aim;
+use crate::pipeline::film::Motion;
 use crate::pipeline::pose_text::{number, point, teleport};
+use crate::recorder::Take;
 use crate::select::{Context, Selector};
 use crate::world::{DimensionId, Entity, Placement, Save};
 
@@ -33,6 +36,9 @@ pub(crate) struct PoseArgs {
     /// Take the view of every match in turn; put {name} or {index} in the output's name
     #[arg(long, value_name = "SELECTOR", conflicts_with_all = ["tp", "as"])]
     each: Option<Selector>,
+    /// A view or flight from `blockcam recorder list`; without :N, the player's last
+    #[arg(long, value_name = "PLAYER[:N]", conflicts_with_all = ["pos", "tp", "as", "each"])]
+    take: Option<TakeName>,
     /// Aim the eye at this point, or at this entity's eyes
     #[arg(long, value_name = "X,Y,Z|SELECTOR", value_parser = target, allow_hyphen_values = true, conflicts_with_all = ["yaw", "pitch"])]
     facing: Option<Target>,
@@ -65,6 +71,8 @@ pub(crate) struct View {
     pub aim: Aim,
     /// Its height above the feet.
     pub eye: f64,
+    /// How a film goes on from there, if the pose is the start of a recorded flight.
+    pub motion: Option<Motion>,
 }
 
 impl View {
@@ -110,6 +118,7 @@ impl PoseArgs {
             || self.yaw.or(self.pitch).is_some()
             || self.tp.is_some()
             || self.viewer.is_some()
+            || self.take.is_some()
             || self.facing.is_some()
             || self.dimension.is_some()
     }
@@ -128,23 +137,40 @@ impl PoseArgs {
     pub fn view(&self, save: &Save, eye: f64) -> Result<View> {
         let named = self.viewer.as_ref().map(|viewer| self.searcher(save).find_one(viewer, None));
         let viewer = named.transpose()?.or_else(|| self.turn.clone());
-        let mut view = match &viewer {
-            Some(viewer) => {
+        let take = self.take.as_ref().map(|name| name.find(&self.searcher(save))).transpose()?;
+        let (mut aim, eye) = match (&viewer, &take) {
+            (Some(viewer), _) => {
                 self.warn_of_unused_place(viewer, save);
-                let eye = if viewer.is_player() { eye } else { viewer.size.eye };
-                View { aim: Aim::placed(&viewer.placement), eye }
+                (
+                    Aim::placed(&viewer.placement),
+                    if viewer.is_player() { eye } else { viewer.size.eye },
+                )
             }
-            None => View { aim: self.typed(), eye },
+            (_, Some(take)) => (self.start_of(take, save), eye),
+            _ => (self.typed(), eye),
         };
-        (view.aim.yaw, view.aim.pitch) = (self.yaw.or(view.aim.yaw), self.pitch.or(view.aim.pitch));
-        match &self.facing {
-            Some(Target::Point(point)) => view.aim.facing = Some(*point),
+        let facing = match &self.facing {
+            Some(Target::Point(point)) => Some(*point),
             Some(Target::Entity(target)) => {
-                view.aim.facing = Some(self.eyes_of(target, &view.aim, viewer.as_ref(), save)?);
+                Some(self.eyes_of(target, &aim, viewer.as_ref(), save)?)
             }
-            None => {}
+            None => aim.facing,
+        };
+        (aim.yaw, aim.pitch, aim.facing) = (self.yaw.or(aim.yaw), self.pitch.or(aim.pitch), facing);
+        let angles = Aim { yaw: self.yaw, pitch: self.pitch, facing, ..Aim::default() };
+        let motion = take.filter(Take::is_flight).map(|take| Motion::Take { take, angles });
+        Ok(View { aim, eye, motion })
+    }
+
+    fn start_of(&self, take: &Take, save: &Save) -> Aim {
+        let (start, typed) = (Aim::placed(&take.start()), self.typed().dimension);
+        if !take.knows_dimension() && typed.is_none() {
+            save.report().warn(
+                "the take is from a dimension that the recorder did not know; name it with --dimension, \
+                 and install the recorder again",
+            );
         }
-        Ok(view)
+        Aim { dimension: typed.or(start.dimension), ..start }
     }
 
     /// What `--tp`, `--pos` and `--dimension` say.

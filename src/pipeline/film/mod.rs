@@ -12,7 +12,9 @@ pub(crate) use flight::Flight;
 pub(crate) use overlay::Overlay;
 pub(crate) use path_file::CameraPath;
 
+use super::aim::Aim;
 use crate::geom::Pose;
+use crate::recorder::Take;
 
 /// The most frames in a film.
 pub(crate) const MAX_FRAMES: u32 = 1_000_000;
@@ -29,6 +31,11 @@ pub(crate) enum Motion {
         flight: Flight,
         facing: Option<DVec3>,
     },
+    /// As it was recorded, but for the angles that are given.
+    Take {
+        take: Take,
+        angles: Aim,
+    },
 }
 
 impl Motion {
@@ -44,6 +51,9 @@ impl Motion {
                 Pose { feet: feet.into(), ..*start }.facing(eye_height, *center)
             }
             Self::Orbit { start, center } => start.facing(eye_height, *center),
+            Self::Take { take, angles } => {
+                angles.turned(take.pose(progress(frame, frames)), eye_height)
+            }
             Self::Flight { flight, facing } => {
                 let pose = flight.pose(progress(frame, frames));
                 facing.map_or(pose, |target| pose.facing(eye_height, target))

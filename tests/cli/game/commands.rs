@@ -1,15 +1,18 @@
-//! Every command but `execute`.
+//! Tells commands apart, and runs the small ones.
 
 use fastnbt::Value;
+use serde_json::{Value as Json, json};
 
-use super::{Context, Game, syntax};
+use super::{Context, Game, Outcome, syntax};
 use crate::kit::field;
 
 impl Game {
-    pub(super) fn run_words(&mut self, context: Context, words: &[&str]) {
+    pub(super) fn run_words(&mut self, context: Context, words: &[&str]) -> Outcome {
         match *words {
-            ["execute", ref rest @ ..] => self.execute(context, rest),
-            ["scoreboard", ref rest @ ..] => self.scoreboard(rest),
+            ["execute", ref rest @ ..] => return self.execute(context, rest),
+            ["scoreboard", ref rest @ ..] => return self.scoreboard(context, rest),
+            ["trigger", objective, ref rest @ ..] => return self.trigger(context, objective, rest),
+            ["data", ref rest @ ..] => return self.data(context, rest),
             ["function", id] => self.call(context, id),
             ["schedule", "function", id, delay] => {
                 let ticks: u64 = delay.strip_suffix('t').unwrap().parse().unwrap();
@@ -20,63 +23,52 @@ impl Game {
                 self.given.extend(self.select(context, who).iter().map(|_| item.to_owned()))
             }
             ["tellraw", who, text] => {
-                let text: serde_json::Value = serde_json::from_str(text).unwrap();
-                self.chat.extend(self.select(context, who).iter().map(|_| text.to_string()));
+                let text = self.resolved(context, serde_json::from_str(text).unwrap()).to_string();
+                let players = self
+                    .select(context, who)
+                    .into_iter()
+                    .filter(|&at| self.entities[at].kind == "player");
+                self.chat.extend(vec![text; players.count()]);
             }
-            ["kill", who] => self
-                .select(context, who)
-                .into_iter()
-                .for_each(|at| self.entities[at].is_alive = false),
+            ["title", "@s", "actionbar", text] => drop(serde_json::from_str::<Json>(text).unwrap()),
+            ["kill", who] => self.select(context, who).into_iter().for_each(|at| self.kill(at)),
+            ["tag", who, verb @ ("add" | "remove"), tag] => {
+                for at in self.select(context, who) {
+                    let tags = &mut self.entities[at].tags;
+                    if verb == "add" {
+                        tags.insert(tag.to_owned())
+                    } else {
+                        tags.remove(tag)
+                    };
+                }
+            }
             ["summon", kind, x, y, z, nbt] => {
-                let at = self.spawn(
-                    kind.strip_prefix("minecraft:").unwrap(),
-                    context.point([x, y, z]).into(),
-                    [0.0; 2],
-                );
+                let kind = kind.strip_prefix("minecraft:").unwrap();
+                let at = self.spawn(kind, context.point([x, y, z]).into(), [0.0; 2]);
                 let entity = &mut self.entities[at];
                 entity.nbt = syntax::snbt(nbt);
                 if let Value::List(tags) = field(&entity.nbt, "Tags") {
                     entity.tags = tags.iter().map(|tag| tag.as_str().unwrap().to_owned()).collect();
                 }
             }
-            ["data", "merge", "entity", who @ "@s", nbt] => {
-                self.select(context, who)
-                    .into_iter()
-                    .for_each(|at| merge(&mut self.entities[at].nbt, syntax::snbt(nbt)));
-            }
             _ => panic!("unknown command: {}", words.join(" ")),
         }
+        Some(1)
     }
 
-    /// As in the game, a command on an objective that does not exist does nothing.
-    fn scoreboard(&mut self, words: &[&str]) {
-        match *words {
-            ["objectives", "add", objective, "dummy"] => {
-                drop(self.scores.entry(objective.to_owned()).or_default())
-            }
-            ["players", "reset", holder, objective] => {
-                drop(self.scores.get_mut(objective).map(|scores| scores.remove(holder)))
-            }
-            ["players", verb @ ("set" | "add"), holder, objective, amount] => {
-                assert!(holder.len() <= 40, "old versions refuse the name {holder}");
-                if let Some(scores) = self.scores.get_mut(objective) {
-                    let score = scores.entry(holder.to_owned()).or_default();
-                    *score = if verb == "add" { *score } else { 0 }
-                        .wrapping_add(amount.parse().unwrap());
-                }
-            }
-            _ => panic!("unknown: scoreboard {}", words.join(" ")),
+    /// A text component with its scores and selectors turned into text.
+    fn resolved(&self, context: Context, text: Json) -> Json {
+        if let Json::Array(parts) = text {
+            return parts.into_iter().map(|part| self.resolved(context, part)).collect();
         }
-    }
-}
-
-fn merge(target: &mut Value, source: Value) {
-    match (target, source) {
-        (Value::Compound(target), Value::Compound(source)) => {
-            source
-                .into_iter()
-                .for_each(|(key, value)| merge(target.entry(key).or_insert(Value::Byte(0)), value));
+        let score = ["name", "objective"].map(|key| text["score"][key].as_str());
+        match (score, text["selector"].as_str()) {
+            ([Some(name), Some(objective)], _) => {
+                json!({"text": self.score(name, objective).unwrap().to_string()})
+            }
+            (_, Some(who)) => json!({"text": self.entities[self.select(context, who)[0]].holder}),
+            _ if text["text"].is_string() => text,
+            _ => panic!("unknown text {text}"),
         }
-        (target, source) => *target = source,
     }
 }

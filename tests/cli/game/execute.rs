@@ -1,16 +1,39 @@
 //! The `execute` command, and coordinates.
 
+use fastnbt::Value;
 use glam::DVec3;
 
-use super::{Context, Game, syntax};
+use super::{Context, DIMENSIONS, Game, Outcome, syntax};
 
 const EYE_HEIGHT: f64 = 1.62;
 
 impl Game {
-    pub(super) fn execute(&mut self, context: Context, words: &[&str]) {
+    pub(super) fn execute(&mut self, context: Context, words: &[&str]) -> Outcome {
         let one = |context| vec![context];
         let (contexts, rest) = match *words {
             ["run", ref command @ ..] => return self.run_words(context, command),
+            ["store", kind @ ("result" | "success"), ref rest @ ..] => {
+                return self.store_outcome(context, kind, rest);
+            }
+            ["in", id, ref rest @ ..] => {
+                let dimension = DIMENSIONS.iter().position(|known| *known == id)?;
+                let scale = |dimension| if dimension == 1 { 8.0 } else { 1.0 };
+                let scale = scale(context.dimension) / scale(dimension);
+                (
+                    one(Context {
+                        dimension,
+                        pos: context.pos * DVec3::new(scale, 1.0, scale),
+                        ..context
+                    }),
+                    rest,
+                )
+            }
+            ["positioned", "as", "@s", ref rest @ ..] => {
+                (one(Context { pos: self.entities[context.executor?].pos, ..context }), rest)
+            }
+            ["if", "data", "storage", id, path] => {
+                return Some(self.stored(id, path).len() as i32).filter(|&count| count > 0);
+            }
             ["as", selector, ref rest @ ..] => (
                 self.select(context, selector)
                     .into_iter()
@@ -20,6 +43,7 @@ impl Game {
             ),
             ["at", selector, ref rest @ ..] => {
                 let at = |at: usize| Context {
+                    dimension: self.entities[at].dimension,
                     pos: self.entities[at].pos,
                     rotation: self.entities[at].rotation,
                     ..context
@@ -36,16 +60,52 @@ impl Game {
                 (one(Context { pos: context.pos.floor(), ..context }), rest)
             }
             [sense @ ("if" | "unless"), ref rest @ ..] => {
-                let (holds, rest) = self.condition(context, rest);
+                let (holds, rest) = self.condition(context, rest)?;
                 (if holds == (sense == "if") { one(context) } else { Vec::new() }, rest)
             }
             _ => panic!("unknown: execute {}", words.join(" ")),
         };
-        contexts.into_iter().for_each(|context| self.execute(context, rest));
+        contexts.into_iter().map(|context| self.execute(context, rest)).fold(None, Option::or)
     }
 
-    fn condition<'a>(&self, context: Context, words: &'a [&'a str]) -> (bool, &'a [&'a str]) {
-        match *words {
+    /// A failure is stored as 0.
+    fn store_outcome(&mut self, context: Context, kind: &str, words: &[&str]) -> Outcome {
+        let (target, rest) = words.split_at(if words[0] == "score" { 3 } else { 5 });
+        // Versions differ in what they store when a later condition or fork ends the command.
+        assert!(
+            matches!(rest, ["run", ..] | ["if", "data", _, _, _]),
+            "unknown: store before {rest:?}"
+        );
+        let outcome = self.execute(context, rest);
+        let number =
+            if kind == "success" { outcome.is_some().into() } else { outcome.unwrap_or(0) };
+        match *target {
+            ["score", who, objective] => self.change_scores(context, who, objective, |_| number)?,
+            ["storage", id, path, "int", "1"] => _ = self.store(id, path, Value::Int(number)),
+            _ => panic!("unknown: execute store {}", target.join(" ")),
+        }
+        outcome
+    }
+
+    /// `None` if it cannot be asked, which fails `if` and `unless` alike.
+    fn condition<'a>(
+        &self,
+        context: Context,
+        words: &'a [&'a str],
+    ) -> Option<(bool, &'a [&'a str])> {
+        Some(match *words {
+            ["data", "storage", id, path, ref rest @ ..] => {
+                (!self.stored(id, path).is_empty(), rest)
+            }
+            ["score", _, objective, ..] if !self.objectives.contains_key(objective) => return None,
+            ["score", left, objective, ">", right, right_objective, ref rest @ ..] => {
+                let scores = self.score_of(context, left, objective).zip(self.score_of(
+                    context,
+                    right,
+                    right_objective,
+                ));
+                (scores.is_some_and(|(left, right)| left > right), rest)
+            }
             ["entity", selector, ref rest @ ..] => {
                 (!self.select(context, selector).is_empty(), rest)
             }
@@ -55,11 +115,11 @@ impl Game {
                 (block == if is_stone { "minecraft:stone" } else { "minecraft:air" }, rest)
             }
             ["score", holder, objective, "matches", range, ref rest @ ..] => {
-                let score = self.scores.get(objective).and_then(|scores| scores.get(holder));
-                (score.is_some_and(|&score| syntax::in_range(score.into(), range)), rest)
+                let score = self.score_of(context, holder, objective);
+                (score.is_some_and(|score| syntax::in_range(score.into(), range)), rest)
             }
             _ => panic!("unknown condition: {}", words.join(" ")),
-        }
+        })
     }
 }
 

@@ -3,7 +3,10 @@
 
 mod commands;
 mod execute;
+mod saving;
+mod scoreboard;
 mod selector;
+mod storage;
 mod syntax;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,13 +16,23 @@ use std::rc::Rc;
 use fastnbt::{Value, nbt};
 use glam::DVec3;
 
+use self::scoreboard::Objective;
 pub use self::syntax::snbt;
 use crate::kit::files_under;
 
 /// The game cuts a chain of commands off here.
 const MAX_CHAIN: u32 = 65_536;
 
+const DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"];
+
+/// A command's result; `None` if it failed, which does not stop a function.
+type Outcome = Option<i32>;
+
 pub struct Entity {
+    /// A player's name, or else the UUID.
+    pub holder: String,
+    /// A place in [`DIMENSIONS`].
+    pub dimension: usize,
     /// Without its namespace.
     pub kind: String,
     pub pos: DVec3,
@@ -35,6 +48,7 @@ pub struct Entity {
 struct Context {
     /// A place in [`Game::entities`].
     executor: Option<usize>,
+    dimension: usize,
     pos: DVec3,
     rotation: [f64; 2],
     is_anchored_at_eyes: bool,
@@ -50,12 +64,15 @@ pub struct Game {
     pub given: Vec<String>,
     pub chat: Vec<String>,
     functions: BTreeMap<String, Rc<[String]>>,
-    /// By objective, then by holder.
-    scores: BTreeMap<String, BTreeMap<String, i32>>,
+    /// The functions of the `tick` tag.
+    ticking: Vec<String>,
+    objectives: BTreeMap<String, Objective>,
+    storage: BTreeMap<String, Value>,
     /// The tick at which each function is due.
     scheduled: BTreeMap<String, u64>,
     time: u64,
-    chain: u32,
+    /// How many commands of functions the last chain ran.
+    pub chain: u32,
 }
 
 impl Game {
@@ -83,12 +100,26 @@ impl Game {
             let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
             game.functions.insert(format!("{namespace}:{id}"), lines.map(str::to_owned).collect());
         }
+        let tagged = |event: &str| -> Vec<String> {
+            let name = format!("data/minecraft/tags/{folder}/{event}.json");
+            let files = files_under(&packs).into_iter().filter(|path| path.ends_with(&name));
+            let read = |path| {
+                serde_json::from_slice::<BTreeMap<String, Vec<String>>>(
+                    &std::fs::read(path).unwrap(),
+                )
+            };
+            files.flat_map(|path| read(path).unwrap().remove("values").unwrap()).collect()
+        };
+        tagged("load").iter().for_each(|id| game.call(Context::default(), id));
+        game.ticking = tagged("tick");
         game
     }
 
     /// Returns the new entity's place in [`Self::entities`].
     pub fn spawn(&mut self, kind: &str, pos: [f64; 3], rotation: [f64; 2]) -> usize {
         let entity = Entity {
+            holder: format!("00000000-0000-0000-0000-{:012x}", self.entities.len() + 1),
+            dimension: 0,
             kind: kind.to_owned(),
             pos: pos.into(),
             rotation,
@@ -100,16 +131,31 @@ impl Game {
         self.entities.len() - 1
     }
 
+    /// The scores of any entity but a player die with it.
+    pub fn kill(&mut self, at: usize) {
+        let entity = &mut self.entities[at];
+        entity.is_alive = false;
+        for objective in self.objectives.values_mut().filter(|_| entity.kind != "player") {
+            objective.scores.remove(&entity.holder);
+        }
+    }
+
     pub fn living(&self) -> impl Iterator<Item = &Entity> {
         self.entities.iter().filter(|entity| entity.is_alive)
     }
 
     /// Runs a command as an entity, as if typed in chat.
     pub fn run_as(&mut self, entity: usize, command: &str) {
-        let Entity { pos, rotation, .. } = self.entities[entity];
+        let Entity { dimension, pos, rotation, .. } = self.entities[entity];
         self.chain = 0;
         self.run(
-            Context { executor: Some(entity), pos, rotation, is_anchored_at_eyes: false },
+            Context {
+                executor: Some(entity),
+                dimension,
+                pos,
+                rotation,
+                is_anchored_at_eyes: false,
+            },
             command,
         );
     }
@@ -117,7 +163,8 @@ impl Game {
     pub fn tick(&mut self) {
         self.time += 1;
         let now = self.time;
-        for (id, _) in self.scheduled.extract_if(.., |_, due| *due <= now).collect::<Vec<_>>() {
+        let due = self.scheduled.extract_if(.., |_, due| *due <= now).map(|(id, _)| id);
+        for id in self.ticking.iter().cloned().chain(due).collect::<Vec<_>>() {
             self.chain = 0;
             self.call(Context::default(), &id);
         }

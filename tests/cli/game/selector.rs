@@ -6,18 +6,22 @@ impl Game {
     pub(super) fn select(&self, context: Context, selector: &str) -> Vec<usize> {
         let (base, options) = selector.split_at(2);
         let options = syntax::split(options.trim_start_matches('[').trim_end_matches(']'), ',');
-        let is_candidate = |at: usize| match base {
-            "@e" => true,
-            "@p" => self.entities[at].kind == "player",
-            "@s" => context.executor == Some(at),
+        let mut found: Vec<_> = match base {
+            "@s" => context.executor.into_iter().collect(),
+            "@e" => (0..self.entities.len()).collect(),
+            "@a" | "@p" => {
+                (0..self.entities.len()).filter(|&at| self.entities[at].kind == "player").collect()
+            }
             _ => panic!("unknown selector {selector}"),
         };
-        let passes = |entity: &Entity| {
-            entity.is_alive && options.iter().all(|option| holds(context, entity, option))
-        };
-        let mut found: Vec<_> = (0..self.entities.len())
-            .filter(|&at| is_candidate(at) && passes(&self.entities[at]))
-            .collect();
+        // A distance keeps a search to one dimension, but `@s` does not search.
+        let is_local = base != "@s" && options.iter().any(|option| option.starts_with("distance="));
+        found.retain(|&at| {
+            let entity = &self.entities[at];
+            entity.is_alive
+                && (!is_local || entity.dimension == context.dimension)
+                && options.iter().all(|option| holds(context, entity, option))
+        });
         if base == "@p" {
             let distance = |&at: &usize| self.entities[at].pos.distance(context.pos);
             found.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
