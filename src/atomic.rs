@@ -29,11 +29,6 @@ pub(crate) fn abandon_drafts(exit: impl FnOnce()) {
     exit();
 }
 
-/// Writes or replaces a file, making its folders first.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    Draft::holding(path, bytes)?.commit()
-}
-
 /// A file being written. Dropping it leaves the target as it was.
 ///
 /// Make every draft of a command before committing the first, and a failure leaves no part behind.
@@ -220,7 +215,7 @@ mod tests {
     fn a_dropped_draft_leaves_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("kept");
-        write(&path, b"old").unwrap();
+        Draft::holding(&path, b"old").unwrap().commit().unwrap();
         drop(Draft::holding(&path, b"new").unwrap());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -230,7 +225,7 @@ mod tests {
     fn a_new_file_never_replaces_another() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("deep/kept");
-        write(&path, b"old").unwrap();
+        Draft::holding(&path, b"old").unwrap().commit().unwrap();
         let error =
             Draft::holding(&path, b"new").unwrap().seal().unwrap().commit_new().unwrap_err();
         assert!(error.to_string().contains("kept"));

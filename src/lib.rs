@@ -54,6 +54,7 @@ mod cli;
 pub mod fuzzing;
 
 #[cfg(test)]
+#[doc(hidden)]
 #[path = "../tests/support/mod.rs"]
 pub mod support;
 

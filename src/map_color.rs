@@ -30,15 +30,13 @@ pub(crate) enum Shade {
 }
 
 struct Row {
-    name: &'static str,
     rgb: [u8; 3],
     since: GameVersion,
 }
 
 static BASES: LazyLock<Vec<Row>> = LazyLock::new(|| {
     table::rows(include_str!("../palettes/map_colors.tsv"))
-        .map(|[_id, name, rgb, since]| Row {
-            name,
+        .map(|[_id, _name, rgb, since]| Row {
             rgb: color::parse_hex(rgb).expect("map_colors.tsv holds colours"),
             since: since.parse().expect("map_colors.tsv holds releases"),
         })
@@ -70,11 +68,6 @@ impl BaseColor {
 
     pub fn exists_in(self, version: GameVersion) -> bool {
         self.row().is_some_and(|row| row.since <= version.max(GameVersion::UNNUMBERED))
-    }
-
-    /// The game's name for it, such as `terracotta_red`.
-    pub fn name(self) -> &'static str {
-        self.row().map_or("unknown", |row| row.name)
     }
 
     /// Its sRGB value at the bright shade.

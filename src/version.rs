@@ -38,7 +38,6 @@ impl GameVersion {
     pub(crate) const V1_19: Self = Self(3105);
     pub(crate) const V1_20_5: Self = Self(3837);
     pub(crate) const V1_21: Self = Self(3953);
-    pub(crate) const V1_21_9: Self = Self(4554);
     /// The 26.1 snapshot that moved dimensions, players and maps into new folders.
     pub(crate) const NAMESPACED_FOLDERS: Self = Self(4772);
     /// The target when no save names one: 1.21.1, whose files later games upgrade.

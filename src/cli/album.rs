@@ -102,10 +102,14 @@ fn list(save: &Save) -> Result<Outcome> {
             .map(|_| format!(", {}", counted(entry.frames.len(), "frame")))
             .unwrap_or_default();
         let ids = id_ranges(&entry.frames.iter().flatten().copied().collect());
+        let hang = functions(entry, save.version())
+            .get(1)
+            .map(|(id, _)| format!("; {id}"))
+            .unwrap_or_default();
         outcome = outcome
             .answer(format_args!(
-                "{}: {}x{} maps{length}, {ids}; blockcam:hang/{}",
-                entry.name, entry.columns, entry.rows, entry.key
+                "{}: {}x{} maps{length}, {ids}{hang}",
+                entry.name, entry.columns, entry.rows
             ))
             .answer(
                 format!("  from {} {}", entry.source, record_options(&entry.settings)).trim_end(),
@@ -121,7 +125,7 @@ fn to_json(save: &Save, entry: &Entry) -> serde_json::Value {
         "rows": entry.rows,
         "frames": entry.frames.len(),
         "maps": maps_json(&save.maps(), &entry.frames, entry.columns),
-        "functions": functions(entry).into_iter().map(|(id, _)| id).collect::<Vec<_>>(),
+        "functions": functions(entry, save.version()).into_iter().map(|(id, _)| id).collect::<Vec<_>>(),
         "source": entry.source,
         "settings": entry.settings,
     })

@@ -160,7 +160,7 @@ impl PictureArgs {
         }
     }
 
-    fn quantizing(&self, version: GameVersion, purpose: Purpose) -> Quantizing {
+    pub(super) fn quantizing(&self, version: GameVersion, purpose: Purpose) -> Quantizing {
         // Diffused errors would crawl from frame to frame.
         let dither = if purpose.is_moving() { Dither::Ordered } else { Dither::default() };
         self.color.quantizing(version, dither, 4)

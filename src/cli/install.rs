@@ -82,7 +82,7 @@ impl InstallArgs {
         let shows_gives = entry.ticks.is_none() && (ids.len() <= GIVES_SHOWN || !has_pack);
         outcome =
             outcome.and(describe_maps(&save.maps(), &entry.frames, entry.columns, shows_gives));
-        Ok(if has_pack { outcome.and(describe_functions(&entry)) } else { outcome })
+        Ok(if has_pack { outcome.and(describe_functions(&entry, save.version())) } else { outcome })
     }
 }
 
@@ -120,7 +120,10 @@ pub(super) fn maps_json(folder: &MapFolder, frames: &[Vec<u32>], columns: u32) -
 }
 
 /// The ids of a picture's functions, with what each does.
-pub(super) fn functions(entry: &Entry) -> Vec<(String, &'static str)> {
+pub(super) fn functions(entry: &Entry, version: GameVersion) -> Vec<(String, &'static str)> {
+    if version < GameVersion::V1_13 {
+        return Vec::new();
+    }
     let still = [
         ("give", "gives you its maps"),
         ("hang", "hangs it where you look, from its bottom left corner"),
@@ -131,8 +134,8 @@ pub(super) fn functions(entry: &Entry) -> Vec<(String, &'static str)> {
     verbs.map(|(verb, effect)| (format!("blockcam:{verb}/{}", entry.key), effect)).collect()
 }
 
-fn describe_functions(entry: &Entry) -> Outcome {
-    let functions = functions(entry);
+fn describe_functions(entry: &Entry, version: GameVersion) -> Outcome {
+    let functions = functions(entry, version);
     let outcome = Outcome::default().summary("In the game, as an operator:");
     let outcome = outcome.key("functions", functions.iter().map(|(id, _)| id).collect::<Vec<_>>());
     functions.iter().fold(outcome, |outcome, (id, effect)| {

@@ -121,7 +121,8 @@ pub fn run() -> ExitCode {
     let console = Console::new(global.json, global.quiet);
     let report = console.report();
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
-    let _ = ctrlc::set_handler(|| atomic::abandon_drafts(|| std::process::exit(130)));
+    // Signals that are ignored, as under nohup, stay so.
+    let _ = ctrlc::try_set_handler(|| atomic::abandon_drafts(|| std::process::exit(130)));
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(global.threads.unwrap_or(0).into())
         .use_current_thread();
@@ -131,6 +132,7 @@ pub fn run() -> ExitCode {
     let mut session = Session { studio: Studio::new(&report), report, prints_json: global.json };
     let outcome = result
         .and_then(|()| command.run(&mut session))
+        .and_then(|outcome| session.report.check().map(|()| outcome))
         .unwrap_or_else(|error| Outcome::default().failed_with(error));
     let code = outcome.exit_code();
     let printed = console.finish(outcome, &session.report);
@@ -147,7 +149,7 @@ fn check_distinct(source: &Path, output: &Path) -> Result<()> {
         .is_ok_and(|source| output.canonicalize().is_ok_and(|output| output == source))
     {
         return Err(Error::usage(format!(
-            "{} is the source; write to another name",
+            "{} is one of the inputs; write to another name",
             output.display()
         )));
     }

@@ -48,8 +48,8 @@ fn join_checksums(first: u32, (second, length): (u32, usize)) -> u32 {
     let [(sum, sum_of_sums), (next_sum, next_sum_of_sums)] =
         [first, second].map(|c| (u64::from(c & 0xffff), u64::from(c >> 16)));
     let carried = sum + BASE - 1;
-    ((sum_of_sums + next_sum_of_sums + length as u64 * carried) % BASE << 16
-        | (carried + next_sum) % BASE) as u32
+    let high = (sum_of_sums + next_sum_of_sums + length as u64 * carried) % BASE;
+    ((high << 16) | ((carried + next_sum) % BASE)) as u32
 }
 
 #[cfg(test)]

@@ -92,7 +92,9 @@ fn default_view(save: &Save, wanted: Option<DimensionId>, what: &str) -> Result<
         None => {
             let dimension = wanted.unwrap_or_else(DimensionId::overworld);
             let ChunkPos { x, z } = middle_chunk(&save.terrain(&dimension)?);
-            let feet = [f64::from(x) * 16.0 + 8.5, 64.0, f64::from(z) * 16.0 + 8.5];
+            // The Nether is most open just above its lava, and solid from there to its roof.
+            let y = if dimension == DimensionId::nether() { 32.0 } else { 64.0 };
+            let feet = [f64::from(x) * 16.0 + 8.5, y, f64::from(z) * 16.0 + 8.5];
             (Placement { dimension, pose: Pose::new(feet, 0.0, 10.0) }, "the middle of the terrain")
         }
     };

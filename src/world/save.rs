@@ -164,11 +164,10 @@ impl Save {
     /// world's, whichever world this is.
     pub(crate) fn data_home(&self) -> PathBuf {
         let main = || {
-            let root = self.world.canonicalize().ok()?.parent()?.to_owned();
-            let is_bukkit =
-                self.world.join("uid.dat").exists() && root.join("server.properties").exists();
-            locate::main_of_server(&root)
-                .filter(|main| is_bukkit && main.file_name() != self.world.file_name())
+            let main = locate::main_of_server(self.world.canonicalize().ok()?.parent()?)?;
+            // The main world's own id marks that world itself, or a copy that was left beside it.
+            let id = |world: &Path| std::fs::read(world.join("uid.dat")).ok();
+            (id(&self.world)? != id(&main)?).then_some(main)
         };
         main().unwrap_or_else(|| self.world.clone())
     }
@@ -178,7 +177,13 @@ impl Save {
         let reason = match (&*self.files, &self.level) {
             (Files::Archived(_), _) => "it is an archive; unpack it first",
             (_, None) => "it has no readable level.dat, so its version is unknown",
-            _ => return Ok(self.data_home()),
+            _ => {
+                let home = self.data_home();
+                if home != self.world {
+                    self.report.note(format_args!("a server keeps maps and data packs in its main world, so the changes go to {}", home.display()));
+                }
+                return Ok(home);
+            }
         };
         Err(Error::failure(format!("cannot write into {}: {reason}", self.path().display())))
     }

@@ -53,6 +53,33 @@ fn a_batch_makes_what_the_commands_make() {
 }
 
 #[test]
+fn a_pasted_line_beats_the_defaults_and_a_dry_run_writes_nothing() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let shot =
+        "[[shot]]\ntp = '/execute in overworld run tp @s 1.5 9 -20 5 30'\noutput = 'a.png'\n";
+    sandbox.write("shots.toml", format!("source = 'save'\ndry-run = true\n{shot}"));
+    sandbox.refuses("batch shots.toml", "dry-run");
+    sandbox
+        .write("shots.toml", format!("source = 'save'\nyaw = 99\ndimension = 'end'\n{shot}{shot}"));
+    assert!(sandbox.run("batch shots.toml").stderr.contains("line 7 replaces the one at line 4"));
+    assert!(sandbox.image("a.png") == sandbox.render("save --pos 1.5,9,-20 --yaw 5 --pitch 30"));
+}
+
+#[test]
+fn the_sample_file_runs() {
+    let sandbox = Sandbox::default();
+    meadow(3955).save(&sandbox.path("world"));
+    sandbox.write("tour.txt", include_str!("../../samples/tour.txt"));
+    sandbox.write(
+        "shots.toml",
+        include_str!("../../samples/shots.toml")
+            .replace("samples = 2", "size = '8x8'")
+            .replace("320x180", "8x8"),
+    );
+    assert_eq!(sandbox.json("batch shots.toml")["files"].as_array().unwrap().len(), 7);
+}
+
+#[test]
 fn one_failed_shot_does_not_stop_the_rest() {
     let sandbox = Sandbox::with(&meadow(3955));
     sandbox.write(

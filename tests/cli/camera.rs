@@ -155,7 +155,7 @@ fn a_wrong_call_names_the_option_and_exits_with_2() {
     assert_eq!(sandbox.refuses("render nowhere -o out.png", "nowhere").code, 1);
     sandbox.refuses("render save --dimension moon -o out.png", "minecraft:overworld");
     write_gradient(&sandbox, "photo.png", 0);
-    sandbox.refuses("render photo.png -o ./photo.png", "is the source");
+    sandbox.refuses("render photo.png -o ./photo.png", "one of the inputs");
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn a_gif_stores_only_what_changed_and_the_rest_stays_as_it_was() {
     let mut second = sandbox.image("1.png");
     (100..110).for_each(|x| second[(x, 40)] = Rgba([255; 4]));
     second.save(sandbox.path("2.png")).unwrap();
-    for colors in ["map", "full"] {
+    for colors in ["map", "map --dither diffusion", "full"] {
         sandbox.run(&format!("animate 1.png 2.png --size 256x256 --colors {colors} -o film.gif"));
         let frames = frames_of(&sandbox, "film.gif");
         assert_eq!(

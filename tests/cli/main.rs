@@ -5,6 +5,7 @@ mod builds;
 mod camera;
 mod films;
 mod game;
+#[doc(hidden)]
 pub mod kit;
 mod layers;
 mod library;
@@ -16,6 +17,7 @@ mod recorder;
 mod saves;
 mod scenes;
 mod selectors;
+#[doc(hidden)]
 #[path = "../support/mod.rs"]
 pub mod support;
 mod walls;

@@ -102,7 +102,7 @@ fn a_server_keeps_maps_in_its_main_world() {
     let sandbox = furnished(3955);
     for world in ["main", "main_nether", "creative"] {
         sandbox.write(&format!("server/{world}/level.dat"), sandbox.read("save/level.dat"));
-        sandbox.write(&format!("server/{world}/uid.dat"), "");
+        sandbox.write(&format!("server/{world}/uid.dat"), world);
     }
     fs::create_dir(sandbox.path("server/main_nether/DIM-1")).unwrap();
     sandbox.write("server/server.properties", "motd=hi\r\nlevel-name=main\r\n");
@@ -111,6 +111,12 @@ fn a_server_keeps_maps_in_its_main_world() {
         sandbox.run(&format!("map a.png --into {target}"));
         assert!(sandbox.path(&format!("server/main/data/map_{id}.dat")).exists(), "{target}");
     }
+    sandbox.write("server/creative/uid.dat", "main");
+    sandbox.run("map a.png --into server/creative");
+    assert!(
+        sandbox.path("server/creative/data/map_0.dat").exists(),
+        "a copy of the main world is not that world"
+    );
 }
 
 #[test]

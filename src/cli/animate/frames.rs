@@ -13,7 +13,10 @@ use crate::cli::options::pose::View;
 use crate::cli::outcome::Outcome;
 use crate::error::{Error, ErrorKind, Result};
 use crate::export::film::Frame;
-use crate::pipeline::film::{Animation, CameraPath, MAX_FRAMES, Motion, Overlay, progress};
+use crate::mapart::Dither;
+use crate::pipeline::film::{
+    Animation, CameraPath, MAX_FRAMES, Motion, Overlay, Steadier, progress,
+};
 use crate::pipeline::{Look, Shot, Source};
 use crate::raster::Raster;
 use crate::version::GameVersion;
@@ -45,9 +48,11 @@ pub(super) struct Frames<'a> {
     remaining: RangeInclusive<u32>,
     missing: BTreeSet<String>,
     has_warned: bool,
+    steadier: Steadier,
     /// The length of the whole film.
     pub total: u32,
     pub made: usize,
+    pub skipped: usize,
     /// How the first frame was taken.
     pub record: Option<Value>,
 }
@@ -107,6 +112,8 @@ impl<'a> Frames<'a> {
             total,
             has_warned: false,
             made: 0,
+            skipped: 0,
+            steadier: Steadier::default(),
             record: None,
         })
     }
@@ -138,7 +145,12 @@ impl<'a> Frames<'a> {
                 let name = self.args.source.get(number as usize).unwrap_or(&self.args.source[0]);
                 match self.session.studio.source(name)? {
                     Source::Save(save) => self.shoot(&save, name, number)?,
-                    Source::Picture(raster) => Raster::clone(&raster),
+                    Source::Picture(raster) => {
+                        if Animation::open(name)?.is_some() {
+                            self.session.report.warn(format_args!("of {} only the first frame is used, as it is one of several sources", name.display()));
+                        }
+                        Raster::clone(&raster)
+                    }
                 }
             }
         };
@@ -148,9 +160,17 @@ impl<'a> Frames<'a> {
                 picture.to_map_colors(&Raster::Color(image), self.version, self.purpose)
             });
         }
+        let spreads_errors = matches!(
+            picture.quantizing(self.version, self.purpose).dither,
+            Dither::Diffusion | Dither::Best
+        );
+        let undithered = spreads_errors.then(|| raster.clone());
         let raster = match picture.finished(raster, self.version, self.purpose)? {
             Raster::Map(image) if !picture.wants_map_colors(self.purpose)? => {
                 Raster::Color(image.to_rgba())
+            }
+            Raster::Map(image) if let Some(Raster::Color(source)) = undithered => {
+                Raster::Map(self.steadier.hold(source, image))
             }
             raster => raster,
         };
@@ -200,6 +220,7 @@ impl Iterator for Frames<'_> {
                         && self.args.source.len() > 1
                         && !is_last_chance =>
                 {
+                    self.skipped += 1;
                     report.warn(format_args!("frame {number} is skipped: {error}"));
                 }
                 frame => {

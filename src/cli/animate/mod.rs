@@ -110,7 +110,10 @@ impl Repeatable for AnimateArgs {
 impl AnimateArgs {
     fn write(&self, output: &Path, session: &mut Session) -> Result<Outcome> {
         let format = Format::of(output)?;
-        self.source.iter().try_for_each(|source| super::check_distinct(source, output))?;
+        self.source
+            .iter()
+            .chain(&self.film.overlay)
+            .try_for_each(|source| super::check_distinct(source, output))?;
         if format == Format::Gif && self.film.fps > Some(50.0) {
             return Err(Error::usage(
                 "a GIF shows 50 frames a second at most; lower --fps or write an .apng",
@@ -144,6 +147,9 @@ impl AnimateArgs {
                     .map(|()| Outcome::default());
             }
         };
+        if format == Format::Numbered && frames.skipped > 0 {
+            report.warn("the skipped frames leave gaps in the numbers, at which ffmpeg's %04d stops; use its -pattern_type glob");
+        }
         let summary = format!(
             "Wrote {} ({} of {width} x {height})",
             output.display(),

@@ -120,6 +120,9 @@ impl Reader<'_> {
     }
 
     fn suggestion(&self, key: &str) -> String {
+        if matches!(key, "threads" | "json" | "quiet") {
+            return format!("; give --{key} to `blockcam batch` itself");
+        }
         let candidates = self.known_keys.iter().map(String::as_str).chain(["[[shot]]"]);
         let scored =
             candidates.map(|known| (strsim::jaro(key, known.trim_matches(['[', ']'])), known));

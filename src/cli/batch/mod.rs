@@ -3,6 +3,7 @@
 mod file;
 mod words;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -27,8 +28,17 @@ impl BatchArgs {
         let file = ShotFile::read(&self.file)?;
         let (mut outcome, mut failures) =
             (Outcome::default().key("shots", json!([])), Vec::<Error>::new());
+        let mut destinations = HashMap::new();
         for (done, shot) in (0..).zip(&file.shots) {
             session.report.progress("Shots", done, file.shots.len() as u64);
+            let earlier = words::destination(&file, shot)
+                .and_then(|place| destinations.insert(place, shot.line));
+            if let Some(earlier) = earlier {
+                let (file, line) = (self.file.display(), shot.line);
+                session.report.warn(format_args!(
+                    "{file}: the shot at line {line} replaces the one at line {earlier}"
+                ));
+            }
             let mut result = words::command(&file, shot).and_then(|command| command.run(session));
             // A shot with `each` can fail in part.
             if let Ok(done) = &mut result

@@ -10,6 +10,7 @@ use super::file::{Entry, Setting, ShotFile, ShotTable};
 use crate::cli::Command;
 use crate::error::{Error, Result};
 use crate::export::{self, film::FRAME_PLACEHOLDER};
+use crate::pipeline::pose_text;
 
 /// The commands that a shot can be.
 const COMMANDS: [&str; 4] = ["render", "map", "schematic", "animate"];
@@ -34,6 +35,21 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
     let name = command_name(file, shot);
     let command = parser.find_subcommand(name).expect("COMMANDS are commands");
     let arg_of = |entry: &Entry| command.get_arguments().find(|arg| key_of(arg) == entry.key);
+
+    let is_dry_run =
+        matches!(find(file, shot, &["dry-run"]), Some(Entry { value: Setting::Switch(true), .. }));
+    let goes_into_save =
+        find(file, shot, &["output", "into"]).is_some_and(|entry| entry.key == "into");
+    if is_dry_run && name != "map" && !goes_into_save {
+        return Err(Error::usage(
+            "`dry-run` is set, but only shots that make maps have a dry run; this one is left out",
+        ));
+    }
+    for (keys, needed) in
+        [(&["source"][..], "`source`"), (&["output", "into"], "`output` or `into`")]
+    {
+        find(file, shot, keys).ok_or_else(|| Error::usage(format!("it has no {needed}")))?;
+    }
 
     let mut chosen = Vec::new();
     for entry in &shot.entries {
@@ -61,7 +77,19 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
                 })
         },
     );
-    let mut settings: Vec<_> = defaults.collect();
+    let pasted = shot
+        .entries
+        .iter()
+        .any(|entry| entry.key == "tp")
+        .then(|| first_word(file, shot, "tp"))
+        .flatten();
+    let pasted = pasted.and_then(|line| pose_text::teleport(line).ok()).unwrap_or_default();
+    let is_pasted = |key: &str| match key {
+        "yaw" | "pitch" | "facing" => pasted.yaw.is_some() || pasted.facing.is_some(),
+        "dimension" => pasted.dimension.is_some(),
+        _ => false,
+    };
+    let mut settings: Vec<_> = defaults.filter(|(arg, _)| !is_pasted(key_of(arg))).collect();
     settings.extend(chosen);
     // After `--`, a source may start with a hyphen.
     settings.sort_by_key(|(arg, _)| arg.is_positional());
@@ -81,6 +109,15 @@ pub(super) fn command(file: &ShotFile, shot: &ShotTable) -> Result<Command> {
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or("");
         Error::usage(cause.split_whitespace().collect::<Vec<_>>().join(" "))
     })
+}
+
+/// Where a shot's result goes, if another shot that went there too would replace it.
+pub(super) fn destination(file: &ShotFile, shot: &ShotTable) -> Option<[Option<String>; 3]> {
+    let word = |key| first_word(file, shot, key).map(str::to_owned);
+    let key = &find(file, shot, &["output", "into"])?.key;
+    let is_shared = find(file, shot, &["each", "frame-range", "first-id"]).is_some();
+    let name = if key == "into" { Some(word("name")?) } else { None };
+    (!is_shared).then(|| [Some(key.clone()), word(key), name])
 }
 
 /// The command line lets these go together, but a shot's own view replaces all of a default one.
@@ -162,7 +199,9 @@ fn words_for(arg: &Arg, entry: &Entry, folder: &Path) -> Result<Vec<OsString>> {
 /// Puts the file's folder before a path. Words that only may be paths, such as a save's name in the
 /// launcher or a preset's, stay as they are unless the folder has a file of that name.
 fn relative_to(folder: &Path, arg: &Arg, value: String) -> PathBuf {
-    let (joined, value) = (folder.join(&value), PathBuf::from(value));
+    let in_home =
+        value.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let (joined, value) = (in_home.unwrap_or_else(|| folder.join(&value)), PathBuf::from(value));
     let is_bare_name =
         value.components().count() == 1 && value.extension().is_none() && !value.exists();
     let may_be_a_name = matches!(key_of(arg), "source" | "into" | "assets" | "blocks");

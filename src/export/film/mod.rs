@@ -44,6 +44,14 @@ impl Format {
             _ if path.to_string_lossy().contains(FRAME_PLACEHOLDER) => {
                 still::Format::of(path).map(|_| Self::Numbered)
             }
+            _ if ["%04d", "%03d", "%05d", "%d"]
+                .iter()
+                .any(|mark| path.to_string_lossy().contains(mark)) =>
+            {
+                Err(Error::usage(format!(
+                    "put {FRAME_PLACEHOLDER} in the output's name for the frame's number"
+                )))
+            }
             "gif" => Ok(Self::Gif),
             "apng" | "png" => Ok(Self::Apng),
             _ => Err(Error::usage(format!(

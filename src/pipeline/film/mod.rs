@@ -4,6 +4,7 @@ mod animation;
 mod flight;
 mod overlay;
 mod path_file;
+mod steadier;
 
 use glam::{DQuat, DVec3};
 
@@ -11,6 +12,7 @@ pub(crate) use animation::Animation;
 pub(crate) use flight::Flight;
 pub(crate) use overlay::Overlay;
 pub(crate) use path_file::CameraPath;
+pub(crate) use steadier::Steadier;
 
 use super::aim::Aim;
 use crate::geom::Pose;

@@ -34,8 +34,9 @@ impl CameraPath {
         };
         let (mut lines, mut aims, mut dimension) = (Vec::new(), Vec::<Aim>::new(), None);
         for (line, text) in (1..).zip(text_file::read(file)?.lines()) {
-            let text = text.split('#').next().unwrap_or("").trim();
-            if text.is_empty() || text.starts_with("//") {
+            let text =
+                text.split('#').flat_map(|text| text.split("//")).next().unwrap_or("").trim();
+            if text.is_empty() {
                 continue;
             }
             let aim = pose_text::teleport(text).map_err(|error| at_line(line, error))?;
