@@ -202,7 +202,8 @@ fn fresh_ids(
     let (end, limit) = (first + count as u64, map_dat::last_possible_id(folder.version));
     if count > 0 && end > u64::from(limit) + 1 {
         return Err(Error::failure(format!(
-            "{} has no {count} free map ids: the next is {first}, and Minecraft {} counts up to {limit}",
+            "{} has no {count} free map ids: the next is {first}, and Minecraft {} counts \
+             up to {limit}",
             folder.path.display(),
             folder.version
         )));

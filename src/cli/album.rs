@@ -63,7 +63,10 @@ impl AlbumCommand {
                 let (name, restored, deleted) =
                     (&undone.name, counted(undone.restored.len(), "map"), undone.deleted.len());
                 Ok(Outcome::default()
-                    .summary(format_args!("{verb} the last install of \"{name}\": {restored} restored, {deleted} deleted"))
+                    .summary(format_args!(
+                        "{verb} the last install of \"{name}\": \
+                         {restored} restored, {deleted} deleted"
+                    ))
                     .key("name", name)
                     .key("restored", undone.restored)
                     .key("deleted", undone.deleted)

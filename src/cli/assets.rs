@@ -225,7 +225,10 @@ fn changed(verb: &str, files: impl IntoIterator<Item = String>) -> Outcome {
 }
 
 fn list(files: &[Listed], folder: &str, recursive: bool) -> Outcome {
-    let entry = |file: &Listed| json!({"path": file.path, "key": file.key, "type": file.kind, "size": file.size, "pack": file.source});
+    let entry = |file: &Listed| {
+        let Listed { path, key, kind, size, source } = file;
+        json!({"path": path, "key": key, "type": kind, "size": size, "pack": source})
+    };
     let mut outcome = Outcome::default()
         .key("files", files.iter().map(|file| &file.path).collect::<Vec<_>>())
         .key("entries", files.iter().map(entry).collect::<Vec<_>>());

@@ -125,7 +125,8 @@ impl PictureArgs {
                 if given != target =>
             {
                 Err(Error::usage(format!(
-                    "the save is from {target}, which decides the maps' form; leave out --game-version {given}"
+                    "the save is from {target}, which decides the maps' form; leave out \
+                     --game-version {given}"
                 )))
             }
             (Purpose::Maps(Some(version)) | Purpose::Wall(version), ..) | (_, Some(version), _) => {

@@ -115,7 +115,10 @@ pub(super) fn maps_json(folder: &MapFolder, frames: &[Vec<u32>], columns: u32) -
         .iter()
         .enumerate()
         .flat_map(|(frame, ids)| (0..).zip(ids).map(move |(tile, &id)| (frame, tile, id)));
-    let describe = |(frame, tile, id): (usize, u32, u32)| json!({"id": id, "col": tile % columns, "row": tile / columns, "frame": frame, "path": path_text(&folder.map_path(id))});
+    let describe = |(frame, tile, id): (usize, u32, u32)| {
+        let (col, row, path) = (tile % columns, tile / columns, path_text(&folder.map_path(id)));
+        json!({"id": id, "col": col, "row": row, "frame": frame, "path": path})
+    };
     tiles.map(describe).collect()
 }
 

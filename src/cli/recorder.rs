@@ -106,8 +106,10 @@ fn list(save: &Save) -> Result<Outcome> {
     Ok(match (takes.is_empty(), is_installed) {
         (false, _) => outcome,
         (true, true) => outcome.summary(format_args!(
-            "There are no takes yet. Type /trigger {TRIGGER} in the game; they show here once it has saved."
+            "There are no takes yet. Type /trigger {TRIGGER} in the game; they show here \
+             once it has saved."
         )),
-        (true, false) => outcome.summary("There are no takes; `blockcam recorder install SAVE` adds the recorder."),
+        (true, false) => outcome
+            .summary("There are no takes; `blockcam recorder install SAVE` adds the recorder."),
     })
 }

@@ -87,7 +87,8 @@ pub(super) fn add(pack: &mut DataPack) {
         "internal/aim",
         [
             clear(),
-            "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run function blockcam:internal/ray".to_owned(),
+            "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run function \
+             blockcam:internal/ray".to_owned(),
             format!(
                 r#"execute unless entity {} run tellraw @p {{"text":"Look at a wall, floor or ceiling within {REACH_BLOCKS} blocks, at the block for the picture's bottom left corner.","color":"red"}}"#,
                 marker_with(&mounted)
@@ -104,7 +105,8 @@ pub(super) fn add(pack: &mut DataPack) {
     };
     let mark = |tags: &str| {
         format!(
-            "align xyz run summon minecraft:armor_stand ~0.5 ~0.5 ~0.5 {{Marker:1b,Invisible:1b,NoGravity:1b,Tags:[\"{MARKER_TAG}\"{tags}]}}"
+            "align xyz run summon minecraft:armor_stand ~0.5 ~0.5 ~0.5 \
+             {{Marker:1b,Invisible:1b,NoGravity:1b,Tags:[\"{MARKER_TAG}\"{tags}]}}"
         )
     };
     // A ray that slipped into a block over its very edge ends with nothing to hang on.
@@ -119,7 +121,8 @@ pub(super) fn add(pack: &mut DataPack) {
         )
     });
     let onward = format!(
-        "execute if entity @s[distance=..{REACH_BLOCKS}] {unmarked} positioned ^ ^ ^{STRIDE_BLOCKS} run function blockcam:internal/ray"
+        "execute if entity @s[distance=..{REACH_BLOCKS}] {unmarked} positioned ^ ^ \
+         ^{STRIDE_BLOCKS} run function blockcam:internal/ray"
     );
     pack.function("internal/ray", [buried].into_iter().chain(probes).chain([onward]));
 }

@@ -12,7 +12,8 @@ impl Library {
     /// Returns the number of files.
     pub fn check(&self, report: &Report) -> Result<usize> {
         self.read(|db| {
-            let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+            let verdict: String =
+                db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
             if verdict != "ok" {
                 return Err(self.damaged(&verdict.replace('\n', " ")).into());
             }
@@ -22,19 +23,30 @@ impl Library {
             let count = self.each_content(
                 |_| true,
                 |game_path, source, bytes| {
-                    if let Some(Err(cause)) = Kind::of_path(game_path).map(|(kind, _)| kind.references(bytes)) {
-                        report.warn(format_args!("{}: the renderer cannot use {game_path}: {cause}", pack_name(source)));
+                    if let Some(Err(cause)) =
+                        Kind::of_path(game_path).map(|(kind, _)| kind.references(bytes))
+                    {
+                        let pack = pack_name(source);
+                        report.warn(format!("{pack}: cannot use {game_path}: {cause}"));
                     }
                 },
             )?;
 
-            let sql = "SELECT source, wanted, min(path), count(*) FROM links JOIN files ON files.key = user JOIN packs ON packs.key = pack
+            let sql = "SELECT source, wanted, min(path), count(*)
+                       FROM links JOIN files ON files.key = user JOIN packs ON packs.key = pack
                        WHERE target IS NULL GROUP BY source, wanted ORDER BY source, wanted";
             let mut dangling = db.prepare(sql)?;
-            for row in dangling.query_map([], |row| <(String, String, String, u32)>::try_from(row))? {
+            for row in
+                dangling.query_map([], |row| <(String, String, String, u32)>::try_from(row))?
+            {
                 let (source, wanted, user, users) = row?;
-                let others = if users > 1 { format!(" (and {} more)", users - 1) } else { String::new() };
-                report.warn(format_args!("{}: {user}{others} refers to {wanted}, which is not in the library", pack_name(&source)));
+                let others =
+                    if users > 1 { format!(" (and {} more)", users - 1) } else { String::new() };
+                report.warn(format_args!(
+                    "{}: {user}{others} refers to {wanted}, \
+                     which is not in the library",
+                    pack_name(&source)
+                ));
             }
             Ok(count)
         })
@@ -52,12 +64,18 @@ impl Library {
         visit: impl Fn(&str, &str, &[u8]),
     ) -> Result<usize> {
         self.read(|db| {
-            let mut files = db.prepare("SELECT files.key, path, game_path, source, size, crc32, content FROM files JOIN packs ON packs.key = pack")?;
+            let mut files = db.prepare(
+                "SELECT files.key, path, game_path, source, size, crc32, content FROM files \
+                 JOIN packs ON packs.key = pack",
+            )?;
             let (mut rows, mut count) = (files.query([])?, 0);
             while let Some(row) = rows.next()? {
-                let (key, path, game_path, source): (i64, String, String, String) = row.try_into()?;
+                let (key, path, game_path, source): (i64, String, String, String) =
+                    row.try_into()?;
                 if is_wanted(key) {
-                    let bytes = Content::of_row(row)?.unpack().ok_or_else(|| self.damaged(&format!("{path} is not as it was imported")))?;
+                    let bytes = Content::of_row(row)?.unpack().ok_or_else(|| {
+                        self.damaged(&format!("{path} is not as it was imported"))
+                    })?;
                     visit(&game_path, &source, &bytes);
                     count += 1;
                 }

@@ -43,9 +43,17 @@ pub(crate) fn import(library: &Path, paths: &[PathBuf], report: &Report) -> Resu
             report.progress("Importing", done, packs.len() as u64);
         }
         if importer.counts.added + importer.counts.replaced == 0 {
-            return Err(Error::failure("nothing was imported: there are no block states, models or textures under `assets` in these packs").into());
+            return Err(Error::failure(
+                "nothing was imported: there are no block states, models or textures under \
+                 `assets` in these packs",
+            )
+            .into());
         }
-        db.execute("UPDATE links SET target = (SELECT key FROM files WHERE game_path = wanted) WHERE target IS NULL", [])?;
+        db.execute(
+            "UPDATE links SET target = (SELECT key FROM files WHERE game_path = wanted) \
+             WHERE target IS NULL",
+            [],
+        )?;
         Ok(importer.counts)
     };
     Library::open_or_create(library, |library| library.change(import_all))
@@ -60,7 +68,8 @@ struct Importer<'a> {
 impl Importer<'_> {
     fn add_pack(&mut self, pack: &Archive) -> Result<(), Failure> {
         let source = std::path::absolute(pack.path()).unwrap_or_else(|_| pack.path().to_owned());
-        let sql = "INSERT INTO packs (source) VALUES (?) ON CONFLICT DO UPDATE SET source = source RETURNING key";
+        let sql = "INSERT INTO packs (source) VALUES (?) ON CONFLICT DO UPDATE SET source = \
+             source RETURNING key";
         let pack_key: i64 = self.db.query_row(sql, [source.to_string_lossy()], |row| row.get(0))?;
         let warn = |what: &str, path: &str, cause: &str| {
             self.report.warn(format_args!("{what} {path} in {}: {cause}", pack.path().display()))
@@ -131,7 +140,8 @@ impl Importer<'_> {
                 key
             }
             None => {
-                let insert = "INSERT INTO files (type, path, game_path, pack, size, crc32, content) VALUES (?, ?, ?, ?, ?, ?, ?)";
+                let insert = "INSERT INTO files (type, path, game_path, pack, size, crc32, content) \
+                     VALUES (?, ?, ?, ?, ?, ?, ?)";
                 let values = params![
                     file.kind.name(),
                     self.free_path(&file.path)?,

@@ -103,7 +103,8 @@ impl Library {
         let library = Self::connect(draft.temporary_path(), path)?;
         // A draft that fails is thrown away, so it needs no journal on disk.
         let setup = format!(
-            "PRAGMA journal_mode = MEMORY; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+            "PRAGMA journal_mode = MEMORY; PRAGMA application_id = {APPLICATION_ID}; PRAGMA \
+             user_version = {FORMAT};"
         );
         library.explained(
             library.connection.execute_batch(&(setup + SCHEMA)).map_err(Failure::from),
@@ -124,7 +125,10 @@ impl Library {
                 OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
             )?;
             connection.busy_timeout(PATIENCE)?;
-            connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -65536;")?;
+            connection.execute_batch(
+                "PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF;
+                 PRAGMA cache_size = -65536;",
+            )?;
             Ok(connection)
         };
         Ok(Self {

@@ -27,7 +27,10 @@ impl Archive {
             let archive = Self::open_zip(path)?;
             if let Some(folder) = archive.wrapping_folder() {
                 let path = path.display();
-                report.warn(format!("{path} has no effect, as its pack lies inside `{folder}`; unzip it and give that folder"));
+                report.warn(format!(
+                    "{path} has no effect, as its pack lies inside `{folder}`; unzip it and \
+                     give that folder"
+                ));
             }
             return Ok(vec![archive]);
         }

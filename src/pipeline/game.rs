@@ -66,7 +66,10 @@ pub(super) fn default_assets(version: GameVersion, report: &Report) -> Vec<PathB
     let jar = pack::installed_jar(version);
     match &jar {
         Some(jar) => report.note(format_args!("using the textures of {}", jar.display())),
-        None => report.note("no installed game was found, so the built-in textures are used; give a client jar with --assets for the game's own"),
+        None => report.note(
+            "no installed game was found, so the built-in textures are used; give a client \
+             jar with --assets for the game's own",
+        ),
     }
     jar.into_iter().collect()
 }

@@ -40,7 +40,8 @@ impl Source {
         } else {
             Err(Error::reading(
                 name,
-                "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a save or a backup (.zip or .tar.gz)",
+                "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a save or a \
+                 backup (.zip or .tar.gz)",
             ))
         }
     }

@@ -41,7 +41,8 @@ impl Exposure {
         }
         if !self.has_terrain {
             save.report().warn(format_args!(
-                "no finished chunk of {} is in view from {place}; `blockcam info` shows where the save has terrain",
+                "no finished chunk of {} is in view from {place}; `blockcam info` shows \
+                 where the save has terrain",
                 placement.dimension
             ));
         }

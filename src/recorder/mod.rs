@@ -28,7 +28,8 @@ pub(crate) fn is_installed(save: &Save) -> bool {
 pub(crate) fn install(save: &Save, dry_run: bool) -> Result<()> {
     if save.version() < GameVersion::V1_16 {
         return Err(Error::failure(format!(
-            "the recorder needs Minecraft 1.16 or later, and {} is from {}; F3+C with --tp or --path works in any version",
+            "the recorder needs Minecraft 1.16 or later, and {} is from {}; F3+C with --tp \
+             or --path works in any version",
             save.path().display(),
             save.version()
         )));

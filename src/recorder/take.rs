@@ -99,7 +99,8 @@ impl<'a> Takes<'a> {
         match number.unwrap_or(count) {
             number if (1..=count).contains(&number) => self.read(holder, number),
             number => Err(Error::failure(format!(
-                "{holder} has no take {number}; the last is {holder}:{count}. A new one shows once the game has saved"
+                "{holder} has no take {number}; the last is {holder}:{count}. A new one \
+                 shows once the game has saved"
             ))),
         }
     }

@@ -156,9 +156,11 @@ fn known_option(typed: &str) -> Result<&'static str, String> {
     let likeness = |known: &str| strsim::jaro(&typed.to_lowercase(), known);
     match OPTIONS.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(known) if known == typed => Ok(known),
-        _ if typed == "predicate" => Err(
-            "`predicate` needs the running game; tag the entities there, and select them with `tag`".into(),
-        ),
+        _ if typed == "predicate" => {
+            Err("`predicate` needs the running game; tag the entities there, and select them \
+             with `tag`"
+                .into())
+        }
         _ if typed.is_empty() => Err("expected an option, or `]`".into()),
         Some(known) if likeness(known) > 0.8 => {
             Err(format!("unknown option `{typed}`; did you mean `{known}`?"))

@@ -87,7 +87,8 @@ impl Selector {
         let lines: String = found.iter().take(LISTED).map(line).collect();
         let more = if found.len() > LISTED { "\n  and so on" } else { "" };
         Err(Error::usage(format!(
-            "one entity is needed, but {self} matches {}; add limit=1, or name one of them:{lines}{more}",
+            "one entity is needed, but {self} matches {}; add limit=1, or name one of \
+             them:{lines}{more}",
             found.len()
         )))
     }

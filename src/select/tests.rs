@@ -20,7 +20,8 @@ fn options_keep_a_query_to_players_or_to_one_dimension() {
 #[test]
 fn space_quotes_and_a_last_comma_are_allowed() {
     let query = query(
-        " @e [ name = ! 'a b' , \"tag\"=x, scores = { a = ..-1 , } , type=#a, type=!b, dz=-.5, limit=3, ] ",
+        " @e [ name = ! 'a b' , \"tag\"=x, scores = { a = ..-1 , } , type=#a, type=!b, \
+         dz=-.5, limit=3, ] ",
     );
     assert_eq!(
         (query.predicates.len(), query.extent, query.limit),

@@ -106,7 +106,8 @@ fn describe(files: Files, folder: &Path) -> Result<Location> {
         || folder.join("db/CURRENT").exists()
     {
         return Err(Error::failure(format!(
-            "{} is a Bedrock Edition world; blockcam reads Java Edition saves only, so convert it first",
+            "{} is a Bedrock Edition world; blockcam reads Java Edition saves only, so \
+             convert it first",
             files.shown(folder).display()
         )));
     }

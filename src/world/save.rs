@@ -180,7 +180,11 @@ impl Save {
             _ => {
                 let home = self.data_home();
                 if home != self.world {
-                    self.report.note(format_args!("a server keeps maps and data packs in its main world, so the changes go to {}", home.display()));
+                    self.report.note(format_args!(
+                        "a server keeps maps and data packs in its main world, \
+                         so the changes go to {}",
+                        home.display()
+                    ));
                 }
                 return Ok(home);
             }

@@ -147,7 +147,11 @@ impl<'a> Frames<'a> {
                     Source::Save(save) => self.shoot(&save, name, number)?,
                     Source::Picture(raster) => {
                         if Animation::open(name)?.is_some() {
-                            self.session.report.warn(format_args!("of {} only the first frame is used, as it is one of several sources", name.display()));
+                            self.session.report.warn(format_args!(
+                                "of {} only the first frame is used, \
+                                 as it is one of several sources",
+                                name.display()
+                            ));
                         }
                         Raster::clone(&raster)
                     }
@@ -293,7 +297,8 @@ fn frame_count(
         (_, Some(_)) if args.picture.camera.game.time_range().is_some() => DEFAULT_SECONDS,
         (_, Some(Motion::Still(_)) | None) => {
             return Err(Error::usage(
-                "nothing would move; give --orbit, --path, a flight as --take, --time A..B, several saves or pictures, or an animated GIF",
+                "nothing would move; give --orbit, --path, a flight as --take, --time A..B, \
+                 several saves or pictures, or an animated GIF",
             ));
         }
     };

@@ -141,14 +141,20 @@ impl AnimateArgs {
                 film::write_numbered(output, &frame?, total).map(|path| outcome.file(&path))
             })?,
             Format::Raw => {
-                report.note(format_args!("read these frames with: ffmpeg -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - film.mp4"));
+                report.note(format_args!(
+                    "read these frames with: ffmpeg -f rawvideo -pix_fmt rgba -s \
+                     {width}x{height} -r {fps} -i - film.mp4"
+                ));
                 return zoomed
                     .try_for_each(|frame| film::write_raw(&mut io::stdout().lock(), &frame?))
                     .map(|()| Outcome::default());
             }
         };
         if format == Format::Numbered && frames.skipped > 0 {
-            report.warn("the skipped frames leave gaps in the numbers, at which ffmpeg's %04d stops; use its -pattern_type glob");
+            report.warn(
+                "the skipped frames leave gaps in the numbers, at which ffmpeg's %04d \
+                 stops; use its -pattern_type glob",
+            );
         }
         let summary = format!(
             "Wrote {} ({} of {width} x {height})",

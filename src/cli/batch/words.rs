@@ -145,7 +145,8 @@ fn first_word<'a>(file: &'a ShotFile, shot: &'a ShotTable, key: &str) -> Option<
 
 /// What a shot makes follows from where it goes.
 fn command_name(file: &ShotFile, shot: &ShotTable) -> &'static str {
-    let has_several_sources = matches!(find(file, shot, &["source"]), Some(Entry { value: Setting::Words(words), .. }) if words.len() > 1);
+    let sources = find(file, shot, &["source"]).map(|entry| &entry.value);
+    let has_several_sources = matches!(sources, Some(Setting::Words(words)) if words.len() > 1);
     let is_own =
         |keys: &[&str]| shot.entries.iter().any(|entry| keys.contains(&entry.key.as_str()));
     let sweeps = first_word(file, shot, "time").is_some_and(|time| time.contains(".."));

@@ -101,7 +101,8 @@ impl PaintArgs {
         let extent = format!("x {} to {}, z {} to {}", corner.x, last.x, corner.y, last.y);
         if image.pixels.iter().all(|&pixel| pixel == 0) {
             save.report().warn(format_args!(
-                "no finished chunk has blocks at {extent}; `blockcam info` shows where the save has terrain"
+                "no finished chunk has blocks at {extent}; `blockcam info` shows where the \
+                 save has terrain"
             ));
         }
         let bounds =

@@ -33,7 +33,8 @@ pub(crate) struct GameArgs {
     shadows: bool,
     /// In orthographic, --fov is the view's height in blocks; a panorama goes all the way round
     /// [default: perspective]
-    #[arg(long, value_name = "perspective|orthographic|panorama", hide_possible_values = true, value_parser = projection())]
+    #[arg(long, value_name = "perspective|orthographic|panorama", hide_possible_values = true)]
+    #[arg(value_parser = projection())]
     projection: Option<Projection>,
 }
 
@@ -92,9 +93,13 @@ fn ticks(text: &str) -> Result<f64, String> {
     let text = text.trim();
     let named =
         TIMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, ticks)| ticks);
-    named.or_else(|| text.parse().ok().filter(|ticks| (0.0..=1e12).contains(ticks))).ok_or_else(|| {
-        "give ticks, where 0 is morning and a day has 24000, or one of sunrise, day, noon, sunset, night and midnight".to_owned()
-    })
+    named.or_else(|| text.parse().ok().filter(|ticks| (0.0..=1e12).contains(ticks))).ok_or_else(
+        || {
+            "give ticks, where 0 is morning and a day has 24000, or one of sunrise, day, noon, \
+         sunset, night and midnight"
+                .to_owned()
+        },
+    )
 }
 
 #[cfg(test)]

@@ -40,7 +40,8 @@ pub(crate) struct PoseArgs {
     #[arg(long, value_name = "PLAYER[:N]", conflicts_with_all = ["pos", "tp", "as", "each"])]
     take: Option<TakeName>,
     /// Aim the eye at this point, or at this entity's eyes
-    #[arg(long, value_name = "X,Y,Z|SELECTOR", value_parser = target, allow_hyphen_values = true, conflicts_with_all = ["yaw", "pitch"])]
+    #[arg(long, value_name = "X,Y,Z|SELECTOR", value_parser = target, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["yaw", "pitch"])]
     facing: Option<Target>,
     /// overworld, nether, end, or any id [default: the pose's, else the overworld]
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]

@@ -108,7 +108,8 @@ fn point() -> Vec<String> {
             [("unless", "0..1073741823"), ("if", "..-1"), ("if", "-1073741824..-1")]
         {
             commands.push(format!(
-                "execute {sense} score #id {VARIABLES} matches {range} run data modify {list} append value {empty}"
+                "execute {sense} score #id {VARIABLES} matches {range} run data modify \
+                 {list} append value {empty}"
             ));
         }
         commands.push(operation("#id", "*=", "#factor"));
@@ -181,7 +182,8 @@ fn collect() -> Vec<String> {
 
 fn drop_if_dead() -> String {
     format!(
-        "execute if score #first {VARIABLES} > #living {VARIABLES} if score #drops {VARIABLES} matches 1.. run {}",
+        "execute if score #first {VARIABLES} > #living {VARIABLES} if score #drops \
+         {VARIABLES} matches 1.. run {}",
         call("internal/drop_id")
     )
 }

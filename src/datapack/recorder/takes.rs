@@ -122,7 +122,8 @@ fn begin(pack: &DataPack) -> Vec<String> {
             tell([full, Control::Delete.button(pack.version)]),
         ),
         format!(
-            "execute if score @s {ID_OBJECTIVE} matches 1.. if score #takes {VARIABLES} matches ..{} run {}",
+            "execute if score @s {ID_OBJECTIVE} matches 1.. if score #takes {VARIABLES} \
+             matches ..{} run {}",
             MAX_TAKES - 1,
             call("internal/new_take")
         ),
@@ -141,7 +142,10 @@ fn new_take() -> Vec<String> {
         set("#begun", 1),
     ];
     commands.extend(MINECARTS.map(|kind| {
-        format!("execute if entity @s[type=minecraft:{kind}minecart] run data modify {takes}[-1].ahead set value 1b")
+        format!(
+            "execute if entity @s[type=minecraft:{kind}minecart] run data modify \
+             {takes}[-1].ahead set value 1b"
+        )
     }));
     commands
 }
@@ -210,7 +214,8 @@ fn sample() -> Vec<String> {
         set("#left", 1),
         // Setting a tag succeeds only if that changes it.
         format!(
-            "execute if data {began_in} store success score #left {VARIABLES} run data modify {} set from {began_in}",
+            "execute if data {began_in} store success score #left {VARIABLES} run data \
+             modify {} set from {began_in}",
             work("dimension")
         ),
         when("#left", "0", append_sample()),

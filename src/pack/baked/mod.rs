@@ -84,7 +84,8 @@ enum BakedError {
     #[error("{0}")]
     Io(#[from] io::Error),
     #[error(
-        "a newer blockcam baked it, in format {0}; upgrade this one, or bake again with `blockcam assets bake`"
+        "a newer blockcam baked it, in format {0}; upgrade this one, or bake again with \
+         `blockcam assets bake`"
     )]
     Newer(u32),
     #[error("it is cut short or was altered; bake again with `blockcam assets bake`")]

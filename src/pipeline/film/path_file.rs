@@ -86,7 +86,8 @@ impl CameraPath {
             if block.is_solid() && name != "water" && warned_leg.replace(leg) != Some(leg) {
                 let (file, from, to) = (self.file.display(), self.lines[leg], self.lines[leg + 1]);
                 save.report().warn(format_args!(
-                    "{file}: between lines {from} and {to} the path enters a block ({name}) at {},{},{}; add a line that leads around it",
+                    "{file}: between lines {from} and {to} the path enters a block ({name}) \
+                     at {},{},{}; add a line that leads around it",
                     eye.x, eye.y, eye.z
                 ));
             }
