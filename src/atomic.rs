@@ -85,6 +85,19 @@ impl Draft {
         Ok(draft)
     }
 
+    /// Sets aside room for a file of a known size, where the system can. It then writes faster.
+    pub fn reserve(&self, bytes: u64) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fallocate(
+            self.file.get_ref(),
+            rustix::fs::FallocateFlags::KEEP_SIZE,
+            0,
+            bytes,
+        );
+        #[cfg(not(target_os = "linux"))]
+        let _ = bytes;
+    }
+
     /// Where the unfinished file lies, for a writer that opens it by name.
     pub fn temporary_path(&self) -> &Path {
         &self.temporary.1

@@ -3,13 +3,15 @@
 
 use std::io::{self, Write};
 
+use crate::atomic::Draft;
 use crate::map_color::PIXEL_RGB;
 use crate::raster::Raster;
 
 const FILE_HEADER_BYTES: u32 = 14;
 const INFO_HEADER_BYTES: u32 = 40;
+const BAND_BYTES: usize = 256 << 10;
 
-pub(super) fn write_opaque(out: &mut impl Write, picture: &Raster) -> io::Result<()> {
+pub(super) fn write_opaque(out: &mut Draft, picture: &Raster) -> io::Result<()> {
     let [width, height] = picture.size();
     let (pixel_bytes, palette) = match picture {
         Raster::Map(_) => (1, PIXEL_RGB.map(|[r, g, b]| [b, g, r, 0]).to_vec()),
@@ -32,6 +34,7 @@ pub(super) fn write_opaque(out: &mut impl Write, picture: &Raster) -> io::Result
         colors,
         0,
     ];
+    out.reserve((start + line_bytes * height).into());
     out.write_all(b"BM")?;
     file_header
         .iter()
@@ -39,22 +42,34 @@ pub(super) fn write_opaque(out: &mut impl Write, picture: &Raster) -> io::Result
         .try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
     out.write_all(palette.as_flattened())?;
 
-    let (width, mut line) = (width as usize, vec![0; line_bytes as usize]);
-    for row in (0..height as usize).rev() {
-        match picture {
-            Raster::Map(image) => {
-                line[..width].copy_from_slice(&image.pixels[row * width..][..width])
-            }
-            Raster::Color(image) => {
-                let pixels = &image.as_raw().as_chunks().0[row * width..][..width];
-                line.as_chunks_mut()
-                    .0
-                    .iter_mut()
-                    .zip(pixels)
-                    .for_each(|(to, &[r, g, b, _])| *to = [b, g, r]);
-            }
-        }
-        out.write_all(&line)?;
+    // Rows run from the bottom up. One band is converted while the one before it is written.
+    let (rows, line_bytes): (Vec<usize>, _) =
+        ((0..height as usize).rev().collect(), line_bytes as usize);
+    let (mut ready, mut next) = (Vec::new(), Vec::new());
+    for band in rows.chunks(BAND_BYTES.div_ceil(line_bytes)) {
+        let convert = || {
+            next.resize(band.len() * line_bytes, 0);
+            next.chunks_mut(line_bytes)
+                .zip(band)
+                .for_each(|(line, &row)| convert_row(picture, row, line));
+        };
+        rayon::join(|| out.write_all(&ready), convert).0?;
+        std::mem::swap(&mut ready, &mut next);
     }
-    Ok(())
+    out.write_all(&ready)
+}
+
+fn convert_row(picture: &Raster, row: usize, line: &mut [u8]) {
+    let width = picture.size()[0] as usize;
+    match picture {
+        Raster::Map(image) => line[..width].copy_from_slice(&image.pixels[row * width..][..width]),
+        Raster::Color(image) => {
+            let pixels = &image.as_raw().as_chunks().0[row * width..][..width];
+            line.as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(pixels)
+                .for_each(|(to, &[r, g, b, _])| *to = [b, g, r]);
+        }
+    }
 }
