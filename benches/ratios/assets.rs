@@ -99,22 +99,25 @@ fn compare_loading(folder: &Path, jars: Vec<PathBuf>) {
     let load = |assets: &[PathBuf]| {
         assert_eq!(blockcam::benchmark_load_assets(assets, &states).unwrap(), 6 * states.len())
     };
-    let times =
-        |assets: &[PathBuf]| [best_of(15, || load(assets)), best_of(15, || picture(assets))];
 
-    let (expected, baseline) = (picture(&jars), times(&jars));
+    let names = ["jars", "library.db", "all.baked", "world.baked"];
+    let forms =
+        names.map(|name| if name == "jars" { jars.clone() } else { vec![folder.join(name)] });
+    assert!(forms.iter().all(|assets| picture(assets) == picture(&jars)), "the pictures differ");
+    // The forms take turns, so that a slow spell of the machine falls on all alike.
+    let mut best = [[f64::MAX; 2]; 4];
+    for _ in 0..10 {
+        for ([loading, whole], assets) in best.iter_mut().zip(&forms) {
+            *loading = loading.min(best_of(3, || load(assets)));
+            *whole = whole.min(best_of(2, || picture(assets)));
+        }
+    }
     println!("{:<12}{:>20}{:>20}", "200 blocks", "loading", "a whole picture");
-    println!("{:<12}{:>17.1} ms{:>17.1} ms", "jars", 1000.0 * baseline[0], 1000.0 * baseline[1]);
-    for name in ["library.db", "all.baked", "world.baked"] {
-        let assets = [folder.join(name)];
-        assert!(picture(&assets) == expected, "{name} gives another picture");
-        let seconds = times(&assets);
-        let [loading, whole] = [0, 1].map(|at| {
-            format!("{:.1} ms, {:.1}x", 1000.0 * seconds[at], baseline[at] / seconds[at])
-        });
-        println!(
-            "{name:<12}{loading:>20}{whole:>20}{:>8.1} MB",
-            fs::metadata(&assets[0]).unwrap().len() as f64 / 1e6
-        );
+    for (name, seconds) in names.iter().zip(best) {
+        let [loading, whole] = [0, 1]
+            .map(|at| format!("{:.1} ms, {:.1}x", 1000.0 * seconds[at], best[0][at] / seconds[at]));
+        let size = fs::metadata(folder.join(name))
+            .map(|file| format!("{:.1} MB", file.len() as f64 / 1e6));
+        println!("{name:<12}{loading:>20}{whole:>20}{:>11}", size.unwrap_or_default());
     }
 }

@@ -44,7 +44,11 @@ pub fn run(folder: &Path) {
     let shot = format!(
         "render save --pos {x},{y},{z} --yaw {yaw} --pitch {pitch} --look game --assets builtin --size 2560x1440 -o out.png"
     );
-    let [one, two] = [1, 2]
-        .map(|threads| best_of(5, || blockcam(folder, &format!("{shot} --threads {threads}"))));
+    let round = |_| {
+        [1, 2]
+            .map(|threads| best_of(1, || blockcam(folder, &format!("{shot} --threads {threads}"))))
+    };
+    let [one, two] =
+        (0..12).map(round).fold([f64::MAX; 2], |a, b| [a[0].min(b[0]), a[1].min(b[1])]);
     println!("A 1440p game-look PNG, whole process: 2 threads / 1 thread = {:.2}", two / one);
 }
