@@ -46,10 +46,11 @@ fn unknown(text: &str, id: &str) -> String {
     }
     let shown: String = text.chars().take(60).flat_map(char::escape_debug).collect();
     let id: String = id.chars().take(60).collect();
-    let likeness = |facts: &Facts| strsim::normalized_damerau_levenshtein(&id, facts.name);
-    match Facts::all().iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(near) if likeness(near) > 0.6 => {
-            format!("`{shown}` is not a block; did you mean {}?", near.name)
+    let scored =
+        Facts::all().iter().map(|facts| (strsim::osa_distance(&id, facts.name), facts.name));
+    match scored.min() {
+        Some((edits, near)) if 5 * edits < 2 * id.len().max(near.len()) => {
+            format!("`{shown}` is not a block; did you mean {near}?")
         }
         _ => format!("`{shown}` is not one of the game's blocks; give an id such as red_wool"),
     }
