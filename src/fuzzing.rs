@@ -86,11 +86,17 @@ pub fn selector(bytes: &[u8]) {
     let _ = String::from_utf8_lossy(bytes).parse::<Selector>();
 }
 
-/// A file that people type.
+/// A camera path, whose lines are poses as people paste them.
+pub fn path_file(bytes: &[u8]) {
+    with_files(&[("typed", bytes)], |folder| {
+        let _ = CameraPath::read(&folder.join("typed"), 1.8).map(|path| path.flight.pose(0.5));
+    });
+}
+
+/// A list of blocks, or of a builder's stock.
 pub fn text(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
         let file = folder.join("typed");
-        let _ = CameraPath::read(&file, 1.8).map(|path| path.flight.pose(0.5));
         let _ = (
             crate::mapart::build::BlockList::open(&file),
             crate::mapart::build::Stock::read(&file),
@@ -152,6 +158,7 @@ mod tests {
             ("archive", archive),
             ("selector", selector),
             ("text", text),
+            ("path_file", path_file),
             ("pack", pack),
         ];
         for (name, target) in targets {
