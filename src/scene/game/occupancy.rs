@@ -68,7 +68,7 @@ impl<'a> Place<'a> {
             return None;
         }
         let cells = &self.scene.section(self.position).grid().cells;
-        let mut stops: Vec<u16> = cells.iter().map(|&cell| is_occupied(cell).into()).collect();
+        let mut stops: Vec<u16> = cells.iter().map(|&cell| u16::from(is_occupied(cell))).collect();
         for (stops, row) in
             stops.as_chunks_mut::<16>().0.iter_mut().zip(submerged.iter().flatten().flatten())
         {
