@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use glam::{DVec3, IVec2, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 use serde_json::json;
 
-use super::{block_position, terrain_of};
+use super::terrain_of;
 use crate::cli::options::frame::{ZoomArg, dimensions};
 use crate::cli::outcome::Outcome;
 use crate::cli::{Session, check_distinct};
@@ -14,9 +14,9 @@ use crate::error::{Error, Result};
 use crate::export::schematic::Schematic;
 use crate::export::still;
 use crate::map_color::{MAP_SIZE, MapImage};
-use crate::pipeline::Source;
 use crate::pipeline::build::paint::{map_corner, paint_schematic, paint_terrain};
 use crate::pipeline::build::read_schematic;
+use crate::pipeline::{Source, pose_text};
 use crate::raster::Raster;
 use crate::world::{DimensionId, Save};
 
@@ -58,6 +58,7 @@ impl PaintArgs {
                 (self.of_schematic(&schematic, session)?, Outcome::default())
             }
         };
+        session.report.check()?;
         let picture = Raster::Map(image);
         let [width, height] = picture.size();
         let zoom = self.zoom.for_size([width, height])?;
@@ -121,9 +122,10 @@ fn home(save: &Save) -> IVec2 {
     feet.xz().map(|side| side.clamp(-super::WORLD_EDGE, super::WORLD_EDGE)).floor().as_ivec2()
 }
 
-/// `X,Z`, or a whole position whose height is ignored.
 fn column(text: &str) -> Result<IVec2> {
-    let flat = block_position(&format!("{text} 0")).map(|block| block.xy());
-    flat.or_else(|_| block_position(text).map(|block| block.xz()))
-        .map_err(|_| Error::usage("expected x and z within the world, as in 100,-250"))
+    let column = DVec2::from(pose_text::column(text)?);
+    if column.abs().max_element() > super::WORLD_EDGE {
+        return Err(Error::usage("expected x and z within the world, as in 100,-250"));
+    }
+    Ok(column.floor().as_ivec2())
 }
