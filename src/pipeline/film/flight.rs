@@ -30,49 +30,32 @@ struct Leg {
 }
 
 pub(crate) struct Flight {
-    legs: Vec<Leg>,
-    /// The length flown at the start of the flight and at the end of each piece.
-    marks: Vec<f64>,
+    knots: Vec<Knot>,
+    /// The length flown on reaching each knot.
+    flown: Vec<f64>,
 }
 
 impl Flight {
     /// There must be two poses or more.
     pub fn through(poses: &[Pose]) -> Self {
-        let mut knots: Vec<Knot> = Vec::new();
+        let mut knots: Vec<Knot> = Vec::with_capacity(poses.len());
         for pose in poses {
             let yaw = knots.last().map_or(pose.yaw, |last| {
                 last.angles.x + (pose.yaw - last.angles.x + 180.0).rem_euclid(360.0) - 180.0
             });
             knots.push(Knot { feet: pose.feet.into(), angles: DVec2::new(yaw, pose.pitch) });
         }
-        let rates: Vec<Knot> = knots
-            .windows(2)
-            .map(|pair| pair[1].minus(pair[0]).scaled(1.0 / span(pair[0], pair[1])))
-            .collect();
-        let rate_at =
-            |knot: usize| blend(rates[knot.saturating_sub(1)], rates[knot.min(rates.len() - 1)]);
-        let leg = |(at, pair): (usize, &[Knot])| Leg {
-            ends: [pair[0], pair[1]],
-            slopes: [at, at + 1].map(|knot| rate_at(knot).scaled(span(pair[0], pair[1]))),
-        };
-        let legs: Vec<Leg> = knots.windows(2).enumerate().map(leg).collect();
-
-        let mut marks = vec![0.0];
-        for (leg, piece) in legs.iter().flat_map(|leg| (0..PIECES).map(move |piece| (leg, piece))) {
-            let [from, to] = [piece, piece + 1].map(|end| leg.at(end as f64 / PIECES as f64));
-            let length = if is_turn(leg.ends[0], leg.ends[1]) {
-                span(leg.ends[0], leg.ends[1]) / PIECES as f64
-            } else {
-                from.feet.distance(to.feet)
-            };
-            marks.push(marks[marks.len() - 1] + length);
+        let mut flight = Self { knots, flown: vec![0.0] };
+        for leg in 0..poses.len() - 1 {
+            let marks = flight.leg(leg).marks(flight.flown[leg]);
+            flight.flown.push(marks[PIECES]);
         }
-        Self { legs, marks }
+        flight
     }
 
     /// In blocks, with turns on the spot counted in.
     pub fn length(&self) -> f64 {
-        self.marks[self.marks.len() - 1]
+        self.flown[self.flown.len() - 1]
     }
 
     /// The pose after a share of the length, from 0 to 1.
@@ -83,16 +66,31 @@ impl Flight {
     /// The number of the leg, and the pose on it.
     pub(super) fn locate(&self, progress: f64) -> (usize, Pose) {
         let flown = progress * self.length();
-        let piece =
-            self.marks.partition_point(|&mark| mark <= flown).clamp(1, self.marks.len() - 1) - 1;
-        let within = (flown - self.marks[piece])
-            / (self.marks[piece + 1] - self.marks[piece]).max(f64::MIN_POSITIVE);
-        let knot = self.legs[piece / PIECES]
-            .at(((piece % PIECES) as f64 + within.min(1.0)) / PIECES as f64);
-        (
-            piece / PIECES,
-            Pose::new(knot.feet.into(), knot.angles.x, knot.angles.y.clamp(-90.0, 90.0)),
-        )
+        let stretch_of = |marks: &[f64]| {
+            marks.partition_point(|&mark| mark <= flown).clamp(1, marks.len() - 1) - 1
+        };
+        let number = stretch_of(&self.flown);
+        let leg = self.leg(number);
+        let marks = leg.marks(self.flown[number]);
+        let piece = stretch_of(&marks);
+        let within =
+            (flown - marks[piece]) / (marks[piece + 1] - marks[piece]).max(f64::MIN_POSITIVE);
+        let Knot { feet, angles } = leg.at((piece as f64 + within.min(1.0)) / PIECES as f64);
+        (number, Pose::new(feet.into(), angles.x, angles.y.clamp(-90.0, 90.0)))
+    }
+
+    /// Worked out when it is needed, so that a long path takes little memory.
+    fn leg(&self, number: usize) -> Leg {
+        let rate_along = |leg: usize| {
+            let [from, to] = [self.knots[leg], self.knots[leg + 1]];
+            to.minus(from).scaled(1.0 / span(from, to))
+        };
+        let last_leg = self.knots.len() - 2;
+        let rate_at =
+            |knot: usize| blend(rate_along(knot.saturating_sub(1)), rate_along(knot.min(last_leg)));
+        let ends = [self.knots[number], self.knots[number + 1]];
+        let slopes = [number, number + 1].map(|knot| rate_at(knot).scaled(span(ends[0], ends[1])));
+        Leg { ends, slopes }
     }
 }
 
@@ -134,6 +132,23 @@ impl Knot {
 }
 
 impl Leg {
+    /// The length flown at the start of the leg, and at the end of each piece.
+    fn marks(&self, start: f64) -> [f64; PIECES + 1] {
+        let [first, last] = self.ends;
+        let mut marks = [start; PIECES + 1];
+        let mut from = self.at(0.0).feet;
+        for piece in 1..=PIECES {
+            let length = if is_turn(first, last) {
+                span(first, last) / PIECES as f64
+            } else {
+                let to = self.at(piece as f64 / PIECES as f64).feet;
+                std::mem::replace(&mut from, to).distance(to)
+            };
+            marks[piece] = marks[piece - 1] + length;
+        }
+        marks
+    }
+
     fn at(&self, t: f64) -> Knot {
         let s = 1.0 - t;
         let terms = [

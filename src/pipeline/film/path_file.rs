@@ -7,13 +7,19 @@ use glam::DVec3;
 use super::Flight;
 use crate::error::{Error, Result};
 use crate::geom::Pose;
-use crate::pipeline::aim::{self, Aim};
+use crate::pipeline::aim;
 use crate::pipeline::pose_text;
 use crate::scene::classic::ClassicBaker;
 use crate::scene::volume::Volume;
 use crate::text_file;
 use crate::version::GameVersion;
 use crate::world::{DimensionId, Save};
+
+/// A film has no more frames than this either.
+const MAX_POSES: usize = super::MAX_FRAMES as usize;
+
+/// The most legs that are warned of.
+const MAX_WARNINGS: usize = 20;
 
 /// How closely the flight is searched for blocks, and at most at how many points.
 const PROBE_BLOCKS: f64 = 0.2;
@@ -32,37 +38,45 @@ impl CameraPath {
         let at_line = |line: usize, error: Error| {
             Error::failure(format!("{}, line {line}: {error}", file.display()))
         };
-        let (mut lines, mut aims, mut dimension) = (Vec::new(), Vec::<Aim>::new(), None);
-        for (line, text) in (1..).zip(text_file::read(file)?.lines()) {
-            let text =
-                text.split('#').flat_map(|text| text.split("//")).next().unwrap_or("").trim();
-            if text.is_empty() {
-                continue;
+        let text = text_file::read(file)?;
+        let entries = || (1..).zip(text.lines().map(uncommented)).filter(|(_, it)| !it.is_empty());
+        match entries().count() {
+            0 | 1 => {
+                let cause = "a path needs two lines or more, each as F3+C copies it";
+                return Err(Error::reading(file, cause));
             }
-            let aim = pose_text::teleport(text).map_err(|error| at_line(line, error))?;
+            count if count > MAX_POSES => {
+                let cause = format!("it has {count} poses, and the limit is {MAX_POSES}");
+                return Err(Error::reading(file, cause));
+            }
+            _ => {}
+        }
+
+        let mut dimension = None;
+        let mut poses = Vec::new();
+        let mut looking_ahead = Vec::new();
+        for (line, entry) in entries() {
+            let aim = pose_text::teleport(entry).map_err(|error| at_line(line, error))?;
             if let Some(id) = &aim.dimension
-                && dimension.get_or_insert(id.clone()) != id
+                && dimension.get_or_insert_with(|| id.clone()) != id
             {
-                return Err(at_line(
-                    line,
-                    Error::failure(format!(
-                        "a path stays in one dimension, but this line is in {id}"
-                    )),
-                ));
+                let cause = format!("a path stays in one dimension, but this line is in {id}");
+                return Err(at_line(line, Error::failure(cause)));
             }
-            lines.push(line);
-            aims.push(aim);
+            if aim.yaw.is_none() && aim.facing.is_none() {
+                looking_ahead.push(poses.len());
+            }
+            let pose = aim.turned(Pose::new(aim.feet.unwrap_or_default(), 0.0, 0.0), eye_height);
+            aim::check_pose(pose).map_err(|error| at_line(line, error))?;
+            poses.push(pose);
         }
-        if aims.len() < 2 {
-            return Err(Error::reading(
-                file,
-                "a path needs two lines or more, each as F3+C copies it",
-            ));
+        // A line without angles looks the way that the path goes.
+        for at in looking_ahead {
+            let feet = |at: usize| DVec3::from(poses[at.min(poses.len() - 1)].feet);
+            let ahead = poses[at].eye(eye_height) + feet(at + 1) - feet(at.saturating_sub(1));
+            poses[at] = poses[at].facing(eye_height, ahead);
         }
-        let poses: Vec<_> = (0..aims.len()).map(|at| pose_of(&aims, at, eye_height)).collect();
-        poses.iter().zip(&lines).try_for_each(|(&pose, &line)| {
-            aim::check_pose(pose).map_err(|error| at_line(line, error))
-        })?;
+        let lines = entries().map(|(line, _)| line).collect();
         Ok(Self { file: file.to_owned(), lines, flight: Flight::through(&poses), dimension })
     }
 
@@ -76,31 +90,36 @@ impl CameraPath {
         let mut volume =
             Volume::new(save.terrain(dimension)?, ClassicBaker::new(None, GameVersion::DEFAULT));
         let probes = (self.flight.length() / PROBE_BLOCKS).ceil().min(MAX_PROBES) as u32;
-        let mut warned_leg = None;
+        let mut warned_legs = Vec::new();
         for probe in 0..=probes {
             let (leg, pose) = self.flight.locate(f64::from(probe) / f64::from(probes));
             let eye = pose.eye(eye_height).floor();
             volume.focus(eye, 0.0);
             let block = volume.block_at(eye.as_ivec3());
             let name = block.state().short_name();
-            if block.is_solid() && name != "water" && warned_leg.replace(leg) != Some(leg) {
+            if block.is_solid() && name != "water" && warned_legs.last() != Some(&leg) {
                 let (file, from, to) = (self.file.display(), self.lines[leg], self.lines[leg + 1]);
                 save.report().warn(format_args!(
                     "{file}: between lines {from} and {to} the path enters a block ({name}) \
                      at {},{},{}; add a line that leads around it",
                     eye.x, eye.y, eye.z
                 ));
+                warned_legs.push(leg);
+            }
+            if warned_legs.len() == MAX_WARNINGS {
+                let file = self.file.display();
+                save.report().warn(format_args!("{file}: the rest of the path was not checked"));
+                break;
             }
         }
         Ok(())
     }
 }
 
-/// A line without angles looks the way that the path goes.
-fn pose_of(aims: &[Aim], at: usize, eye_height: f64) -> Pose {
-    let feet = |at: usize| DVec3::from(aims[at.min(aims.len() - 1)].feet.unwrap_or_default());
-    let aim = &aims[at];
-    let pose = Pose::new(feet(at).into(), aim.yaw.unwrap_or(0.0), aim.pitch.unwrap_or(0.0));
-    let ahead = || pose.eye(eye_height) + feet(at + 1) - feet(at.saturating_sub(1));
-    if aim.yaw.is_some() { pose } else { pose.facing(eye_height, aim.facing.unwrap_or_else(ahead)) }
+/// A `#` after `=` or `!` is a selector's tag.
+fn uncommented(line: &str) -> &str {
+    let is_comment = |&at: &usize| !line[..at].ends_with(['=', '!']);
+    let hash = line.match_indices('#').map(|(at, _)| at).find(is_comment);
+    let code = &line[..hash.unwrap_or(line.len())];
+    code.split("//").next().unwrap_or(code).trim()
 }
