@@ -59,27 +59,35 @@ pub(crate) struct Dimension {
     pub terrain: RegionFolder,
     /// Empty before 1.17, when entities lay in the terrain's chunks.
     pub entities: RegionFolder,
+    /// The `region` folder that is read, and then any others that hold terrain of this dimension.
+    pub(super) candidates: Vec<PathBuf>,
 }
 
 impl Dimension {
-    pub(super) fn new(files: &Arc<Files>, id: DimensionId, region_folder: PathBuf) -> Self {
-        let entities = RegionFolder::new(files.clone(), region_folder.with_file_name("entities"));
-        Self { id, terrain: RegionFolder::new(files.clone(), region_folder), entities }
+    pub(super) fn new(files: &Arc<Files>, id: DimensionId, candidates: &[PathBuf]) -> Self {
+        Self {
+            id,
+            terrain: RegionFolder::new(files.clone(), candidates[0].clone()),
+            entities: RegionFolder::new(files.clone(), candidates[0].with_file_name("entities")),
+            candidates: candidates.to_vec(),
+        }
     }
 }
 
 /// The suffix and inner folder of the worlds that Bukkit splits off beside the main one.
 pub(super) const SPLIT_WORLDS: [(&str, &str); 2] = [("_nether", "DIM-1"), ("_the_end", "DIM1")];
 
-/// Every `region` folder of a world. Where two layouts give the same dimension, the newer wins.
-pub(super) fn region_folders(world: &Path) -> BTreeMap<DimensionId, PathBuf> {
-    let mut found = BTreeMap::new();
+/// Every `region` folder of a world. Where two layouts give the same dimension, the newer comes first.
+pub(super) fn region_folders(world: &Path) -> BTreeMap<DimensionId, Vec<PathBuf>> {
+    let mut found = BTreeMap::<_, Vec<PathBuf>>::new();
+    let has_files = |folder: &PathBuf| folder.read_dir().is_ok_and(|mut it| it.next().is_some());
     let mut add = |id: DimensionId, folder: &Path| {
         let regions = folder.join("region");
-        let is_better =
-            |_: &_| regions.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-        if found.get(&id).map_or(regions.is_dir(), is_better) {
-            found.insert(id, regions);
+        if regions.is_dir() && (!found.contains_key(&id) || has_files(&regions)) {
+            let candidates = found.entry(id).or_default();
+            let real = regions.canonicalize().ok();
+            candidates.retain(|other| has_files(other) && other.canonicalize().ok() != real);
+            candidates.insert(0, regions);
         }
     };
 

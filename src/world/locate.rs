@@ -1,14 +1,16 @@
 //! From whatever a person calls their save to the world's folder.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, Format};
 use super::dimension::{self, DimensionId, SPLIT_WORLDS};
 use super::files::{self, Files, name_of};
 use super::region::region_named;
+use super::server::Server;
 use crate::error::{Error, Result};
 use crate::launcher;
+use crate::report::Report;
 
 pub(super) struct Location {
     pub files: Files,
@@ -19,12 +21,12 @@ pub(super) struct Location {
     pub loose_regions: bool,
 }
 
-pub(super) fn locate(name: &Path) -> Result<Location> {
+pub(super) fn locate(name: &Path, report: &Report) -> Result<Location> {
     let backup = name.ancestors().skip(1).find(|above| above.is_file());
     if let Some((backup, format)) =
         backup.and_then(|backup| Some((backup, Format::of(backup).ok()??)))
     {
-        return in_archive(backup, format, name.strip_prefix(backup).unwrap_or(name));
+        return in_archive(backup, format, name.strip_prefix(backup).unwrap_or(name), report);
     }
     let path = if name.exists() { name.to_owned() } else { in_launchers(name)? };
     // `.` and `..` hide the folder's name and its parents, which both matter.
@@ -34,13 +36,13 @@ pub(super) fn locate(name: &Path) -> Result<Location> {
     };
     if path.is_dir() {
         path.read_dir().map_err(|cause| Error::reading(name, cause))?;
-        return in_folder(Files::OnDisk, &named(&path)?, 1);
+        return in_folder(Files::OnDisk, &named(&path)?, 1, report);
     }
     if is_part_of_save(&path) {
-        return in_folder(Files::OnDisk, &named(crate::atomic::folder_of(&path))?, 0);
+        return in_folder(Files::OnDisk, &named(crate::atomic::folder_of(&path))?, 0, report);
     }
     match Format::of(&path).map_err(|cause| Error::reading(name, cause))? {
-        Some(format) => in_archive(&path, format, Path::new("")),
+        Some(format) => in_archive(&path, format, Path::new(""), report),
         None if name_of(&path).ends_with(".mca") => Err(Error::failure(format!(
             "{}: a region's name gives its place, so it must keep the form r.X.Z.mca",
             name.display()
@@ -53,11 +55,11 @@ pub(super) fn locate(name: &Path) -> Result<Location> {
 }
 
 /// `inner` picks one of several worlds.
-fn in_archive(path: &Path, format: Format, inner: &Path) -> Result<Location> {
+fn in_archive(path: &Path, format: Format, inner: &Path, report: &Report) -> Result<Location> {
     const DEEPEST_WORLD: u32 = 16;
     let archive = Archive::open(path, format)?;
     let folder = archive.root().iter().chain(inner).collect::<PathBuf>();
-    in_folder(Files::Archived(archive), &folder, DEEPEST_WORLD)
+    in_folder(Files::Archived(archive), &folder, DEEPEST_WORLD, report)
 }
 
 pub(super) fn is_part_of_save(file: &Path) -> bool {
@@ -65,17 +67,18 @@ pub(super) fn is_part_of_save(file: &Path) -> bool {
 }
 
 /// Looks in `folder`, above it, and up to `depth` levels below it.
-fn in_folder(files: Files, folder: &Path, depth: u32) -> Result<Location> {
+fn in_folder(files: Files, folder: &Path, depth: u32, report: &Report) -> Result<Location> {
     let shown = files.shown(folder);
     let mut level = vec![folder.to_owned()];
     for _ in 0..=depth {
-        let is_save = |path: &PathBuf| is_world(path) || has_regions(path);
-        let mut worlds: Vec<_> = level
-            .iter()
-            .filter_map(
-                |path| if is_save(path) { Some(path.clone()) } else { main_of_server(path) },
-            )
-            .collect();
+        let mut worlds = Vec::new();
+        for path in &level {
+            if is_world(path) || has_regions(path) {
+                worlds.push(path.clone());
+            } else {
+                worlds.extend(main_of_server(path, &files, report)?);
+            }
+        }
         if worlds.len() > 1 {
             worlds.retain(|world| main_of_split(world).is_none());
         }
@@ -145,7 +148,7 @@ fn enclosing_world(folder: &Path) -> Option<(PathBuf, DimensionId)> {
             || regions.with_file_name("entities") == folder
     };
     let (id, _) =
-        dimension::region_folders(world).into_iter().find(|(_, regions)| is_ours(regions))?;
+        dimension::region_folders(world).into_iter().find(|(_, folders)| is_ours(&folders[0]))?;
     Some((world.to_owned(), id))
 }
 
@@ -160,16 +163,38 @@ fn main_of_split(world: &Path) -> Option<(PathBuf, DimensionId)> {
     })
 }
 
-/// The world that the server in `root` runs.
-pub(super) fn main_of_server(root: &Path) -> Option<PathBuf> {
-    let properties = fs::read(root.join("server.properties")).ok()?;
-    let properties = String::from_utf8_lossy(&properties);
-    let name =
-        properties.lines().find_map(|line| line.strip_prefix("level-name=")).unwrap_or("world");
-    let name = Path::new(name.trim());
-    let is_inside =
-        name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    Some(root.join(name)).filter(|main| is_inside && main.join("level.dat").exists())
+/// The world that the server in `root` runs, if that is a server's folder.
+fn main_of_server(root: &Path, files: &Files, report: &Report) -> Result<Option<PathBuf>> {
+    let Some(Server { properties, level_name, world }) = Server::at(root, files)? else {
+        return Ok(None);
+    };
+    let is_other =
+        |path: &PathBuf| is_world(path) && *path != world && main_of_split(path).is_none();
+    let others: Vec<_> = files::subfolders(root).filter(is_other).map(|it| name_of(&it)).collect();
+    let others = others.join(", ");
+    let properties = files.shown(&properties);
+    match level_name {
+        _ if is_world(&world) => {
+            if !others.is_empty() {
+                report.note(format_args!(
+                    "taking {}, which {} makes the server's world, and not {others}",
+                    files.shown(&world).display(),
+                    properties.display()
+                ));
+            }
+            Ok(Some(world))
+        }
+        None => Ok(None),
+        Some(name) => {
+            let held =
+                if others.is_empty() { String::new() } else { format!(", such as {others}") };
+            Err(Error::failure(format!(
+                "{} has level-name \"{name}\", but there is no such world; give a world's own \
+                 folder{held}",
+                properties.display()
+            )))
+        }
+    }
 }
 
 /// The save of that name in the official launcher or in a Prism instance.

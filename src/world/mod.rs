@@ -19,6 +19,7 @@ mod records;
 mod region;
 mod save;
 mod section;
+mod server;
 mod terrain;
 pub(crate) mod upgrade;
 

@@ -112,7 +112,11 @@ impl RegionFolder {
         self.path.read_dir().map_err(|cause| unreadable(&self.path, cause))?;
         let paths = self.regions().into_iter().map(|region| self.file_of(region));
         paths.into_iter().try_for_each(|path| {
-            File::open(&path).map(drop).map_err(|cause| unreadable(&path, cause))
+            // A folder in a region's place opens, and fails only when it is read.
+            File::open(&path)
+                .and_then(|mut file| file.read(&mut [0]))
+                .map(drop)
+                .map_err(|cause| unreadable(&path, cause))
         })
     }
 
@@ -151,11 +155,16 @@ impl RegionFolder {
         match record {
             Some((scheme, _)) if scheme & EXTERNAL != 0 => {
                 let name = format!("c.{}.{}.mcc", pos.x, pos.z);
-                let file = self
-                    .files
-                    .open(&self.path.join(&name))
-                    .map_err(|_| Damage::NoExternalFile(name))?;
-                Ok(Some((scheme & !EXTERNAL, nbt::read_capped(file, MAX_CHUNK_BYTES)?)))
+                let read =
+                    || nbt::read_capped(self.files.open(&self.path.join(&name))?, MAX_CHUNK_BYTES);
+                match read() {
+                    Ok(payload) => Ok(Some((scheme & !EXTERNAL, payload))),
+                    Err(NbtError::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
+                        Err(Damage::NoExternalFile(name))
+                    }
+                    Err(NbtError::Io(cause)) => Err(Damage::Unreadable(cause)),
+                    Err(other) => Err(other.into()),
+                }
             }
             record => Ok(record),
         }

@@ -9,6 +9,7 @@ use super::files::{self, Files};
 use super::level::{Level, Placement};
 use super::locate;
 use super::player::{self, Player};
+use super::server::Server;
 use super::terrain::Terrain;
 use crate::error::{Error, Result};
 use crate::report::Report;
@@ -18,6 +19,8 @@ use crate::version::GameVersion;
 pub struct Save {
     pub(super) files: Arc<Files>,
     pub(super) world: PathBuf,
+    /// The world that the server around this one runs, if that is another.
+    server_world: Option<PathBuf>,
     level: Option<Level>,
     version: GameVersion,
     dimensions: Vec<Dimension>,
@@ -43,15 +46,15 @@ impl Save {
     }
 
     pub(crate) fn open_with(name: &Path, report: &Report) -> Result<Self> {
-        let location = locate::locate(name)?;
+        let location = locate::locate(name, report)?;
         let (files, world) = (Arc::new(location.files), location.world);
         let folders = if location.loose_regions {
-            [(DimensionId::overworld(), world.clone())].into()
+            [(DimensionId::overworld(), vec![world.clone()])].into()
         } else {
             dimension::region_folders(&world)
         };
         let dimensions: Vec<_> =
-            folders.into_iter().map(|(id, folder)| Dimension::new(&files, id, folder)).collect();
+            folders.into_iter().map(|(id, folders)| Dimension::new(&files, id, &folders)).collect();
         let level = Level::read(&files, &world, report);
         let of_chunks =
             || dimensions.iter().find_map(|dimension| Terrain::new(dimension, report).version());
@@ -69,6 +72,7 @@ impl Save {
         }
         let named_dimension = location.dimension;
         Ok(Self {
+            server_world: other_world_of_server(&world, &files, report),
             files,
             world,
             level,
@@ -122,7 +126,15 @@ impl Save {
         let exact = self.dimensions.iter().find(|dimension| dimension.id == *id);
         let by_path = || {
             let path = id.as_str().strip_prefix("minecraft")?;
-            self.dimensions.iter().find(|dimension| dimension.id.as_str().ends_with(path))
+            let mut matching = self.dimensions.iter().filter(|it| it.id.as_str().ends_with(path));
+            let first = matching.next()?;
+            if let Some(second) = matching.next() {
+                self.report.warn(format_args!(
+                    "taking {}, and not {}; give the whole id to choose",
+                    first.id, second.id
+                ));
+            }
+            Some(first)
         };
         exact.or_else(by_path).ok_or_else(|| {
             let ids: Vec<_> =
@@ -137,7 +149,19 @@ impl Save {
     }
 
     pub(crate) fn terrain(&self, id: &DimensionId) -> Result<Terrain> {
-        Ok(Terrain::new(self.dimension(id)?, &self.report))
+        let dimension = self.dimension(id)?;
+        if let [taken, others @ ..] = &dimension.candidates[..]
+            && !others.is_empty()
+        {
+            let shown = |folder: &PathBuf| self.shown(folder).display().to_string();
+            self.report.note(format_args!(
+                "taking {} from {}, and not from {}",
+                dimension.id,
+                shown(taken),
+                others.iter().map(shown).collect::<Vec<_>>().join(" or ")
+            ));
+        }
+        Ok(Terrain::new(dimension, &self.report))
     }
 
     /// The single player, or a server's only player.
@@ -163,13 +187,12 @@ impl Save {
     /// The folder whose `data` and `datapacks` the game uses. On a Bukkit server that is the main
     /// world's, whichever world this is.
     pub(crate) fn data_home(&self) -> PathBuf {
-        let main = || {
-            let main = locate::main_of_server(self.world.canonicalize().ok()?.parent()?)?;
-            // The main world's own id marks that world itself, or a copy that was left beside it.
-            let id = |world: &Path| std::fs::read(world.join("uid.dat")).ok();
-            (id(&self.world)? != id(&main)?).then_some(main)
+        // Bukkit gives each world an id. A copy that was left beside the main world has that world's.
+        let id = |world: &Path| std::fs::read(world.join("uid.dat")).ok();
+        let is_run_beside = |main: &&PathBuf| {
+            id(&self.world).zip(id(main)).is_some_and(|(own, mains)| own != mains)
         };
-        main().unwrap_or_else(|| self.world.clone())
+        self.server_world.as_ref().filter(is_run_beside).unwrap_or(&self.world).clone()
     }
 
     /// [`Self::data_home`], once it is known to be a real world that can be written to.
@@ -185,10 +208,24 @@ impl Save {
                          so the changes go to {}",
                         home.display()
                     ));
+                } else if let Some(main) = &self.server_world {
+                    self.report.warn(format_args!(
+                        "the server runs {}, so it will not see changes to {}",
+                        main.display(),
+                        home.display()
+                    ));
                 }
                 return Ok(home);
             }
         };
         Err(Error::failure(format!("cannot write into {}: {reason}", self.path().display())))
     }
+}
+
+/// The world that the server in the folder above runs, unless that is `world` itself.
+fn other_world_of_server(world: &Path, files: &Files, report: &Report) -> Option<PathBuf> {
+    let world = world.canonicalize().ok()?;
+    let root = world.parent().filter(|root| files.holds(root))?;
+    let main = Server::at(root, files).inspect_err(|error| report.warn(error)).ok()??.world;
+    (main.join("level.dat").exists() && main.canonicalize().ok()? != world).then_some(main)
 }
