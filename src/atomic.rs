@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use tempfile::{PathPersistError, TempPath};
 
@@ -13,37 +13,99 @@ use crate::error::{Error, Result};
 /// How the name of an unfinished file starts.
 pub(crate) const DRAFT_PREFIX: &str = ".blockcam-draft-";
 
-/// Every unfinished file, so that an interrupt can sweep them up.
-static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// What an interrupt must sweep up.
+struct Unfinished {
+    drafts: BTreeSet<PathBuf>,
+    /// The folders that were made for drafts, and hold nothing finished yet.
+    folders: BTreeSet<PathBuf>,
+}
 
-fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+static UNFINISHED: Mutex<Unfinished> =
+    Mutex::new(Unfinished { drafts: BTreeSet::new(), folders: BTreeSet::new() });
+
+/// Shared by whatever is renaming files that belong together.
+static RENAMING: RwLock<()> = RwLock::new(());
+
+fn unfinished() -> MutexGuard<'static, Unfinished> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Unfinished {
+    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
+        let is_absent = |above: &&Path| !above.as_os_str().is_empty() && !above.exists();
+        self.folders.extend(folder.ancestors().take_while(is_absent).map(Path::to_owned));
+        fs::create_dir_all(folder).inspect_err(|_| self.remove_empty_folders(folder))
+    }
+
+    /// Of `folder` and those above it.
+    fn remove_empty_folders(&mut self, folder: &Path) {
+        for folder in folder.ancestors() {
+            if self.folders.contains(folder) && fs::remove_dir(folder).is_ok() {
+                self.folders.remove(folder);
+            }
+        }
+    }
 }
 
 /// Deletes every unfinished file, then calls `exit` while no new one can be started.
 pub(crate) fn abandon_drafts(exit: impl FnOnce()) {
-    let drafts = drafts();
-    for path in drafts.iter() {
+    let _no_renaming = RENAMING.write();
+    let unfinished = unfinished();
+    for path in &unfinished.drafts {
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+    }
+    for folder in unfinished.folders.iter().rev() {
+        let _ = fs::remove_dir(folder);
     }
     exit();
 }
 
+/// Makes [`abandon_drafts`] wait until `work` is done.
+pub(crate) fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _renaming = RENAMING.read();
+    work()
+}
+
 /// A file being written. Dropping it leaves the target as it was.
-///
-/// Make every draft of a command before committing the first, and a failure leaves no part behind.
 pub(crate) struct Draft {
     target: PathBuf,
     file: BufWriter<File>,
     temporary: Registered,
 }
 
-struct Registered(Option<TempPath>, PathBuf);
+/// A temporary file that an interrupt knows of.
+struct Registered {
+    /// `None` once it has been renamed.
+    file: Option<TempPath>,
+    path: PathBuf,
+}
+
+impl Registered {
+    /// Has `make` create a file under a free name in `folder`.
+    fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
+        let mut unfinished = unfinished();
+        unfinished.make_folder(folder)?;
+        let made = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, make);
+        let (made, file) =
+            made.inspect_err(|_| unfinished.remove_empty_folders(folder))?.into_parts();
+        let path = folder.join(file.file_name().unwrap_or_default());
+        unfinished.drafts.insert(path.clone());
+        Ok((made, Self { file: Some(file), path }))
+    }
+}
 
 impl Drop for Registered {
     fn drop(&mut self) {
-        drop(self.0.take());
-        drafts().remove(&self.1);
+        let mut unfinished = unfinished();
+        unfinished.drafts.remove(&self.path);
+        if let Some(file) = self.file.take() {
+            let _ = file.close();
+            unfinished.remove_empty_folders(folder_of(&self.path));
+        } else {
+            for folder in self.path.ancestors() {
+                unfinished.folders.remove(folder);
+            }
+        }
     }
 }
 
@@ -55,23 +117,13 @@ impl Draft {
             }
             // Renaming over a link would cut it; write to what it points at.
             let target = if target.is_symlink() { target.canonicalize()? } else { target.into() };
-            let folder = folder_of(&target);
-            fs::create_dir_all(folder)?;
-            let mut drafts = drafts();
             let create =
                 |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-            let (file, path) =
-                tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create)?.into_parts();
+            let (file, temporary) = Registered::new(folder_of(&target), create)?;
             if let Ok(replaced) = fs::metadata(&target) {
-                take_after(&path, &replaced);
+                take_after(&temporary.path, &replaced);
             }
-            let name = path.to_path_buf();
-            drafts.insert(name.clone());
-            Ok(Self {
-                target,
-                file: BufWriter::with_capacity(64 << 10, file),
-                temporary: Registered(Some(path), name),
-            })
+            Ok(Self { target, file: BufWriter::with_capacity(64 << 10, file), temporary })
         };
         start().map_err(|cause| Error::writing(target, cause))
     }
@@ -100,7 +152,7 @@ impl Draft {
 
     /// Where the unfinished file lies, for a writer that opens it by name.
     pub fn temporary_path(&self) -> &Path {
-        &self.temporary.1
+        &self.temporary.path
     }
 
     /// Makes sure that all of it is on the disk, and closes it. What goes into a save needs this.
@@ -139,7 +191,7 @@ pub(crate) struct Sealed {
 impl Sealed {
     /// See [`take_after`].
     pub fn take_after(&self, model: &fs::Metadata) {
-        take_after(&self.temporary.1, model);
+        take_after(&self.temporary.path, model);
     }
 
     /// Puts the file in place, replacing any other.
@@ -153,8 +205,52 @@ impl Sealed {
     }
 
     fn rename(mut self, rename: fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
-        let renamed = self.temporary.0.take().map_or(Ok(()), |path| rename(path, &self.target));
+        let renamed = self.temporary.file.take().map_or(Ok(()), |path| rename(path, &self.target));
         renamed.map_err(|cause| Error::writing(&self.target, cause.error))
+    }
+}
+
+/// Puts the files of one job in place with `commit`. If one fails, those before it are taken back.
+pub(crate) fn commit_all(files: Vec<Sealed>, commit: fn(Sealed) -> Result<()>) -> Result<()> {
+    uninterrupted(|| {
+        let mut done = Vec::new();
+        for file in files {
+            let former = Former::of(&file.target);
+            if let Err(error) = commit(file) {
+                done.into_iter().rev().for_each(Former::restore);
+                return Err(error);
+            }
+            done.push(former);
+        }
+        Ok(())
+    })
+}
+
+/// What lay at a path before a new file took it.
+enum Former {
+    Nothing(PathBuf),
+    File(Sealed),
+    /// On a file system without hard links.
+    NotKept,
+}
+
+impl Former {
+    fn of(target: &Path) -> Self {
+        if !target.exists() {
+            return Self::Nothing(target.to_owned());
+        }
+        match Registered::new(folder_of(target), |link| fs::hard_link(target, link)) {
+            Ok(((), temporary)) => Self::File(Sealed { target: target.to_owned(), temporary }),
+            Err(_) => Self::NotKept,
+        }
+    }
+
+    fn restore(self) {
+        let _ = match self {
+            Self::Nothing(path) => fs::remove_file(path).is_ok(),
+            Self::File(file) => file.commit().is_ok(),
+            Self::NotKept => false,
+        };
     }
 }
 
@@ -181,10 +277,10 @@ pub(crate) struct ScratchFolder {
 
 impl ScratchFolder {
     pub fn new() -> Result<Self> {
-        let mut drafts = drafts();
+        let mut unfinished = unfinished();
         let make = || tempfile::Builder::new().prefix("blockcam-").tempdir()?.keep().canonicalize();
         let path = make().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
-        drafts.insert(path.clone());
+        unfinished.drafts.insert(path.clone());
         Ok(Self { path })
     }
 
@@ -196,7 +292,7 @@ impl ScratchFolder {
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.path);
-        drafts().remove(&self.path);
+        unfinished().drafts.remove(&self.path);
     }
 }
 
@@ -220,6 +316,21 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A file's bytes, or `None` if there is no such file. Any other failure is an error.
+pub(crate) fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(|cause| Error::reading(path, cause)),
+    }
+}
+
+/// Whether Windows keeps this name for a device, so that no file can have it.
+pub(crate) fn is_device_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    matches!(name.as_str(), "con" | "prn" | "aux" | "nul")
+        || matches!(name.strip_suffix(char::is_numeric), Some("com" | "lpt"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -232,6 +343,28 @@ mod tests {
         drop(Draft::holding(&path, b"new").unwrap());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn dropped_drafts_take_their_folders_along() {
+        let folder = tempfile::tempdir().unwrap();
+        let drafts =
+            ["a/b/one", "a/b/two", "a/three"].map(|name| Draft::new(&folder.path().join(name)));
+        drop(drafts);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn files_that_belong_together_are_all_committed_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["replaced", "added", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&paths[0], b"old").unwrap();
+        let files = paths.iter().map(|path| Draft::holding(path, b"new")?.close());
+        let files = files.collect::<Result<_>>().unwrap();
+        fs::create_dir(&paths[2]).unwrap();
+        assert!(commit_all(files, Sealed::commit).unwrap_err().to_string().contains("blocked"));
+        assert_eq!(fs::read(&paths[0]).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 
     #[test]

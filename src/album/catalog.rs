@@ -1,26 +1,29 @@
 //! `blockcam/album.json`: the names of a save's pictures, with their ids and settings.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::key;
 use crate::datapack::wall::{self, Wall};
 use crate::error::{Error, Result};
 use crate::export::pack_files;
 use crate::export::transaction::Transaction;
 use crate::map_color::MAP_SIZE;
-use crate::raster;
 use crate::version::GameVersion;
 use crate::world::Save;
+use crate::{atomic, raster};
 
-pub(super) const FORMAT: u32 = 1;
+/// Of the album and of its history's steps. The album itself is as in format 1; its number keeps out
+/// builds that would change maps behind the history's back.
+pub(super) const FORMAT: u32 = 2;
+
+/// The most JSON in a step of the history.
+pub(super) const MAX_BYTES: usize = 256 << 20;
 
 const MAX_NAME_CHARS: usize = 100;
-
-/// With its prefix, a key must fit the 40 characters that old scoreboards allow.
-const MAX_KEY_CHARS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -54,11 +57,14 @@ impl Entry {
             .collect()
     }
 
+    pub fn wall(&self) -> Wall<'_> {
+        Wall { key: &self.key, columns: self.columns, frames: &self.frames, ticks: self.ticks }
+    }
+
     /// The file can be edited, and its keys go into paths and commands.
     pub(super) fn is_sound(&self) -> bool {
         let [columns, rows] = [self.columns, self.rows].map(u64::from);
-        key_from(&self.key) == self.key
-            && !self.key.is_empty()
+        key::is_valid(&self.key)
             && raster::check_size("", columns * u64::from(MAP_SIZE), rows * u64::from(MAP_SIZE))
                 .is_ok()
             && !self.frames.is_empty()
@@ -68,9 +74,14 @@ impl Entry {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Catalog {
+struct Stored<Pictures> {
     format: u32,
-    pub pictures: Vec<Entry>,
+    pictures: Pictures,
+}
+
+#[derive(Default)]
+pub(crate) struct Catalog {
+    by_name: BTreeMap<String, Entry>,
 }
 
 impl Catalog {
@@ -79,61 +90,52 @@ impl Catalog {
     }
 
     pub(super) fn read(home: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: u32,
-        }
         let path = Self::path(home);
-        let bytes = match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self { format: FORMAT, pictures: Vec::new() });
-            }
-            read => read.map_err(|cause| Error::reading(&path, cause))?,
-        };
-        let damaged = |cause: &dyn std::fmt::Display| {
+        let Some(json) = atomic::read_if_any(&path)? else { return Ok(Self::default()) };
+        let damaged = |cause: &dyn Display| {
             Error::reading(
                 &path,
                 format_args!("{cause}; mend it, or move it away to start a new album"),
             )
         };
-        check_format(
-            &path,
-            serde_json::from_slice::<Header>(&bytes).map_err(|cause| damaged(&cause))?.format,
-        )?;
-        let catalog: Self = serde_json::from_slice(&bytes).map_err(|cause| damaged(&cause))?;
-        match catalog.pictures.iter().find(|entry| !entry.is_sound()) {
-            Some(entry) => {
-                Err(damaged(&format_args!("the entry for \"{}\" makes no sense", entry.name)))
+        check_format(&path, &json)?;
+        let stored: Stored<Vec<Entry>> =
+            serde_json::from_slice(&json).map_err(|cause| damaged(&cause))?;
+        let mut catalog = Self::default();
+        for entry in stored.pictures {
+            let name = entry.name.clone();
+            if !entry.is_sound() {
+                return Err(damaged(&format_args!("the entry for \"{name}\" makes no sense")));
             }
-            None => Ok(catalog),
+            if catalog.set(&name, Some(entry)).is_some() {
+                return Err(damaged(&format_args!("it has two entries for \"{name}\"")));
+            }
         }
+        Ok(catalog)
     }
 
     /// Writes the album, and the data pack that follows from it.
-    pub(super) fn write(&self, transaction: &mut Transaction, version: GameVersion) {
-        let json = serde_json::to_vec_pretty(self).expect("plain data");
-        transaction.write(Self::path(transaction.home()), json);
-        let walls = self.pictures.iter().map(|entry| Wall {
-            key: &entry.key,
-            columns: entry.columns,
-            frames: &entry.frames,
-            ticks: entry.ticks,
-        });
-        pack_files::put(
-            transaction,
-            wall::PACK_NAME,
-            wall::pack(version, &walls.collect::<Vec<_>>()).as_ref(),
-        );
+    pub(super) fn write(&self, transaction: &mut Transaction, version: GameVersion) -> Result<()> {
+        let stored = Stored { format: FORMAT, pictures: Vec::from_iter(self.pictures()) };
+        let json = serde_json::to_vec_pretty(&stored).expect("plain data");
+        transaction.write(Self::path(transaction.home()), json)?;
+        let walls: Vec<_> = self.pictures().map(Entry::wall).collect();
+        pack_files::put(transaction, wall::PACK_NAME, wall::pack(version, &walls).as_ref())
+    }
+
+    /// In the order of their names.
+    pub fn pictures(&self) -> impl Iterator<Item = &Entry> {
+        self.by_name.values()
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Entry> {
-        self.pictures.iter().find(|entry| entry.name == name)
+        self.by_name.get(name)
     }
 
     /// The picture of that name, or an error that lists the others.
     pub fn find(&self, name: &str) -> Result<&Entry> {
         self.get(name.trim()).ok_or_else(|| {
-            let names: Vec<_> = self.pictures.iter().map(|entry| entry.name.as_str()).collect();
+            let names: Vec<_> = self.by_name.keys().map(String::as_str).collect();
             let held = if names.is_empty() {
                 "it is empty".to_owned()
             } else {
@@ -143,23 +145,18 @@ impl Catalog {
         })
     }
 
-    /// Replaces, adds or with `None` removes the entry of a name.
-    pub(super) fn set(&mut self, name: &str, entry: Option<Entry>) {
-        self.pictures.retain(|other| other.name != name);
-        self.pictures.extend(entry);
-        self.pictures.sort_by(|a, b| a.name.cmp(&b.name));
+    /// Replaces, adds or with `None` removes the entry of a name. Returns the old one.
+    pub(super) fn set(&mut self, name: &str, entry: Option<Entry>) -> Option<Entry> {
+        match entry {
+            Some(entry) => self.by_name.insert(name.to_owned(), entry),
+            None => self.by_name.remove(name),
+        }
     }
 
-    /// A key for a new name, which no other picture has.
-    pub(super) fn free_key(&self, name: &str) -> String {
-        let stem = Some(key_from(name))
-            .filter(|key| !key.is_empty())
-            .unwrap_or_else(|| "picture".to_owned());
-        let numbered = |number| {
-            format!("{}_{number}", stem[..stem.len().min(MAX_KEY_CHARS - 8)].trim_end_matches('_'))
-        };
-        let mut keys = [stem.clone()].into_iter().chain((2..).map(numbered));
-        keys.find(|key| self.pictures.iter().all(|entry| entry.key != *key)).unwrap_or_default()
+    /// The first id above the save's map files, its counter and the album's own maps.
+    pub fn next_free_id(&self, files: &BTreeSet<u32>, counter: Option<u32>) -> u64 {
+        let own = self.pictures().flat_map(Entry::owned_ids);
+        own.chain(files.last().copied()).chain(counter).max().map_or(0, |last| u64::from(last) + 1)
     }
 
     fn path(home: &Path) -> PathBuf {
@@ -167,14 +164,19 @@ impl Catalog {
     }
 }
 
-pub(super) fn check_format(path: &Path, format: u32) -> Result<()> {
-    if format > FORMAT {
-        return Err(Error::reading(
+/// Refuses the JSON of a later format, before its other keys are held against it.
+pub(super) fn check_format(path: &Path, json: &[u8]) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+    match serde_json::from_slice(json) {
+        Ok(Header { format }) if format > FORMAT => Err(Error::reading(
             path,
             format_args!("a newer blockcam wrote it, in format {format}; upgrade this one"),
-        ));
+        )),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// Any text will do as a name, since only its key reaches paths and commands.
@@ -188,20 +190,4 @@ pub(crate) fn check_name(name: &str) -> Result<String> {
         )));
     }
     Ok(name.trim().to_owned())
-}
-
-/// The name's ASCII letters, digits and hyphens, with `_` for each gap between them.
-fn key_from(name: &str) -> String {
-    let lower = name.to_ascii_lowercase();
-    let words: Vec<_> = lower
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
-        .filter(|word| !word.is_empty())
-        .collect();
-    let mut key = words.join("_");
-    key.truncate(MAX_KEY_CHARS);
-    let key = key.trim_end_matches('_');
-    // Windows has no files of these names.
-    let is_device = matches!(key, "con" | "prn" | "aux" | "nul")
-        || key.len() == 4 && matches!(key.trim_end_matches(char::is_numeric), "com" | "lpt");
-    if is_device { format!("{key}_map") } else { key.to_owned() }
 }

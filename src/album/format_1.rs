@@ -1,88 +1,55 @@
-//! `blockcam/undo.dat`: what the last install changed. It is written before any map is.
+//! Format 1's history: `blockcam/undo.dat`, which holds what the last install replaced.
 
 use std::path::{Path, PathBuf};
 
 use fastnbt::ByteArray;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::catalog::{self, Entry, FORMAT};
+use super::catalog::Entry;
+use super::step::{MapChange, Sides, Step};
 use crate::error::{Error, Result};
 use crate::nbt;
 
-pub(super) struct Journal {
-    pub name: String,
-    /// The album's entry before the install.
-    pub previous: Option<Entry>,
+#[derive(Deserialize)]
+struct Record {
+    name: String,
+    /// The album's entry before the install, as JSON.
+    previous: ByteArray,
     /// The ids that had no file.
-    pub created: Vec<u32>,
-    /// The files that were replaced, whole.
-    pub replaced: Vec<(u32, Vec<u8>)>,
+    created: Vec<u32>,
+    replaced: Vec<ReplacedMap>,
 }
 
 #[derive(Deserialize)]
-struct Header {
-    format: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    format: u32,
-    name: String,
-    /// JSON, as in the album. An NBT string would be too short for a long film's.
-    previous: ByteArray,
-    created: Vec<u32>,
-    replaced: Vec<StoredMap>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredMap {
+struct ReplacedMap {
     id: u32,
     file: ByteArray,
 }
 
-fn signed(bytes: &[u8]) -> ByteArray {
-    ByteArray::new(bytes.iter().map(|&byte| byte as i8).collect())
+pub(super) fn record_path(home: &Path) -> PathBuf {
+    home.join(super::FOLDER).join("undo.dat")
 }
 
-impl Journal {
-    pub fn path(home: &Path) -> PathBuf {
-        home.join(super::FOLDER).join("undo.dat")
-    }
+/// An empty file that lay there while an install was under way.
+pub(super) fn marker_path(home: &Path) -> PathBuf {
+    home.join(super::FOLDER).join("unfinished")
+}
 
-    pub fn read(home: &Path) -> Result<Option<Self>> {
-        let path = Self::path(home);
-        if !path.exists() {
-            return Ok(None);
-        }
-        catalog::check_format(&path, nbt::read_file::<Header>(&path)?.format)?;
-        let stored: Stored = nbt::read_file(&path)?;
-        let previous =
-            serde_json::from_slice::<Option<Entry>>(&nbt::unsigned(&stored.previous)).ok();
-        let previous = previous.filter(|previous| previous.as_ref().is_none_or(Entry::is_sound));
-        Ok(Some(Self {
-            name: stored.name,
-            previous: previous
-                .ok_or_else(|| Error::reading(&path, "its album entry makes no sense"))?,
-            created: stored.created,
-            replaced: stored
-                .replaced
-                .iter()
-                .map(|map| (map.id, nbt::unsigned(&map.file)))
-                .collect(),
-        }))
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        nbt::to_gzip(&Stored {
-            format: FORMAT,
-            name: self.name.clone(),
-            previous: signed(&serde_json::to_vec(&self.previous).expect("plain data")),
-            created: self.created.clone(),
-            replaced: self
-                .replaced
-                .iter()
-                .map(|(id, file)| StoredMap { id: *id, file: signed(file) })
-                .collect(),
-        })
-    }
+pub(super) fn read(home: &Path) -> Result<Step> {
+    let path = record_path(home);
+    let Record { name, previous, created, replaced } = nbt::read_file(&path)?;
+    let previous = serde_json::from_slice::<Option<Entry>>(&nbt::unsigned(&previous))
+        .ok()
+        .filter(|previous| previous.iter().all(|entry| entry.name == name && entry.is_sound()))
+        .ok_or_else(|| Error::reading(&path, "its album entry makes no sense"))?;
+    let created = created.into_iter().map(|id| (id, None));
+    let replaced = replaced.into_iter().map(|map| (map.id, Some(nbt::unsigned(&map.file))));
+    let maps = created.chain(replaced).map(|(id, before)| {
+        (id, MapChange { owner: name.clone(), file: Sides { before, after: None } })
+    });
+    Ok(Step {
+        maps: maps.collect(),
+        pictures: [(name, Sides { before: previous, after: None })].into(),
+        lacks_after: true,
+    })
 }

@@ -1,77 +1,75 @@
-//! The pictures that were installed in a save: putting them in, and taking them back.
+//! The pictures that were installed in a save, with a history to go back and forth in.
 
 mod catalog;
+mod editor;
+mod format_1;
+mod history;
 mod install;
-mod journal;
+mod key;
+mod step;
 #[cfg(test)]
 mod tests;
+mod tile_set;
 
 pub(crate) use catalog::{Catalog, Entry, check_name};
-pub(crate) use install::{Installed, Label, Reel, install};
+pub(crate) use editor::Moved;
+pub(crate) use install::{Install, Installed, install};
+pub(crate) use tile_set::TileSet;
 
-use self::journal::Journal;
+use self::editor::Editor;
+use self::history::Interrupted;
+use self::step::Side;
 use crate::error::{Error, Result};
-use crate::export::map_dat;
-use crate::export::transaction::Transaction;
 use crate::map_color::{MAP_SIZE, MapImage};
 use crate::world::Save;
-use crate::world::map_item::{MapFolder, MapItem};
+use crate::world::map_item::MapFolder;
 
 /// The folder inside a world that holds the album.
 const FOLDER: &str = "blockcam";
 
-/// What [`undo`] did.
-pub(crate) struct Undone {
-    pub name: String,
-    pub restored: Vec<u32>,
-    pub deleted: Vec<u32>,
-}
+/// A map's pixels take 16 KiB, and its banners and frames little more.
+const MAX_MAP_FILE_BYTES: usize = 16 << 20;
 
-/// Takes back the last install. The counter stays, so its ids are not handed out again.
-pub(crate) fn undo(save: &Save, dry_run: bool) -> Result<Undone> {
-    let mut transaction = Transaction::begin(save, dry_run)?;
-    let undone = plan_undo(save, &mut transaction)?;
-    transaction.commit().map(|()| undone)
-}
-
-fn plan_undo(save: &Save, transaction: &mut Transaction) -> Result<Undone> {
-    let (home, folder) = (transaction.home().to_owned(), save.maps());
-    let mut catalog = Catalog::read(&home)?;
-    let journal = Journal::read(&home)?.ok_or_else(|| {
-        Error::failure(format!("there is no install to undo in {}", save.path().display()))
-    })?;
-    let name = journal.name;
-
-    let mut restored = Vec::new();
-    for (id, bytes) in
-        journal.replaced.into_iter().filter(|&(id, _)| may_change(save, &folder, id, &name))
+/// The album, once a change that was interrupted has been rolled back.
+pub(crate) fn read(save: &Save) -> Result<Catalog> {
+    if Interrupted::is_in(&save.data_home())
+        && let Err(cause) = Editor::open(save, false)
     {
-        transaction.write(folder.map_path(id), bytes);
-        restored.push(id);
+        save.report().warn(format_args!(
+            "a change to the album was interrupted, and cannot be rolled back now: {cause}"
+        ));
     }
-    catalog.set(&name, journal.previous);
-    catalog.write(transaction, save.version());
-    let deleted = delete_maps(save, transaction, journal.created, &name);
-    transaction.remove(Journal::path(&home));
-    Ok(Undone { name, restored, deleted })
+    Catalog::of(save)
+}
+
+/// Takes back the newest step. The counter stays, so its ids are not handed out again.
+pub(crate) fn undo(save: &Save, dry_run: bool) -> Result<Moved> {
+    Editor::open(save, dry_run)?.move_toward(Side::Before)?.ok_or_else(|| {
+        Error::failure(format!("there is no install to undo in {}", save.path().display()))
+    })
+}
+
+/// Makes the step that was undone last again.
+pub(crate) fn redo(save: &Save, dry_run: bool) -> Result<Moved> {
+    Editor::open(save, dry_run)?.move_toward(Side::After)?.ok_or_else(|| {
+        Error::failure(format!("there is nothing to redo in {}", save.path().display()))
+    })
 }
 
 /// Forgets a picture and its functions. Returns the ids of the map files that were deleted.
 pub(crate) fn remove(save: &Save, name: &str, with_maps: bool, dry_run: bool) -> Result<Vec<u32>> {
-    let mut transaction = Transaction::begin(save, dry_run)?;
-    let home = transaction.home().to_owned();
-    let mut catalog = Catalog::read(&home)?;
-    let entry = catalog.find(name)?.clone();
-    if Journal::read(&home)
-        .is_ok_and(|journal| journal.is_some_and(|journal| journal.name == entry.name))
-    {
-        transaction.remove(Journal::path(&home));
+    let mut editor = Editor::open(save, dry_run)?;
+    let entry = editor.catalog.find(name)?.clone();
+    let mut deleted = Vec::new();
+    for id in if with_maps { entry.owned_ids() } else { Vec::new() } {
+        let file = editor.map_file(id)?;
+        if file.is_some() && editor.may_change(id, file.as_deref(), &entry.name) {
+            editor.set_map(id, &entry.name, file, None);
+            deleted.push(id);
+        }
     }
-    let ids = if with_maps { entry.owned_ids() } else { Vec::new() };
-    let deleted = delete_maps(save, &mut transaction, ids, &entry.name);
-    catalog.set(&entry.name, None);
-    catalog.write(&mut transaction, save.version());
-    transaction.commit().map(|()| deleted)
+    editor.set_entry(&entry.name, None);
+    editor.commit().map(|()| deleted)
 }
 
 /// A picture as its map files now hold it; for a film, its first frame.
@@ -83,29 +81,20 @@ pub(crate) fn show(save: &Save, entry: &Entry) -> Result<MapImage> {
     Ok(image)
 }
 
-fn delete_maps(
-    save: &Save,
-    transaction: &mut Transaction,
-    mut ids: Vec<u32>,
-    name: &str,
-) -> Vec<u32> {
-    let folder = save.maps();
-    ids.retain(|&id| folder.map_path(id).exists() && may_change(save, &folder, id, name));
-    ids.iter().for_each(|&id| transaction.remove(folder.map_path(id)));
-    ids
+/// `"cat"`, `"cat", "dog"`, or the first few and how many more.
+pub(crate) fn listed(names: &[String]) -> String {
+    const NAMED: usize = 5;
+    let quoted: Vec<_> = names.iter().take(NAMED).map(|name| format!("\"{name}\"")).collect();
+    match names.len() {
+        ..=NAMED => quoted.join(", "),
+        count => format!("{} and {} more", quoted.join(", "), count - NAMED),
+    }
 }
 
-/// Whether an id is free or still the picture's own. Warns if not.
-fn may_change(save: &Save, folder: &MapFolder, id: u32, name: &str) -> bool {
-    let path = folder.map_path(id);
-    let is_ours = !std::fs::metadata(&path).is_ok_and(|file| file.len() > 0)
-        || MapItem::read(&path)
-            .is_ok_and(|map| map.center == map_dat::center_for(name).map(i64::from));
-    if !is_ours {
-        save.report().warn(format_args!(
-            "{} is no longer a map of \"{name}\", so it is left alone",
-            path.display()
-        ));
-    }
-    is_ours
+fn counter(folder: &MapFolder) -> Result<Option<u32>> {
+    folder.counter().map_err(|error| {
+        Error::failure(format!(
+            "{error}; restore it from a backup, or delete it to go on from the highest map file"
+        ))
+    })
 }

@@ -10,13 +10,13 @@ use super::info::{id_ranges, record_options};
 use super::install::{functions, maps_json};
 use super::options::frame::ZoomArg;
 use super::outcome::{Outcome, counted};
-use crate::album::{self, Catalog, Entry};
+use crate::album::{self, Entry, Moved};
 use crate::error::Result;
 use crate::export::still;
 use crate::raster::Raster;
 use crate::world::Save;
 
-/// List, show, undo and remove the pictures that were installed in a save
+/// List, show, undo, redo and remove the pictures that were installed in a save
 #[derive(Subcommand)]
 pub(super) enum AlbumCommand {
     /// List the pictures with their ids and settings
@@ -31,8 +31,15 @@ pub(super) enum AlbumCommand {
         #[command(flatten)]
         zoom: ZoomArg,
     },
-    /// Take back the last install, restoring the pixels that it replaced
+    /// Take back the last install or removal; repeat it to go further back
     Undo {
+        save: PathBuf,
+        /// Say what would be done, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Make again what was undone last
+    Redo {
         save: PathBuf,
         /// Say what would be done, and write nothing
         #[arg(long)]
@@ -58,19 +65,12 @@ impl AlbumCommand {
             Self::List { save } => list(&open(&save)?),
             Self::Show { save, name, output, zoom } => show(&open(&save)?, &name, &output, zoom),
             Self::Undo { save, dry_run } => {
-                let undone = album::undo(&open(&save)?, dry_run)?;
                 let verb = if dry_run { "Would take back" } else { "Took back" };
-                let (name, restored, deleted) =
-                    (&undone.name, counted(undone.restored.len(), "map"), undone.deleted.len());
-                Ok(Outcome::default()
-                    .summary(format_args!(
-                        "{verb} the last install of \"{name}\": \
-                         {restored} restored, {deleted} deleted"
-                    ))
-                    .key("name", name)
-                    .key("restored", undone.restored)
-                    .key("deleted", undone.deleted)
-                    .key("dry_run", dry_run))
+                Ok(describe_move(verb, album::undo(&open(&save)?, dry_run)?, dry_run))
+            }
+            Self::Redo { save, dry_run } => {
+                let verb = if dry_run { "Would redo" } else { "Redid" };
+                Ok(describe_move(verb, album::redo(&open(&save)?, dry_run)?, dry_run))
             }
             Self::Remove { save, name, delete_maps, dry_run } => {
                 let deleted = album::remove(&open(&save)?, &name, delete_maps, dry_run)?;
@@ -90,8 +90,33 @@ impl AlbumCommand {
     }
 }
 
+fn describe_move(verb: &str, moved: Moved, dry_run: bool) -> Outcome {
+    let which = if moved.was_interrupted { "the interrupted" } else { "the" };
+    let deed = if moved.is_removal { "removal" } else { "install" };
+    Outcome::default()
+        .summary(format_args!(
+            "{verb} {which} {deed} of {}: {} restored, {} deleted",
+            album::listed(&moved.names),
+            counted(moved.restored.len(), "map"),
+            moved.deleted.len()
+        ))
+        .summary(format_args!(
+            "From there, `album undo` goes {} back and `album redo` {} forward",
+            counted(moved.undo_steps, "step"),
+            moved.redo_steps
+        ))
+        .key("name", moved.names.first())
+        .key("names", &moved.names)
+        .key("restored", moved.restored)
+        .key("deleted", moved.deleted)
+        .key("undo_steps", moved.undo_steps)
+        .key("redo_steps", moved.redo_steps)
+        .key("dry_run", dry_run)
+}
+
 fn list(save: &Save) -> Result<Outcome> {
-    let pictures = Catalog::of(save)?.pictures;
+    let catalog = album::read(save)?;
+    let pictures: Vec<_> = catalog.pictures().collect();
     let mut outcome = Outcome::default()
         .key("pictures", pictures.iter().map(|entry| to_json(save, entry)).collect::<Vec<_>>());
     if pictures.is_empty() {
@@ -136,7 +161,7 @@ fn to_json(save: &Save, entry: &Entry) -> serde_json::Value {
 
 fn show(save: &Save, name: &str, output: &Path, zoom: ZoomArg) -> Result<Outcome> {
     still::Format::of(output)?;
-    let catalog = Catalog::of(save)?;
+    let catalog = album::read(save)?;
     let entry = catalog.find(name)?;
     let picture = Raster::Map(album::show(save, entry)?);
     let zoom = zoom.for_size(picture.size())?;

@@ -143,10 +143,8 @@ fn distinct_names(entities: &[Entity]) -> Vec<String> {
 fn file_name(name: &str) -> String {
     let harmless = |c: char| if c.is_alphanumeric() || matches!(c, ' ' | '-') { c } else { '_' };
     let name: String = name.chars().take(MAX_NAME_CHARS).map(harmless).collect();
-    let (name, lower) = (name.trim(), name.trim().to_lowercase());
-    let is_device = matches!(lower.as_str(), "con" | "prn" | "aux" | "nul")
-        || matches!(lower.strip_suffix(char::is_numeric), Some("com" | "lpt"));
-    if name.is_empty() || name.starts_with('-') || is_device {
+    let name = name.trim();
+    if name.is_empty() || name.starts_with('-') || crate::atomic::is_device_name(name) {
         format!("_{name}")
     } else {
         name.to_owned()

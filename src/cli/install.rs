@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::Session;
 use super::info::id_ranges;
 use super::outcome::{Outcome, counted, path_text};
-use crate::album::{self, Entry, Installed, Label, Reel};
+use crate::album::{self, Entry, Install, Installed, TileSet};
 use crate::datapack::item;
 use crate::error::Result;
 use crate::version::GameVersion;
@@ -47,22 +47,16 @@ impl InstallArgs {
     pub fn install(
         &self,
         save: &Save,
-        reel: &Reel,
+        tiles: TileSet,
         source: &Path,
         settings: Option<Value>,
     ) -> Result<Outcome> {
         let source =
             source.file_name().unwrap_or(source.as_os_str()).to_string_lossy().into_owned();
-        let label =
-            Label { name: self.name.clone(), source, settings: settings.unwrap_or_default() };
-        let Installed { entry, new_ids, former_size } =
-            album::install(save, reel, label, self.dry_run)?;
-        if let Some([columns, rows]) = former_size {
-            let name = &entry.name;
-            save.report().note(format_args!(
-                "\"{name}\" was {columns}x{rows} maps, so it takes new ids; the old maps stay"
-            ));
-        }
+        let settings = settings.unwrap_or_default();
+        let picture = Install { tiles, name: self.name.clone(), source, settings };
+        let Installed { entry, new_ids } =
+            album::install(save, vec![picture], self.dry_run)?.remove(0)?;
 
         let ids: BTreeSet<u32> = entry.frames.iter().flatten().copied().collect();
         let verb = if self.dry_run { "Would install" } else { "Installed" };

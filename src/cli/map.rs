@@ -10,7 +10,7 @@ use super::each::{Parts, Repeatable};
 use super::install::{InstallArgs, describe_maps};
 use super::options::PictureArgs;
 use super::outcome::{Outcome, counted};
-use crate::album::Reel;
+use crate::album::TileSet;
 use crate::error::Result;
 use crate::export::map_dat;
 use crate::map_color::MapImage;
@@ -54,7 +54,7 @@ impl Repeatable for MapArgs {
         let image = self.picture.to_map_colors(&capture.raster, version, purpose);
         Ok(outcome.and(match &target {
             Some(save) => {
-                self.install.install(save, &Reel::still(&image), &self.source, capture.record)?
+                self.install.install(save, TileSet::still(&image), &self.source, capture.record)?
             }
             None => self.write_loose(&image, turn, version, session)?,
         }))

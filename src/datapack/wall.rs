@@ -8,6 +8,7 @@ use crate::version::GameVersion;
 pub(crate) const PACK_NAME: &str = "blockcam";
 
 /// A picture or a film, as the pack sees it.
+#[derive(PartialEq)]
 pub(crate) struct Wall<'a> {
     /// Lower-case letters, digits, `_` and `-` only: it goes into paths and commands as it is.
     pub key: &'a str,

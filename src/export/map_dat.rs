@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use fastnbt::{ByteArray, Value};
 use serde::Serialize;
 
-use crate::atomic::Draft;
+use crate::atomic::{self, Draft, Sealed};
 use crate::error::{Error, Result};
 use crate::map_color::{MAP_SIZE, MapImage};
 use crate::nbt;
@@ -131,7 +131,7 @@ pub(crate) fn write_loose(
             Draft::holding(path, &map_file(tile, folder.version, center_for("")))?.seal()
         };
         let drafts: Vec<_> = paths.iter().zip(tiles).map(draft).collect::<Result<_>>()?;
-        drafts.into_iter().try_for_each(|draft| draft.commit_new())?;
+        atomic::commit_all(drafts, Sealed::commit_new)?;
     }
     Ok(ids)
 }

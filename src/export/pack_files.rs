@@ -1,29 +1,66 @@
-//! Puts a generated data pack into a world, or takes it out.
+//! Puts a generated data pack into a world, or takes it out. Files that someone else put into its
+//! folder are neither deleted nor replaced.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::transaction::Transaction;
 use crate::atomic::DRAFT_PREFIX;
 use crate::datapack::{DataPack, GENERATED_MARK};
+use crate::error::{Error, Result};
 
-/// Makes `datapacks/<folder>` hold just this pack, or with `None` no pack. Functions that someone
-/// else added to the folder are left alone.
-pub(crate) fn put(transaction: &mut Transaction, folder: &str, pack: Option<&DataPack>) {
-    let root = transaction.home().join("datapacks").join(folder);
-    let wanted: Vec<_> = pack
-        .iter()
-        .flat_map(|pack| pack.files())
-        .map(|(path, text)| (root.join(path), text))
-        .collect();
-    let mut stale = files_under(&root);
-    let kept: std::collections::HashSet<_> = wanted.iter().map(|(path, _)| path).collect();
-    stale.retain(|path| !kept.contains(path) && is_ours(path, &root));
-    for (path, text) in wanted {
-        transaction.write(path, text.into());
+/// Enough for the mark of a function, and for the whole of a tag that calls one.
+const HEAD_BYTES: u64 = 4096;
+
+/// Makes `datapacks/<name>` hold this pack, or with `None` no pack. The name is also its namespace.
+pub(crate) fn put(
+    transaction: &mut Transaction,
+    name: &str,
+    pack: Option<&DataPack>,
+) -> Result<()> {
+    let root = transaction.home().join("datapacks").join(name);
+    let description = root.join("pack.mcmeta");
+    let mut ours = BTreeMap::new();
+    let mut theirs = BTreeMap::new();
+    for path in files_under(&root).into_iter().filter(|path| *path != description) {
+        let head = head_of(&path)?;
+        if is_ours(&path, &head, name) {
+            ours.insert(path, head)
+        } else {
+            theirs.insert(path, head)
+        };
     }
-    stale.into_iter().for_each(|path| transaction.remove(path));
+
+    for (inner, text) in pack.iter().flat_map(|pack| pack.files()) {
+        let path = root.join(inner);
+        ours.remove(&path);
+        match theirs.get(&path) {
+            None => transaction.write(path, text.into())?,
+            Some(edited) if is_extended_tag(edited, text) => {}
+            Some(_) => {
+                return Err(Error::failure(format!(
+                    "{} is not as blockcam wrote it, and would be replaced; move it away first",
+                    path.display()
+                )));
+            }
+        }
+    }
+    // Without it the game would no longer load what others have added.
+    if pack.is_none() && theirs.is_empty() {
+        transaction.remove(description)?;
+    }
+    for path in ours.into_keys() {
+        if is_draft(&path) {
+            transaction.discard(path);
+        } else {
+            transaction.remove(path)?;
+        }
+    }
+    Ok(())
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -32,16 +69,39 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
         Ok(kind) if kind.is_dir() => files_under(&entry.path()),
         _ => vec![entry.path()],
     };
-    let mut paths: Vec<_> = entries.flat_map(expand).collect();
-    paths.sort();
-    paths
+    entries.flat_map(expand).filter(|path| path.is_file()).collect()
 }
 
-fn is_ours(path: &Path, root: &Path) -> bool {
-    let mut head = [0; GENERATED_MARK.len()];
-    path == root.join("pack.mcmeta")
-        || path.starts_with(root.join("data/minecraft/tags"))
-        || path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
-        || File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-            && head == GENERATED_MARK.as_bytes()
+fn head_of(path: &Path) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
+        .map_err(|cause| Error::reading(path, cause))?;
+    Ok(head)
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+}
+
+fn is_ours(path: &Path, head: &[u8], namespace: &str) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    match path.extension().and_then(|ending| ending.to_str()) {
+        Some("mcfunction") => head.starts_with(GENERATED_MARK.as_bytes()),
+        // The tags through which the game calls us on `load` and on each `tick`.
+        Some("json") => tag_values(head) == [Value::from(format!("{namespace}:internal/{name}"))],
+        _ => is_draft(path),
+    }
+}
+
+/// Whether a tag has all of our values, beside someone else's.
+fn is_extended_tag(edited: &[u8], ours: &str) -> bool {
+    let wanted = tag_values(ours.as_bytes());
+    let present = tag_values(edited);
+    !wanted.is_empty() && wanted.iter().all(|value| present.contains(value))
+}
+
+fn tag_values(json: &[u8]) -> Vec<Value> {
+    let tag: Value = serde_json::from_slice(json).unwrap_or_default();
+    tag["values"].as_array().cloned().unwrap_or_default()
 }

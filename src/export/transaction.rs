@@ -1,7 +1,8 @@
 //! Changes to a world, made so that it is sound whenever they stop.
 //!
 //! First every new file is written and synced under a temporary name, so a full disk changes nothing.
-//! Then the files are renamed into place in the order given, so a kill leaves a prefix of the changes.
+//! Then the files are renamed into place in the order given. If one fails, those before it are put
+//! back; a kill leaves a prefix of the changes.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
@@ -14,16 +15,25 @@ use crate::report::Report;
 use crate::version::GameVersion;
 use crate::world::{Save, WorldLock};
 
-enum Change {
-    Create(Vec<u8>),
-    Replace(Vec<u8>),
-    Remove,
+struct Change {
+    path: PathBuf,
+    /// `None` where there is no file.
+    old: Option<Vec<u8>>,
+    new: Option<Vec<u8>>,
+}
+
+/// What is still to be committed.
+#[derive(Default)]
+struct Plan {
+    changes: Vec<Change>,
+    last_rename: Option<[PathBuf; 2]>,
+    litter: Vec<PathBuf>,
 }
 
 pub(crate) struct Transaction {
     /// The world whose `data` and `datapacks` the game uses.
     home: PathBuf,
-    changes: Vec<(PathBuf, Change)>,
+    plan: Plan,
     /// `None` in a dry run.
     lock: Option<WorldLock>,
     report: Report,
@@ -32,7 +42,8 @@ pub(crate) struct Transaction {
 impl Transaction {
     /// Locks the world. Read what the changes depend on only after this.
     pub fn begin(save: &Save, dry_run: bool) -> Result<Self> {
-        let (home, report) = (save.writable_home()?, save.report().clone());
+        let home = save.writable_home()?;
+        let report = save.report().clone();
         let lock = if dry_run { None } else { Some(WorldLock::take(&home)?) };
         if dry_run && let Err(refusal) = WorldLock::check_free(&home) {
             report.warn(refusal);
@@ -44,99 +55,161 @@ impl Transaction {
                 save.version()
             ));
         }
-        Ok(Self { home, changes: Vec::new(), lock, report })
+        Ok(Self { home, plan: Plan::default(), lock, report })
     }
 
     pub fn home(&self) -> &Path {
         &self.home
     }
 
-    /// Adds a file. It is an error if one of that name appears meanwhile.
-    pub fn create(&mut self, path: PathBuf, bytes: Vec<u8>) {
-        self.changes.push((path, Change::Create(bytes)));
+    pub fn is_dry_run(&self) -> bool {
+        self.lock.is_none()
     }
 
-    /// Adds or replaces a file, unless it holds these bytes already.
-    pub fn write(&mut self, path: PathBuf, bytes: Vec<u8>) {
-        if !fs::read(&path).is_ok_and(|old| old == bytes) {
-            self.changes.push((path, Change::Replace(bytes)));
-        }
-    }
-
-    /// Deletes a file if there is one, and the folders that this empties.
-    pub fn remove(&mut self, path: PathBuf) {
-        self.changes.push((path, Change::Remove));
-    }
-
-    /// Makes the changes, unless this is a dry run.
-    pub fn commit(self) -> Result<()> {
-        self.commit_with(|| Ok(()))
-    }
-
-    /// `before_step` is called before each write, rename and removal, and can make it fail.
-    pub fn commit_with(self, mut before_step: impl FnMut() -> io::Result<()>) -> Result<()> {
-        if self.lock.is_none() {
-            return Ok(());
-        }
-        let mut step = |path: &Path| before_step().map_err(|cause| Error::writing(path, cause));
-        let mut folders = Folders { home: &self.home, models: BTreeMap::new(), made: Vec::new() };
-        let staged = self.stage(&mut folders, &mut step).inspect_err(|_| folders.remove_made())?;
-
-        let mut changes = self.changes.iter().zip(staged).peekable();
-        let mut is_first = true;
-        while let Some(((path, change), file)) = changes.next() {
-            step(path)?;
-            match (change, file) {
-                (Change::Create(_), Some(file)) => file.commit_new()?,
-                (_, Some(file)) => file.commit()?,
-                (_, None) => self.delete(path)?,
-            }
-            // Syncing keeps the order through a power cut: the first change before all others, and
-            // each folder's before the next folder's.
-            if is_first
-                || changes.peek().is_none_or(|((next, _), _)| next.parent() != path.parent())
-            {
-                let _ = File::open(atomic::folder_of(path)).and_then(|folder| folder.sync_all());
-            }
-            is_first = false;
+    /// Gives a file these bytes, or with `None` deletes it. Where there is no file now, one that
+    /// appears meanwhile is never replaced.
+    pub fn set(&mut self, path: PathBuf, new: Option<Vec<u8>>) -> Result<()> {
+        let old = atomic::read_if_any(&path)?;
+        if old != new {
+            self.plan.changes.push(Change { path, old, new });
         }
         Ok(())
     }
 
-    fn stage(
-        &self,
-        folders: &mut Folders,
-        step: &mut impl FnMut(&Path) -> Result<()>,
-    ) -> Result<Vec<Option<Sealed>>> {
-        let stage = |(done, (path, change)): (u64, &(PathBuf, Change))| {
-            let (Change::Create(bytes) | Change::Replace(bytes)) = change else { return Ok(None) };
-            step(path)?;
+    pub fn write(&mut self, path: PathBuf, bytes: Vec<u8>) -> Result<()> {
+        self.set(path, Some(bytes))
+    }
+
+    pub fn remove(&mut self, path: PathBuf) -> Result<()> {
+        self.set(path, None)
+    }
+
+    /// Renames a file after all other changes, so that its name tells whether they were all made.
+    pub fn end_with_rename(&mut self, from: PathBuf, to: PathBuf) {
+        self.plan.last_rename = Some([from, to]);
+    }
+
+    /// Deletes a file once the changes are made. It does no harm if that fails.
+    pub fn discard(&mut self, path: PathBuf) {
+        self.plan.litter.push(path);
+    }
+
+    /// Makes the changes given so far, unless this is a dry run. The world stays locked.
+    pub fn commit(&mut self) -> Result<()> {
+        let plan = std::mem::take(&mut self.plan);
+        let Some(lock) = &mut self.lock else { return Ok(()) };
+        let mut folders = Folders { home: &self.home, models: BTreeMap::new(), made: Vec::new() };
+        let made = plan.stage(&mut folders, &self.report).and_then(|staged| {
+            lock.keep_game_out()?;
+            atomic::uninterrupted(|| plan.apply(staged))
+        });
+        made.inspect_err(|_| folders.remove_made())?;
+        plan.tidy(&self.home);
+        Ok(())
+    }
+}
+
+impl Plan {
+    /// The new file of each change that has one.
+    fn stage(&self, folders: &mut Folders, report: &Report) -> Result<Vec<Option<Sealed>>> {
+        let mut staged = Vec::new();
+        for Change { path, old, new } in &self.changes {
+            let Some(bytes) = new else {
+                staged.push(None);
+                continue;
+            };
             let model = folders.prepare(path).map_err(|cause| Error::writing(path, cause))?;
-            let file = Draft::holding(path, bytes)?.seal()?;
-            if !path.exists() {
+            let file = sealed(path, bytes)?;
+            if old.is_none() {
                 file.take_after(model);
             }
-            self.report.progress("Writing", done, self.changes.len() as u64);
-            Ok(Some(file))
-        };
-        (1..).zip(&self.changes).map(stage).collect()
+            staged.push(Some(file));
+            report.progress("Writing", staged.len() as u64, self.changes.len() as u64);
+        }
+        Ok(staged)
     }
 
-    fn delete(&self, path: &Path) -> Result<()> {
-        match fs::remove_file(path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                return Err(Error::writing(path, cause));
-            }
-            _ => {}
+    fn apply(&self, staged: Vec<Option<Sealed>>) -> Result<()> {
+        let mut made = Vec::new();
+        let result = self.rename_all(staged, &mut made);
+        if result.is_err() {
+            // Stopping at the first that cannot be put back leaves a prefix, as a kill would.
+            let _ = made.into_iter().rev().try_for_each(|(change, model)| change.revert(model));
         }
-        // The world's own folders stay, even when empty.
-        let inner = path
-            .ancestors()
-            .skip(1)
-            .take_while(|folder| folder.parent() != Some(&self.home) && *folder != self.home);
-        let _ = inner.into_iter().try_for_each(fs::remove_dir);
+        result
+    }
+
+    /// Lists in `made` each change that was made, with the owner and mode of its old file.
+    fn rename_all<'a>(
+        &'a self,
+        staged: Vec<Option<Sealed>>,
+        made: &mut Vec<(&'a Change, Option<Metadata>)>,
+    ) -> Result<()> {
+        for (at, (change, file)) in self.changes.iter().zip(staged).enumerate() {
+            let model = fs::metadata(&change.path).ok();
+            change.make(file)?;
+            made.push((change, model));
+            // Syncing keeps the order through a power cut: each folder's changes before the next's.
+            let next = self.changes.get(at + 1);
+            if next.is_none_or(|next| next.path.parent() != change.path.parent()) {
+                sync_folder_of(&change.path);
+            }
+        }
+        if let Some([from, to]) = &self.last_rename {
+            faults::next()
+                .and_then(|()| fs::rename(from, to))
+                .map_err(|cause| Error::writing(to, cause))?;
+            sync_folder_of(to);
+        }
         Ok(())
     }
+
+    /// Deletes the litter, and the folders that the changes emptied.
+    fn tidy(&self, home: &Path) {
+        for path in &self.litter {
+            let _ = delete(path);
+        }
+        let deleted = self.changes.iter().filter(|change| change.new.is_none());
+        for path in deleted.map(|change| &change.path).chain(&self.litter) {
+            // The world's own folders stay, even when empty.
+            let is_inner = |folder: &&Path| folder.parent() != Some(home) && *folder != home;
+            let _ = path.ancestors().skip(1).take_while(is_inner).try_for_each(fs::remove_dir);
+        }
+    }
+}
+
+impl Change {
+    fn make(&self, file: Option<Sealed>) -> Result<()> {
+        let Some(file) = file else { return delete(&self.path) };
+        faults::next().map_err(|cause| Error::writing(&self.path, cause))?;
+        if self.old.is_some() { file.commit() } else { file.commit_new() }
+    }
+
+    fn revert(&self, model: Option<Metadata>) -> Result<()> {
+        let Some(old) = &self.old else { return delete(&self.path) };
+        let file = sealed(&self.path, old)?;
+        if let Some(model) = model {
+            file.take_after(&model);
+        }
+        file.commit()
+    }
+}
+
+fn sealed(path: &Path, bytes: &[u8]) -> Result<Sealed> {
+    faults::next().map_err(|cause| Error::writing(path, cause))?;
+    Draft::holding(path, bytes)?.seal()
+}
+
+fn delete(path: &Path) -> Result<()> {
+    match faults::next().and_then(|()| fs::remove_file(path)) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::writing(path, cause)),
+        _ => Ok(()),
+    }
+}
+
+/// Not every system can.
+fn sync_folder_of(path: &Path) {
+    let _ = File::open(atomic::folder_of(path)).and_then(|folder| folder.sync_all());
 }
 
 /// The folders that are written to.
@@ -186,5 +259,45 @@ impl Folders<'_> {
 
     fn remove_made(&self) {
         self.made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+/// Called before each write, rename and removal, so that a test can make any of them fail.
+pub(crate) mod faults {
+    #[cfg(not(test))]
+    pub(super) fn next() -> std::io::Result<()> {
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub(crate) use injected::{next, with_failing};
+
+    #[cfg(test)]
+    mod injected {
+        use std::cell::{Cell, RefCell};
+        use std::io;
+        use std::ops::Range;
+
+        thread_local! {
+            static FAILING: RefCell<Range<usize>> = const { RefCell::new(0..0) };
+            static COUNT: Cell<usize> = const { Cell::new(0) };
+        }
+
+        pub(crate) fn next() -> io::Result<()> {
+            let number = COUNT.replace(COUNT.get() + 1);
+            let fails = FAILING.with_borrow(|failing| failing.contains(&number));
+            if fails { Err(io::Error::other("an injected fault")) } else { Ok(()) }
+        }
+
+        /// Runs `work` while the operations with these numbers fail. Also says whether any did.
+        pub(crate) fn with_failing<T>(
+            failing: Range<usize>,
+            work: impl FnOnce() -> T,
+        ) -> (T, bool) {
+            COUNT.set(0);
+            FAILING.set(failing);
+            let result = work();
+            (result, COUNT.get() > FAILING.take().start)
+        }
     }
 }

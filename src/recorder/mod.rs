@@ -21,7 +21,13 @@ pub(crate) fn folder(save: &Save) -> PathBuf {
 }
 
 pub(crate) fn is_installed(save: &Save) -> bool {
-    folder(save).join("pack.mcmeta").exists()
+    // The pack's description outlasts it if someone has added files of their own.
+    let folder = folder(save);
+    let functions = folder.join("data").join(NAMESPACE);
+    folder.join("pack.mcmeta").exists()
+        && ["function", "functions"]
+            .iter()
+            .any(|name| functions.join(name).join("internal").exists())
 }
 
 /// Writes the pack for the save's version, over an older one if there is any.
@@ -39,7 +45,7 @@ pub(crate) fn install(save: &Save, dry_run: bool) -> Result<()> {
     let dimensions: BTreeSet<_> = usual.iter().chain(own).map(DimensionId::as_str).collect();
     let pack = recorder::pack(save.version(), &Vec::from_iter(dimensions));
     let mut transaction = Transaction::begin(save, dry_run)?;
-    pack_files::put(&mut transaction, NAMESPACE, Some(&pack));
+    pack_files::put(&mut transaction, NAMESPACE, Some(&pack))?;
     transaction.commit()
 }
 
@@ -47,6 +53,6 @@ pub(crate) fn install(save: &Save, dry_run: bool) -> Result<()> {
 pub(crate) fn remove(save: &Save, dry_run: bool) -> Result<bool> {
     let mut transaction = Transaction::begin(save, dry_run)?;
     let was_installed = is_installed(save);
-    pack_files::put(&mut transaction, NAMESPACE, None);
+    pack_files::put(&mut transaction, NAMESPACE, None)?;
     transaction.commit().map(|()| was_installed)
 }

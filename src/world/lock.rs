@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::atomic;
 use crate::error::{Error, ErrorKind, Result};
@@ -10,27 +10,41 @@ use crate::error::{Error, ErrorKind, Result};
 /// Held until dropped. Nothing else in this process may open `session.lock` meanwhile: closing any
 /// handle to it releases the lock.
 pub(crate) struct WorldLock {
+    world: PathBuf,
     // Fields drop in order, so the next blockcam in the queue finds the session free.
-    _session: File,
+    session: Option<File>,
     _queue: Option<File>,
 }
 
 impl WorldLock {
+    /// Creates no file. A world without `session.lock` is not open, but only [`Self::keep_game_out`]
+    /// keeps it so.
     pub fn take(world: &Path) -> Result<Self> {
         let queue = wait_for_other_copies(world);
-        let path = world.join("session.lock");
+        let mut lock = Self { world: world.to_owned(), session: None, _queue: queue };
+        if world.join("session.lock").exists() {
+            lock.keep_game_out()?;
+        }
+        Ok(lock)
+    }
+
+    pub fn keep_game_out(&mut self) -> Result<()> {
+        if self.session.is_some() {
+            return Ok(());
+        }
+        let path = self.world.join("session.lock");
         let is_new = !path.exists();
         // Never truncated or written: before 1.16 the game stops saving if the contents change.
         let session = File::options().write(true).create(true).truncate(false).open(&path);
         let session = session.map_err(|cause| Error::writing(&path, cause))?;
-        if let (true, Ok(model)) = (is_new, fs::metadata(world.join("level.dat"))) {
+        if let (true, Ok(model)) = (is_new, fs::metadata(self.world.join("level.dat"))) {
             atomic::take_after(&path, &model);
         }
-        match try_lock(&session) {
-            Ok(true) => Ok(Self { _session: session, _queue: queue }),
-            Ok(false) => Err(open_in_the_game(world)),
-            Err(cause) => Err(Error::writing(&path, cause)),
+        if !try_lock(&session).map_err(|cause| Error::writing(&path, cause))? {
+            return Err(open_in_the_game(&self.world));
         }
+        self.session = Some(session);
+        Ok(())
     }
 
     /// Fails if the game has the world open. It changes no file.

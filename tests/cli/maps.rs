@@ -197,7 +197,83 @@ fn a_name_updates_its_maps_in_place_and_undo_restores_them() {
     sandbox.run("album undo save");
     assert_eq!(sandbox.snapshot("save/data"), first);
     assert_eq!(sandbox.json("album list save")["pictures"][0]["source"], "a.png");
+    assert!(sandbox.run("album undo save").stdout.contains("install of \"hall\""));
     sandbox.refuses("album undo save", "no install to undo");
+    sandbox.run("album redo save");
+    assert_eq!(sandbox.snapshot("save/data"), first);
+    sandbox.run("album redo save");
+    sandbox.refuses("album redo save", "nothing to redo");
+}
+
+#[test]
+fn a_removal_can_be_undone() {
+    let sandbox = furnished(3955);
+    install(&sandbox, "a.png --name hall");
+    let before = [sandbox.snapshot("save/data"), sandbox.snapshot("save/datapacks")];
+    sandbox.run("album remove save hall --delete-maps");
+    assert!(sandbox.run("album undo save").stdout.contains("removal of \"hall\""));
+    assert!([sandbox.snapshot("save/data"), sandbox.snapshot("save/datapacks")] == before);
+}
+
+#[test]
+fn a_refusal_leaves_not_even_a_lock_file() {
+    furnished(3955).refuses("album undo save", "no install to undo");
+}
+
+#[test]
+fn files_of_the_user_in_our_packs_are_kept() {
+    let sandbox = furnished(3955);
+    install(&sandbox, "a.png --name a");
+    sandbox.run("recorder install save");
+    let tick = r#"{"values": ["blockcam_recorder:internal/tick", "mine:tick"]}"#;
+    let theirs = [
+        ("blockcam/data/minecraft/tags/block/mine.json", r#"{"values": []}"#),
+        ("blockcam/data/minecraft/tags/function/load.json", r#"{"values": ["mine:load"]}"#),
+        ("blockcam/data/blockcam/function/hang/b.mcfunction", "say mine"),
+        ("blockcam_recorder/data/minecraft/tags/function/tick.json", tick),
+    ]
+    .map(|(name, text)| (format!("save/datapacks/{name}"), text));
+    theirs.iter().for_each(|(name, text)| sandbox.write(name, text));
+    sandbox.refuses("map b.png --into save --name b", "b.mcfunction");
+    for command in [
+        "map b.png --into save --name a",
+        "album remove save a",
+        "recorder install save",
+        "recorder remove save",
+    ] {
+        sandbox.run(command);
+        assert!(
+            theirs.iter().all(|(name, text)| sandbox.read(name) == text.as_bytes()),
+            "{command}"
+        );
+    }
+    assert!(sandbox.path("save/datapacks/blockcam/pack.mcmeta").exists());
+    assert_eq!(sandbox.json("recorder list save")["installed"], false);
+}
+
+#[test]
+fn a_server_is_never_guessed_at() {
+    let sandbox = furnished(3955);
+    for world in ["world", "main"] {
+        meadow(3955).save(&sandbox.path(&format!("server/{world}")));
+    }
+    sandbox.write("server/server.properties", "level-name=gone");
+    sandbox.refuses("map a.png --into server", "level-name \"gone\"");
+    sandbox.write("server/server.properties", "level-name = main");
+    assert!(sandbox.run("map a.png --into server").stderr.contains("and not world"));
+    assert!(!sandbox.path("server/world/data").exists());
+    assert!(sandbox.run("map a.png --into server/world").stderr.contains("will not see"));
+    sandbox.write("server/server.properties", "level-name=../save");
+    sandbox.run("map a.png --into server");
+    assert!(sandbox.path("save/data/map_0.dat").exists());
+
+    sandbox.write("server/server.properties", "level-name=main");
+    for nether in ["main/DIM-1", "main_nether/DIM-1"] {
+        meadow(3955).save(&sandbox.path(&format!("server/{nether}")));
+        fs::remove_file(sandbox.path(&format!("server/{nether}/level.dat"))).unwrap();
+    }
+    let said = sandbox.run("render server --dimension nether -o a.bmp").stderr.replace('\\', "/");
+    assert!(said.contains("main_nether/DIM-1/region, and not from server/main/DIM-1"), "{said}");
 }
 
 #[test]
@@ -241,16 +317,60 @@ fn an_id_that_someone_else_now_has_is_left_alone() {
     }
 }
 
-#[test]
-fn an_album_of_format_1_still_opens() {
+/// A save with one of the albums under `tests/fixtures`.
+fn with_album(fixture: &str) -> Sandbox {
     let sandbox = furnished(3955);
-    let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/album-1");
+    let fixture =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
     for file in crate::kit::files_under(&fixture) {
         sandbox.write(
             &format!("save/{}", file.strip_prefix(&fixture).unwrap().display()),
             fs::read(&file).unwrap(),
         );
     }
+    sandbox
+}
+
+/// The `--fov` with which the album's first picture was taken.
+fn first_fov(sandbox: &Sandbox) -> serde_json::Value {
+    sandbox.json("album list save")["pictures"][0]["settings"]["fov"].clone()
+}
+
+#[test]
+fn the_undo_record_of_format_1_is_the_oldest_step() {
+    let sandbox = with_album("album-1");
+    let installed = sandbox.read("save/data/map_0.dat");
+    install(&sandbox, "a.png --name 'Front Hall'");
+    sandbox.run("album undo save");
+    assert!(sandbox.run("album undo save").stderr.is_empty());
+    assert_eq!(first_fov(&sandbox), 90.0);
+    sandbox.refuses("album undo save", "no install to undo");
+    sandbox.run("album redo save");
+    assert!(sandbox.read("save/data/map_0.dat") == installed && first_fov(&sandbox) == 50.0);
+}
+
+#[test]
+fn an_interrupted_install_of_format_1_is_rolled_back() {
+    let sandbox = with_album("album-1");
+    sandbox.write("save/blockcam/unfinished", "");
+    assert_eq!(first_fov(&sandbox), 90.0);
+    assert_eq!(Vec::from_iter(sandbox.snapshot("save/blockcam").into_keys()), ["album.json"]);
+}
+
+#[test]
+fn an_album_of_format_2_still_opens() {
+    let sandbox = with_album("album-2");
+    let mut seen = vec![first_fov(&sandbox)];
+    for command in ["undo", "redo", "redo"] {
+        assert_eq!(sandbox.json(&format!("album {command} save"))["restored"], json!([0]));
+        seen.push(first_fov(&sandbox));
+    }
+    assert_eq!(seen, [50.0, 90.0, 50.0, 30.0]);
+}
+
+#[test]
+fn an_album_of_format_1_still_opens() {
+    let sandbox = with_album("album-1");
     let picture = &sandbox.json("album list save")["pictures"][0];
     assert_eq!(
         (&picture["name"], &picture["settings"]["fov"]),
@@ -263,6 +383,6 @@ fn an_album_of_format_1_still_opens() {
     let album = String::from_utf8(sandbox.read("save/blockcam/album.json")).unwrap();
     sandbox.write("save/blockcam/album.json", album.replace("front_hall", "../../x"));
     sandbox.refuses("map a.png --into save", "album.json");
-    sandbox.write("save/blockcam/album.json", r#"{"format": 2}"#);
+    sandbox.write("save/blockcam/album.json", r#"{"format": 3}"#);
     sandbox.refuses("map a.png --into save", "newer blockcam");
 }

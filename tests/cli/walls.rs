@@ -153,8 +153,8 @@ fn a_name_is_only_text() {
     let sandbox = furnished(3955);
     for (name, key) in [
         ("../../Op \"]} run kill @a", "op_run_kill_a"),
-        ("世界", "picture"),
-        ("地図", "picture_2"),
+        ("世界", "shijie"),
+        ("世界!", "shijie_2"),
         ("CON", "con_map"),
     ] {
         let result = sandbox.json(&format!("map a.png --into save --name '{name}'"));

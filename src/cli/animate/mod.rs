@@ -16,7 +16,7 @@ use super::install::InstallArgs;
 use super::options::PictureArgs;
 use super::options::frame::ZoomArg;
 use super::outcome::{Outcome, counted};
-use crate::album::Reel;
+use crate::album::TileSet;
 use crate::error::{Error, Result};
 use crate::export::film::{self, Format, Frame};
 use crate::pipeline::check_range;
@@ -137,13 +137,13 @@ impl AnimateArgs {
         let outcome = match format {
             Format::Gif | Format::Apng => film::write_file(output, format, zoomed)
                 .map(|()| Outcome::default().file(output))?,
-            Format::Numbered => zoomed.try_fold(Outcome::default(), |outcome, frame| {
-                film::write_numbered(output, &frame?, total).map(|path| outcome.file(&path))
-            })?,
+            Format::Numbered => film::write_numbered(output, zoomed, total)?
+                .iter()
+                .fold(Outcome::default(), |outcome, path| outcome.file(path)),
             Format::Raw => {
                 report.note(format_args!(
                     "read these frames with: ffmpeg -f rawvideo -pix_fmt rgba -s \
-                     {width}x{height} -r {fps} -i - film.mp4"
+                     {width}x{height} -r {fps} -i - -pix_fmt yuv420p film.mp4"
                 ));
                 return zoomed
                     .try_for_each(|frame| film::write_raw(&mut io::stdout().lock(), &frame?))
@@ -186,13 +186,13 @@ impl AnimateArgs {
                 TICKS_PER_SECOND / ticks
             ));
         }
-        let mut reel = Reel::film(ticks as u32);
+        let mut reel = TileSet::film(ticks as u32);
         for frame in frames.by_ref() {
             if let Raster::Map(image) = frame?.raster {
                 reel.push(&image)?;
             }
         }
-        let installed = self.install.install(save, &reel, &self.source[0], frames.record.take())?;
+        let installed = self.install.install(save, reel, &self.source[0], frames.record.take())?;
         Ok(frames.outcome(size).and(installed))
     }
 }

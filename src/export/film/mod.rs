@@ -12,7 +12,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::still;
-use crate::atomic::Draft;
+use crate::atomic::{self, Draft, Sealed};
 use crate::error::{Error, Result};
 use crate::raster::Raster;
 
@@ -93,15 +93,24 @@ pub(crate) fn write_file(
     draft.commit()
 }
 
-/// Writes one frame under its number, padded so that the names of a film of `total` frames sort.
-pub(crate) fn write_numbered(template: &Path, frame: &Frame, total: u32) -> Result<PathBuf> {
+/// Writes each frame under its number, padded so that the names of a film of `total` frames sort.
+/// They all appear together, or none does.
+pub(crate) fn write_numbered(
+    template: &Path,
+    frames: impl Iterator<Item = Result<Frame>>,
+    total: u32,
+) -> Result<Vec<PathBuf>> {
     let digits = total.saturating_sub(1).to_string().len().max(4);
-    let path = PathBuf::from(
-        template
-            .to_string_lossy()
-            .replace(FRAME_PLACEHOLDER, &format!("{:0digits$}", frame.number)),
-    );
-    still::draft(&path, &frame.raster, None)?.commit().map(|()| path)
+    let mut paths = Vec::new();
+    let mut files = Vec::new();
+    for frame in frames {
+        let Frame { number, raster, .. } = frame?;
+        let number = format!("{number:0digits$}");
+        let path = PathBuf::from(template.to_string_lossy().replace(FRAME_PLACEHOLDER, &number));
+        files.push(still::draft(&path, &raster, None)?.close()?);
+        paths.push(path);
+    }
+    atomic::commit_all(files, Sealed::commit).map(|()| paths)
 }
 
 pub(crate) fn write_raw(out: &mut impl Write, frame: &Frame) -> Result<()> {

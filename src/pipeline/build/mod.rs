@@ -6,7 +6,7 @@ pub(crate) mod verify;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::atomic::Draft;
+use crate::atomic::{self, Draft, Sealed};
 use crate::error::{Error, Result};
 use crate::export::schematic::{Format, MAX_BLOCKS, MAX_CELLS, Schematic, guide, materials};
 use crate::export::still;
@@ -16,9 +16,6 @@ use crate::raster::Raster;
 use crate::report::Report;
 use crate::version::GameVersion;
 use crate::world::upgrade;
-
-/// Every draft keeps a file open, and some systems allow only 256.
-const MAX_DRAFTS: usize = 128;
 
 /// The files to make of a build.
 pub(crate) struct BuildFiles {
@@ -95,7 +92,7 @@ impl BuildFiles {
         let mut drafts = Vec::new();
         if let Some(path) = &self.preview {
             let picture = Raster::Map(build.picture.clone()).zoomed(self.zoom);
-            drafts.push(still::draft(path, &picture, None)?);
+            drafts.push(still::draft(path, &picture, None)?.close()?);
         }
         if let Some(path) = &self.materials {
             drafts.push(draft(path, |file| materials::write_csv(build, file))?);
@@ -108,12 +105,9 @@ impl BuildFiles {
             let name = self.title.clone() + &self.suffix(part.place);
             let schematic = Schematic::of_build(build, part.area.clone(), self.format, name);
             drafts.push(draft(&part.path, |file| schematic.write(file))?);
-            if drafts.len() == MAX_DRAFTS {
-                drafts.drain(..).try_for_each(Draft::commit)?;
-            }
             report.progress("Writing", done, parts.len() as u64);
         }
-        drafts.into_iter().try_for_each(Draft::commit)
+        atomic::commit_all(drafts, Sealed::commit)
     }
 
     fn maps_in_part(&self) -> [u32; 2] {
@@ -125,10 +119,10 @@ impl BuildFiles {
     }
 }
 
-fn draft(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<()>) -> Result<Draft> {
+fn draft(path: &Path, write: impl FnOnce(&mut Draft) -> io::Result<()>) -> Result<Sealed> {
     let mut draft = Draft::new(path)?;
     write(&mut draft).and_then(|()| draft.flush()).map_err(|cause| Error::writing(path, cause))?;
-    Ok(draft)
+    draft.close()
 }
 
 /// A schematic with its blocks under today's names, as a save's are. `None` for any other file.
