@@ -52,6 +52,14 @@ impl Sounding {
     /// A column with nothing to show, which lies lower than any that has.
     pub const EMPTY: Self = Self { color: BaseColor::NONE, height: i32::MIN, depth: 0 };
 
+    /// A column of nothing but air, which the game paints as bedrock.
+    pub const VOID: Self = Self { color: BaseColor::STONE, ..Self::EMPTY };
+
+    /// A column without a block to show counts as lying on the world's floor.
+    pub fn on_floor(self, floor_y: i32) -> Self {
+        Self { height: self.height.max(floor_y), ..self }
+    }
+
     /// Takes in the next block down; air may be left out. Returns whether lower ones can matter.
     pub fn add(&mut self, y: i32, surface: Surface) -> bool {
         if self.color == BaseColor::NONE {

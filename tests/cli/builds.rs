@@ -209,3 +209,42 @@ fn mistakes_are_named_and_leave_no_file() {
     }
     sandbox.refuses("paint photo.png -o out.png", "not a schematic or a save");
 }
+
+#[test]
+fn no_litematic_is_too_new_for_the_mod_of_1_20_4() {
+    let sandbox = with_photo(16, 16);
+    for (release, version) in [("1.13.2", 5), ("1.20.4", 6), ("1.21.1", 6), ("26.3", 6)] {
+        sandbox.run(&format!(
+            "schematic photo.png --size 4x4 --game-version {release} -o {release}.litematic"
+        ));
+        let root = sandbox.nbt(&format!("{release}.litematic"));
+        assert_eq!(field(&root, "Version").as_i64(), Some(version), "{release}");
+    }
+}
+
+#[test]
+fn the_void_is_painted_as_stone_on_the_floor_of_the_world() {
+    let [stone_dark, stone_level, sand_level, sand_bright, transparent] = [44, 45, 9, 10, 0];
+    for (data_version, floor) in [(2586, 0), (3955, -64)] {
+        let mut world = World::default();
+        world.data_version = data_version;
+        world.set([0, floor + 5, 2], "sand");
+        world.set([0, floor + 9, 5], "glass");
+        world.set([0, floor + 9, 6], "cave_air");
+        world.set([0, floor, 7], "sand");
+        let sandbox = Sandbox::with(&world);
+        sandbox.run("paint save --center 0,0 -o painted.png");
+        let painted = sandbox.image("painted.png");
+        for (z, pixel) in [
+            (1, stone_level),
+            (2, sand_bright),
+            (3, stone_dark),
+            (5, transparent),
+            (6, stone_level),
+            (7, sand_level),
+            (16, transparent),
+        ] {
+            assert_eq!(painted.get_pixel(64, 64 + z).0, map_rgba(pixel), "{data_version}, z {z}");
+        }
+    }
+}

@@ -146,7 +146,7 @@ fn describe(build: &Build, parts: &[Part], files: &BuildFiles) -> Outcome {
         ))
         .summary(format_args!(
             "Put its north-west corner at x {x}, z {z}, or any multiple of {MAP_SIZE} from there, \
-             under open sky"
+             under open sky, where no snow falls"
         ))
         .key("size", size)
         .key("blocks", blocks)

@@ -44,7 +44,8 @@ fn introduction(build: &Build, page: &mut impl Write) -> io::Result<()> {
         page,
         "<header><img alt=\"What the map will show\" src=\"data:image/png;base64,{}\">\n<div><ol>\n\
          <li>The build is <b>{width}</b> blocks from west to east, <b>{length}</b> from north to \
-         south and <b>{height}</b> high, for Java Edition {version}. Nothing may hang above it.\n\
+         south and <b>{height}</b> high, for Java Edition {version}. Nothing may hang above it, \
+         and no snow may settle on it: snow falls in cold biomes, and high up in cool ones.\n\
          <li>Put its north-west corner at <b>x = -64, z = -65</b>, or any multiple of {MAP_SIZE} \
          blocks from there. Columns count east from that corner, rows south and heights up, all \
          from 0.\n\

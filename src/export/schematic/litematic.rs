@@ -97,12 +97,9 @@ fn document(schematic: &Schematic) -> Written<'_> {
         block_states: LongArray::new(Vec::new()),
     };
     Written {
-        // The mod refuses a version above its own.
-        version: match schematic.version {
-            version if version >= GameVersion::V1_21 => 7,
-            version if version >= GameVersion::V1_19 => 6,
-            _ => 5,
-        },
+        // The mod refuses a version above its own, which is 6 up to 1.20.4. Version 7 changed
+        // nothing that a build of plain blocks uses.
+        version: if schematic.version >= GameVersion::V1_19 { 6 } else { 5 },
         sub_version: 1,
         minecraft_data_version: schematic.palette_version(),
         metadata: Metadata {

@@ -138,9 +138,10 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) ->
         )));
     }
     if picture.pixels.contains(&0) {
-        report.note(
-            "a transparent pixel shows whatever lies under the build, unless that is the void",
-        );
+        let over_void = if kit.clear.is_some() { "transparent" } else { "grey, for want of glass" };
+        report.note(format_args!(
+            "a transparent pixel shows whatever lies under the build; over the void it is {over_void}"
+        ));
     }
     let build = layout::lay_out(picture, &kit, staircase, rules.version);
     warn_of_habits(&build, &kit, report);

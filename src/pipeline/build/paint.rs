@@ -3,6 +3,7 @@
 use glam::{IVec2, IVec3, UVec2};
 use rayon::prelude::*;
 
+use crate::block::BlockState;
 use crate::error::{Error, Result};
 use crate::export::schematic::{MAX_BLOCKS, Schematic};
 use crate::geom::{ChunkPos, cell_index};
@@ -44,12 +45,14 @@ pub(crate) fn paint_terrain(terrain: &Terrain, corner: IVec2, size: UVec2) -> Ma
     let (first, size) = (corner - IVec2::Y, (size + UVec2::Y).as_ivec2());
     let chunks: Vec<_> = chunks_under(first, size).collect();
     let sounded: Vec<_> = chunks.par_iter().map(|&pos| sound_chunk(terrain, pos)).collect();
+    // A world that reaches below 0 stores all of its sections, even those of air.
+    let floor_y = sounded.iter().map(|chunk| chunk.lowest_y).fold(0, i32::min);
     let across = chunks[chunks.len() - 1].x - chunks[0].x + 1;
     let sounding = |at: i32| {
         let block = first + IVec2::new(at % size.x, at / size.x);
         let chunk = (block >> 4_i32) - (first >> 4_i32);
-        let columns = &sounded[(chunk.y * across + chunk.x) as usize];
-        columns[cell_index(IVec3::new(block.x, 0, block.y))]
+        let columns = &sounded[(chunk.y * across + chunk.x) as usize].columns;
+        columns[cell_index(IVec3::new(block.x, 0, block.y))].on_floor(floor_y)
     };
     paint::paint(&(0..size.x * size.y).map(sounding).collect::<Vec<_>>(), size.x as u32)
 }
@@ -60,26 +63,41 @@ fn chunks_under(corner: IVec2, size: IVec2) -> impl Iterator<Item = ChunkPos> {
     (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos { x, z }))
 }
 
+struct SoundedChunk {
+    columns: Vec<Sounding>,
+    /// The bottom of the lowest section that had to be read.
+    lowest_y: i32,
+}
+
 /// Reads sections from the top down, until no column can change.
-fn sound_chunk(terrain: &Terrain, pos: ChunkPos) -> Vec<Sounding> {
-    let mut soundings = vec![Sounding::EMPTY; 256];
-    let ChunkSlot::Finished(chunk) = terrain.chunk(pos) else { return soundings };
+fn sound_chunk(terrain: &Terrain, pos: ChunkPos) -> SoundedChunk {
+    let mut sounded = SoundedChunk { columns: vec![Sounding::EMPTY; 256], lowest_y: i32::MAX };
+    let ChunkSlot::Finished(chunk) = terrain.chunk(pos) else { return sounded };
     let mut open: Vec<usize> = (0..256).collect();
+    let mut is_void = [true; 256];
     for section in chunk.section_range().rev() {
         let Some(blocks) = terrain.blocks(&chunk, section) else { continue };
+        sounded.lowest_y = section * 16;
+        let surface = |state: &BlockState| (!state.is_air()).then(|| Surface::of(state));
         let surfaces = Paletted {
-            palette: blocks.palette.iter().map(Surface::of).collect(),
+            palette: blocks.palette.iter().map(surface).collect(),
             indices: blocks.indices,
         };
         open.retain(|&column| {
-            let surface = |y: i32| *surfaces.get(y as usize * 256 + column);
-            (0..16).rev().all(|y| soundings[column].add(section * 16 + y, surface(y)))
+            (0..16).rev().all(|y| {
+                let Some(surface) = *surfaces.get(y as usize * 256 + column) else { return true };
+                is_void[column] = false;
+                sounded.columns[column].add(section * 16 + y, surface)
+            })
         });
         if open.is_empty() {
             break;
         }
     }
-    soundings
+    for column in open.into_iter().filter(|&column| is_void[column]) {
+        sounded.columns[column] = Sounding::VOID;
+    }
+    sounded
 }
 
 #[cfg(test)]
