@@ -1,128 +1,146 @@
-//! Finds the surface that a player looks at, and leaves a marker in front of it.
+//! Finds the face of a block that a player looks at, and leaves a marker in front of it.
+//!
+//! Fixed strides would step over corners, so the ray goes from block to block. One marker, the probe,
+//! slides along it, and another, the cell, stands at the least corner of the block that it has reached.
+//! Commands cannot ask where the ray leaves that block, but halving strides find the place.
+//!
+//! No selector here has a greatest distance. Before 1.17 those search by chunk, and miss a marker
+//! that was teleported into another chunk within the same tick.
 
 use glam::IVec3;
 
-use super::DataPack;
+use super::mount::Mount;
+use super::{DataPack, see_through};
 use crate::geom::Face;
 
 /// The function that leaves the marker.
 pub(super) const FUNCTION: &str = "blockcam:internal/aim";
 
-/// Every marker has this tag. One that can be hung on also has its [`Mount::tag`].
-const MARKER_TAG: &str = "blockcam.spot";
+/// The tag of the marker that is left. It also has its mount's tag.
+const SPOT: &str = "blockcam.spot";
+const PROBE: &str = "blockcam.probe";
+const CELL: &str = "blockcam.cell";
 
 const REACH_BLOCKS: u32 = 16;
-const STRIDE_BLOCKS: f32 = 0.1;
 
-/// One of the twelve ways in which a picture can hang: on four walls, or turned four ways on the
-/// floor or the ceiling.
-#[derive(Clone, Copy)]
-pub(super) struct Mount {
-    /// Which way the frames look.
-    pub facing: Face,
-    /// Clockwise quarter turns of each map in its frame.
-    pub turns: u8,
-    pub right: IVec3,
-    pub top: IVec3,
-}
+/// The strides run from 1 block to 2^-16, finer than the game's table of sines aims a ray. Together
+/// they are longer than a block's diagonal.
+const HALVINGS: i32 = 16;
 
-impl Mount {
-    pub fn all() -> impl Iterator<Item = Self> {
-        let walls = [Face::North, Face::South, Face::West, Face::East];
-        let walls = walls.map(|facing| Self {
-            facing,
-            turns: 0,
-            right: IVec3::Y.cross(facing.normal()),
-            top: IVec3::Y,
-        });
-        let floor = Self { facing: Face::Up, turns: 0, right: IVec3::X, top: IVec3::NEG_Z };
-        let ceiling = Self { facing: Face::Down, top: IVec3::Z, ..floor };
-        let turned = |mount: &Self| {
-            Some(Self { turns: mount.turns + 1, right: -mount.top, top: mount.right, ..*mount })
-        };
-        walls.into_iter().chain(
-            [floor, ceiling]
-                .into_iter()
-                .flat_map(move |flat| std::iter::successors(Some(flat), turned).take(4)),
-        )
-    }
-
-    /// Selects the marker, if it calls for this mount.
-    pub fn marker(self) -> String {
-        marker_with(&self.tag())
-    }
-
-    fn tag(self) -> String {
-        format!("{MARKER_TAG}.{}.{}", self.facing as u8, self.turns)
-    }
-
-    /// The selector options that hold for a player who would see this mount upright.
-    fn viewer(self) -> String {
-        let yaws = |heading: IVec3, half_width: i32| {
-            let yaw = f64::from(-heading.x).atan2(heading.z.into()).to_degrees().round() as i32;
-            let wrapped = |degrees: i32| (degrees + 180).rem_euclid(360) - 180;
-            format!("y_rotation={}..{}", wrapped(yaw - half_width), wrapped(yaw + half_width))
-        };
-        match self.facing {
-            Face::Up => format!("x_rotation=0..90,{}", yaws(self.top, 45)),
-            // Looking up, the top of the view is behind the player.
-            Face::Down => format!("x_rotation=-90..0,{}", yaws(-self.top, 45)),
-            wall => yaws(-wall.normal(), 90),
-        }
-    }
-}
-
-fn marker_with(tag: &str) -> String {
-    format!("@e[type=minecraft:armor_stand,tag={tag}]")
+/// Selects the marker, if it calls for this mount.
+pub(super) fn spot_for(mount: Mount) -> String {
+    marker(&mount_tag(mount))
 }
 
 /// The command that takes the marker away again.
 pub(super) fn clear() -> String {
-    format!("kill {}", marker_with(MARKER_TAG))
+    kill(SPOT)
 }
 
 pub(super) fn add(pack: &mut DataPack) {
-    let mounted = format!("{MARKER_TAG}.mounted");
-    pack.function(
-        "internal/aim",
-        [
-            clear(),
-            "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run function \
-             blockcam:internal/ray".to_owned(),
-            format!(
-                r#"execute unless entity {} run tellraw @p {{"text":"Look at a wall, floor or ceiling within {REACH_BLOCKS} blocks, at the block for the picture's bottom left corner.","color":"red"}}"#,
-                marker_with(&mounted)
-            ),
-        ],
-    );
+    see_through::add(pack);
+    pack.function("internal/aim", aim());
+    pack.function("internal/look", look());
+    pack.function("internal/ray", ray());
+    pack.function("internal/leave_block", leave_block());
+}
 
-    let unmarked = format!("unless entity {}", marker_with(MARKER_TAG));
-    let solid_at = |offset: IVec3| {
-        let [x, y, z] = offset.to_array().map(|n| n as f32 * STRIDE_BLOCKS);
-        ["air", "cave_air", "void_air", "water"]
-            .map(|open| format!("unless block ~{x} ~{y} ~{z} minecraft:{open}"))
-            .join(" ")
-    };
-    let mark = |tags: &str| {
+fn aim() -> Vec<String> {
+    let advice = format!(
+        "Look at a wall, floor or ceiling within {REACH_BLOCKS} blocks, at the block for the \
+         picture's bottom left corner."
+    );
+    let spot = marker(SPOT);
+    vec![
+        clear(),
+        "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run function \
+         blockcam:internal/look"
+            .to_owned(),
+        // A spectator inside a wall has no room in front of the next block.
+        format!("execute as {spot} at @s unless block ~ ~ ~ {} run kill @s", see_through::TAG),
         format!(
-            "align xyz run summon minecraft:armor_stand ~0.5 ~0.5 ~0.5 \
-             {{Marker:1b,Invisible:1b,NoGravity:1b,Tags:[\"{MARKER_TAG}\"{tags}]}}"
-        )
-    };
-    // A ray that slipped into a block over its very edge ends with nothing to hang on.
-    let buried = format!("execute {} {}", solid_at(IVec3::ZERO), mark(""));
-    let probes = Mount::all().map(|mount| {
-        let tags = format!(r#","{mounted}","{}""#, mount.tag());
+            r#"execute unless entity {spot} run tellraw @p {{"text":"{advice}","color":"red"}}"#
+        ),
+    ]
+}
+
+/// Runs as the player, at the eye, as does [`ray`].
+fn look() -> Vec<String> {
+    vec![
+        summon(&[PROBE]),
+        format!("execute align xyz run {}", summon(&[CELL])),
+        "function blockcam:internal/ray".to_owned(),
+        kill(PROBE),
+        kill(CELL),
+    ]
+}
+
+/// Takes the cell after the probe one axis at a time, so a ray through an edge still meets a face.
+fn ray() -> Vec<String> {
+    let [probe, cell, spot] = [PROBE, CELL, SPOT].map(marker);
+    let mut commands =
+        vec![format!("execute as {probe} run function blockcam:internal/leave_block")];
+    for face in Face::ALL {
+        let step = relative(face.normal());
+        // From 4 blocks further on, the cell is 5 away if the probe has left it by this face, and
+        // otherwise at most 4.25.
+        let has_left = format!(
+            "positioned as {probe} align xyz positioned {} if entity {}",
+            relative(4 * face.normal()),
+            marker(&format!("{CELL},distance=4.5.."))
+        );
+        for mount in Mount::all().filter(|mount| mount.facing.normal() == -face.normal()) {
+            commands.push(format!(
+                "execute {has_left} at {cell} unless block {step} {} if entity {} unless entity \
+                 {spot} run {}",
+                see_through::TAG,
+                mount.viewer(),
+                summon(&[SPOT, &mount_tag(mount)])
+            ));
+        }
+        commands.push(format!("execute {has_left} as {cell} at @s run tp @s {step}"));
+    }
+    commands.push(format!(
+        "execute if entity {probe} unless entity {spot} run function blockcam:internal/ray"
+    ));
+    commands
+}
+
+/// Runs as the probe, at the eye. It takes each stride that keeps it in the cell's block, and then
+/// the shortest once more.
+fn leave_block() -> Vec<String> {
+    let stride = |halvings: i32| format!("^ ^ ^{}", 0.5_f64.powi(halvings));
+    let cell_is_elsewhere = marker(&format!("{CELL},distance=0.5.."));
+    let within = (0..=HALVINGS).map(stride).map(|stride| {
         format!(
-            "execute if entity @s[{}] {} {unmarked} {}",
-            mount.viewer(),
-            solid_at(-mount.facing.normal()),
-            mark(&tags)
+            "execute positioned as @s positioned {stride} align xyz unless entity \
+             {cell_is_elsewhere} positioned as @s run tp @s {stride}"
         )
     });
-    let onward = format!(
-        "execute if entity @s[distance=..{REACH_BLOCKS}] {unmarked} positioned ^ ^ \
-         ^{STRIDE_BLOCKS} run function blockcam:internal/ray"
-    );
-    pack.function("internal/ray", [buried].into_iter().chain(probes).chain([onward]));
+    let across = format!("execute positioned as @s run tp @s {}", stride(HALVINGS));
+    within.chain([across, format!("kill @s[distance={REACH_BLOCKS}..]")]).collect()
+}
+
+fn mount_tag(mount: Mount) -> String {
+    format!("{SPOT}.{}.{}", mount.facing as u8, mount.turns)
+}
+
+/// `tag` may be followed by further options.
+fn marker(tag: &str) -> String {
+    format!("@e[type=minecraft:armor_stand,tag={tag}]")
+}
+
+fn summon(tags: &[&str]) -> String {
+    format!(
+        r#"summon minecraft:armor_stand ~ ~ ~ {{Marker:1b,Invisible:1b,NoGravity:1b,Tags:["{}"]}}"#,
+        tags.join(r#"",""#)
+    )
+}
+
+fn kill(tag: &str) -> String {
+    format!("kill {}", marker(tag))
+}
+
+pub(super) fn relative(offset: IVec3) -> String {
+    format!("~{} ~{} ~{}", offset.x, offset.y, offset.z)
 }

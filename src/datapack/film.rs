@@ -5,7 +5,7 @@ use super::{DataPack, item};
 
 /// An item frame sends its map's pixels to players only on every tenth tick. So the first round of a
 /// film holds each frame this long, after which the players' games know every map.
-const PRELOAD_TICKS: u32 = 10;
+const SENDING_TICKS: u32 = 10;
 
 pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
     let (key, count) = (wall.key, wall.frames.len());
@@ -32,12 +32,13 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
     let shows = (0..count).map(|at| {
         format!("execute if score {frame} matches {at} run function blockcam:{folder}/{at}")
     });
+    let hold = |when: String, ticks: i64| {
+        format!("execute if score {round} matches {when} run schedule function {next} {ticks}t")
+    };
     let onward = [
-        format!(
-            "execute if score {round} matches 0 run schedule function {next} {}t",
-            ticks.max(PRELOAD_TICKS)
-        ),
-        format!("execute if score {round} matches 1 run schedule function {next} {ticks}t"),
+        hold("0".to_owned(), ticks.max(SENDING_TICKS).into()),
+        hold(format!("1 unless score {frame} matches {}", count - 1), ticks.into()),
+        hold(format!("1 if score {frame} matches {}", count - 1), last_frame_ticks(count, ticks)),
         format!("scoreboard players add {frame} 1"),
         format!("execute if score {frame} matches {count}.. run scoreboard players set {round} 1"),
         format!("execute if score {frame} matches {count}.. run scoreboard players set {frame} 0"),
@@ -60,4 +61,15 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
         );
         pack.function(&format!("{folder}/{at}"), swaps);
     }
+}
+
+/// How long the last frame shows, so that a round's length shares no factor with [`SENDING_TICKS`].
+/// The sending then falls on other frames each round, and a player who joins later has every map
+/// within ten rounds.
+fn last_frame_ticks(count: usize, ticks: u32) -> i64 {
+    let ticks = i64::from(ticks);
+    let is_coprime = |round: i64| round % 2 != 0 && round % 5 != 0;
+    let fits = |&last: &i64| last > 0 && is_coprime((count as i64 - 1) * ticks + last);
+    let nearest_first = [0, 1, -1, 2, 3].map(|change| ticks + change);
+    nearest_first.into_iter().find(fits).expect("one of any four numbers in a row is coprime to 10")
 }

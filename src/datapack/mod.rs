@@ -3,12 +3,14 @@
 mod aim;
 mod film;
 pub(crate) mod item;
+mod mount;
 pub(crate) mod recorder;
+mod see_through;
 pub(crate) mod wall;
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::version::GameVersion;
 
@@ -55,6 +57,13 @@ impl DataPack {
         let tag = json!({"values": [format!("{}:internal/{event}", self.namespace)]});
         let path = format!("data/minecraft/tags/{}/{event}.json", self.function_folder());
         self.files.insert(path, format!("{tag:#}\n"));
+    }
+
+    /// Adds the block tag `#<namespace>:<name>`.
+    fn block_tag(&mut self, name: &str, entries: Vec<Value>) {
+        let folder = if self.version < GameVersion::V1_21 { "blocks" } else { "block" };
+        let path = format!("data/{}/tags/{folder}/{name}.json", self.namespace);
+        self.files.insert(path, format!("{:#}\n", json!({"values": entries})));
     }
 
     /// Each file's path and text. `pack.mcmeta` comes last, so a pack that was cut off is no pack.

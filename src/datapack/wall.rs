@@ -1,11 +1,14 @@
 //! The pack that hands out and hangs a save's pictures.
 
-use super::aim::{self, Mount};
-use super::{DataPack, film, item};
+use super::mount::Mount;
+use super::{DataPack, aim, film, item};
 use crate::version::GameVersion;
 
 /// The pack's folder under `datapacks`, and its namespace.
 pub(crate) const PACK_NAME: &str = "blockcam";
+
+/// 1.21.5, which replaced an item frame's `TileX`, `TileY` and `TileZ` by `block_pos`.
+const BLOCK_POS: GameVersion = GameVersion(4325);
 
 /// A picture or a film, as the pack sees it.
 pub(crate) struct Wall<'a> {
@@ -54,14 +57,17 @@ pub(crate) fn pack(version: GameVersion, walls: &[Wall]) -> Option<DataPack> {
 fn summon(wall: &Wall, tile: usize, mount: Mount, version: GameVersion) -> String {
     let (ids, columns) = (&wall.frames[0], wall.columns as usize);
     let rows_below = ids.len() / columns - 1 - tile / columns;
-    let [x, y, z] =
-        (mount.right * (tile % columns) as i32 + mount.top * rows_below as i32).to_array();
+    let offset = mount.right * (tile % columns) as i32 + mount.top * rows_below as i32;
     // A glowing frame shows its map's true colours in any light.
     let entity = if version < GameVersion::V1_17 { "item_frame" } else { "glow_item_frame" };
     let fixed = if version < GameVersion::V1_16 { "" } else { "Fixed:1b," };
+    // `summon` loads an entity at the origin and then moves it, block and all. So the frame's block is
+    // the origin too: the game logs an error for one that is missing, or 16 blocks from the frame.
+    let block = if version < BLOCK_POS { "TileX:0,TileY:0,TileZ:0" } else { "block_pos:[I;0,0,0]" };
     format!(
-        r#"execute at {} run summon minecraft:{entity} ~{x} ~{y} ~{z} {{Facing:{}b,ItemRotation:{}b,{fixed}Silent:1b,Tags:["blockcam.wall.{}","{}"],{}}}"#,
-        mount.marker(),
+        r#"execute at {} run summon minecraft:{entity} {} {{{block},Facing:{}b,ItemRotation:{}b,{fixed}Silent:1b,Tags:["blockcam.wall.{}","{}"],{}}}"#,
+        aim::spot_for(mount),
+        aim::relative(offset),
         mount.facing as u8,
         mount.turns,
         wall.key,

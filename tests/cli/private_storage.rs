@@ -57,7 +57,7 @@ fn ids_halve_the_gaps() {
 }
 
 #[test]
-fn an_id_s_digits_are_its_path_and_every_call_costs_the_same() {
+fn an_id_s_digits_are_its_path_and_only_its_padding_changes_the_cost() {
     let (_sandbox, mut game) = installed(3955);
     let mut costs = BTreeSet::new();
     for (id, path) in [
@@ -67,8 +67,10 @@ fn an_id_s_digits_are_its_path_and_every_call_costs_the_same() {
     ] {
         let pig = spawn(&mut game);
         game.run_as(pig, &format!("scoreboard players set @s {IDS} {id}"));
-        open(&mut game, pig);
-        costs.insert(game.chain);
+        // The first call also grows the tree.
+        (0..2).for_each(|_| _ = open(&mut game, pig));
+        let padding: u32 = path.chars().filter_map(|digit| digit.to_digit(4)).sum();
+        costs.insert(game.chain - padding);
         game.store(STORAGE, &format!("{SLOT}.id"), nbt!(id));
         assert_eq!(game.stored(STORAGE, &format!("_{path}.id")), [&nbt!(id)]);
     }

@@ -22,10 +22,7 @@ pub fn installed(data_version: i32) -> (Sandbox, Game) {
     }
     let sandbox = Sandbox::with(&world);
     sandbox.run("recorder install save");
-    let game = Game::load(
-        &sandbox.path("save"),
-        if data_version < 3953 { "functions" } else { "function" },
-    );
+    let game = Game::load(&sandbox.path("save"), data_version);
     (sandbox, game)
 }
 

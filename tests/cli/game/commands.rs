@@ -3,11 +3,18 @@
 use fastnbt::Value;
 use serde_json::{Value as Json, json};
 
-use super::{Context, Game, Outcome, syntax};
+use super::{Context, Game, Outcome, execute, syntax};
 use crate::kit::field;
 
 impl Game {
     pub(super) fn run_words(&mut self, context: Context, words: &[&str]) -> Outcome {
+        if self.counts_stages() {
+            self.spend(match *words {
+                ["execute", ref rest @ ..] => execute::count_stages(rest),
+                ["function", _] => 0,
+                _ => 1,
+            });
+        }
         match *words {
             ["execute", ref rest @ ..] => return self.execute(context, rest),
             ["scoreboard", ref rest @ ..] => return self.scoreboard(context, rest),
@@ -32,6 +39,9 @@ impl Game {
             }
             ["title", "@s", "actionbar", text] => drop(serde_json::from_str::<Json>(text).unwrap()),
             ["kill", who] => self.select(context, who).into_iter().for_each(|at| self.kill(at)),
+            ["tp", "@s", x, y, z] => {
+                self.entities[context.executor?].pos = context.point([x, y, z])
+            }
             ["tag", who, verb @ ("add" | "remove"), tag] => {
                 for at in self.select(context, who) {
                     let tags = &mut self.entities[at].tags;
@@ -49,6 +59,9 @@ impl Game {
                 entity.nbt = syntax::snbt(nbt);
                 if let Value::List(tags) = field(&entity.nbt, "Tags") {
                     entity.tags = tags.iter().map(|tag| tag.as_str().unwrap().to_owned()).collect();
+                }
+                if entity.is_frame() {
+                    self.check_attachment(&self.entities[at].nbt);
                 }
             }
             _ => panic!("unknown command: {}", words.join(" ")),

@@ -7,6 +7,21 @@ use super::{Context, DIMENSIONS, Game, Outcome, syntax};
 
 const EYE_HEIGHT: f64 = 1.62;
 
+/// How many stages come before `run`.
+pub(super) fn count_stages(words: &[&str]) -> u32 {
+    let length = match *words {
+        [] | ["run", ..] => return 0,
+        ["as" | "at" | "in" | "anchored" | "align", ..] => 2,
+        ["positioned", "as", ..] | ["if" | "unless", "entity", ..] => 3,
+        ["positioned", ..] => 4,
+        ["store", _, "score", ..] | ["if" | "unless", "data", ..] => 5,
+        ["if" | "unless", "block", ..] | ["if" | "unless", "score", _, _, "matches", ..] => 6,
+        ["store", _, "storage", ..] | ["if" | "unless", "score", ..] => 7,
+        _ => panic!("unknown: execute {}", words.join(" ")),
+    };
+    1 + count_stages(&words[length..])
+}
+
 impl Game {
     pub(super) fn execute(&mut self, context: Context, words: &[&str]) -> Outcome {
         let one = |context| vec![context];
@@ -28,8 +43,9 @@ impl Game {
                     rest,
                 )
             }
-            ["positioned", "as", "@s", ref rest @ ..] => {
-                (one(Context { pos: self.entities[context.executor?].pos, ..context }), rest)
+            ["positioned", "as", selector, ref rest @ ..] => {
+                let moved = |at: usize| Context { pos: self.entities[at].pos, ..context };
+                (self.select(context, selector).into_iter().map(moved).collect(), rest)
             }
             ["if", "data", "storage", id, path] => {
                 return Some(self.stored(id, path).len() as i32).filter(|&count| count > 0);
@@ -109,10 +125,8 @@ impl Game {
             ["entity", selector, ref rest @ ..] => {
                 (!self.select(context, selector).is_empty(), rest)
             }
-            ["block", x, y, z, block, ref rest @ ..] => {
-                let is_stone =
-                    self.blocks.contains(&context.point([x, y, z]).floor().as_ivec3().to_array());
-                (block == if is_stone { "minecraft:stone" } else { "minecraft:air" }, rest)
+            ["block", x, y, z, tag, ref rest @ ..] => {
+                (self.is_block(context.point([x, y, z]), tag)?, rest)
             }
             ["score", holder, objective, "matches", range, ref rest @ ..] => {
                 let score = self.score_of(context, holder, objective);

@@ -1,8 +1,10 @@
 //! A small stand-in for the game that runs the commands in our data packs. It panics on any command,
 //! option or argument that it does not know.
 
+mod blocks;
 mod commands;
 mod execute;
+mod frames;
 mod saving;
 mod scoreboard;
 mod selector;
@@ -21,7 +23,15 @@ pub use self::syntax::snbt;
 use crate::kit::files_under;
 
 /// The game cuts a chain of commands off here.
-const MAX_CHAIN: u32 = 65_536;
+pub const MAX_CHAIN: u32 = 65_536;
+
+// The data versions of the releases in which something changed.
+const V1_16_2: i32 = 2578;
+const V1_18: i32 = 2860;
+const V1_20_3: i32 = 3698;
+const V1_20_5: i32 = 3837;
+const V1_21: i32 = 3953;
+const V1_21_5: i32 = 4325;
 
 const DIMENSIONS: [&str; 3] = ["minecraft:overworld", "minecraft:the_nether", "minecraft:the_end"];
 
@@ -41,6 +51,7 @@ pub struct Entity {
     pub tags: BTreeSet<String>,
     pub nbt: Value,
     pub is_alive: bool,
+    spawned_at: u64,
 }
 
 /// Who runs a command, and where.
@@ -56,10 +67,15 @@ struct Context {
 
 #[derive(Default)]
 pub struct Game {
+    data_version: i32,
     /// The dead keep their places.
     pub entities: Vec<Entity>,
-    /// These are stone, and all else is air.
-    pub blocks: BTreeSet<[i32; 3]>,
+    /// Names without a namespace. All else is air.
+    pub blocks: BTreeMap<[i32; 3], &'static str>,
+    /// By their names in commands, which begin with `#`.
+    block_tags: BTreeMap<String, BTreeSet<String>>,
+    /// The ids of the maps whose pixels the players have. Clearing it stands for a rejoin.
+    pub sent_maps: BTreeSet<i64>,
     /// The items that were given, as they were spelled.
     pub given: Vec<String>,
     pub chat: Vec<String>,
@@ -71,17 +87,27 @@ pub struct Game {
     /// The tick at which each function is due.
     scheduled: BTreeMap<String, u64>,
     time: u64,
-    /// How many commands of functions the last chain ran.
+    /// How much of [`MAX_CHAIN`] the last chain used.
     pub chain: u32,
 }
 
 impl Game {
-    /// Loads a save's packs. `folder` is what its version calls the folder of functions.
-    pub fn load(save: &Path, folder: &str) -> Self {
-        let mut game = Self::default();
+    /// Loads a save's packs.
+    pub fn load(save: &Path, data_version: i32) -> Self {
+        let mut game = Self { data_version, ..Self::default() };
+        let plural = if data_version < V1_21 { "s" } else { "" };
+        let (folder, tag_folder) = (format!("function{plural}"), format!("block{plural}"));
         let packs = save.join("datapacks");
         for path in files_under(&packs) {
             let name = path.strip_prefix(&packs).unwrap().to_str().unwrap().replace('\\', "/");
+            if let [_, "data", namespace, "tags", kind, file] =
+                name.split('/').collect::<Vec<_>>()[..]
+                && kind == tag_folder
+            {
+                let members = blocks::read_tag(&std::fs::read(&path).unwrap(), data_version);
+                let id = file.strip_suffix(".json").unwrap();
+                game.block_tags.insert(format!("#{namespace}:{id}"), members);
+            }
             let Some(name) = name.strip_suffix(".mcfunction") else { continue };
             let [pack, "data", namespace, kind, id] = name.splitn(5, '/').collect::<Vec<_>>()[..]
             else {
@@ -126,6 +152,7 @@ impl Game {
             tags: BTreeSet::new(),
             nbt: nbt!({}),
             is_alive: true,
+            spawned_at: self.time,
         };
         self.entities.push(entity);
         self.entities.len() - 1
@@ -168,16 +195,28 @@ impl Game {
             self.chain = 0;
             self.call(Context::default(), &id);
         }
+        self.send_maps();
     }
 
     fn call(&mut self, context: Context, id: &str) {
         let commands =
             self.functions.get(id).unwrap_or_else(|| panic!("unknown function {id}")).clone();
+        self.spend(1);
         for command in commands.iter() {
-            self.chain += 1;
-            assert!(self.chain <= MAX_CHAIN, "the game would have stopped this chain");
+            self.spend(u32::from(!self.counts_stages()));
             self.run(context, command);
         }
+    }
+
+    /// A call of a function costs one. Before 1.20.3, so does each of its lines. From then on, each
+    /// stage of an `execute` does, whether it is reached or not, and each run of another command.
+    fn counts_stages(&self) -> bool {
+        self.data_version >= V1_20_3
+    }
+
+    fn spend(&mut self, cost: u32) {
+        self.chain += cost;
+        assert!(self.chain <= MAX_CHAIN, "the game would have stopped this chain");
     }
 
     fn run(&mut self, context: Context, command: &str) {
