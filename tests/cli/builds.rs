@@ -142,6 +142,19 @@ fn block_and_stock_files_are_obeyed() {
 }
 
 #[test]
+fn what_a_list_holds_in_vain_gets_a_warning() {
+    let sandbox = with_photo(16, 16);
+    sandbox.write("blocks.csv", "block,use\noak_log,yes\noak_log[axis=x],no\n");
+    sandbox.write("stock.csv", "stone,2,Stapel\n");
+    let options = "--size 4x4 --blocks blocks.csv --stock stock.csv";
+    let warnings = sandbox.run(&format!("schematic photo.png -o art.nbt {options}")).stderr;
+    for warning in ["blocks.csv: the column `use`", "stock.csv: line 1: `Stapel`", "several states"]
+    {
+        assert!(warnings.contains(warning), "{warnings}");
+    }
+}
+
+#[test]
 fn verify_names_each_fault_and_only_those() {
     let sandbox = with_photo(16, 16);
     sandbox.run(
@@ -193,12 +206,16 @@ fn verify_finds_scaffolding_left_on_a_staircase() {
 fn mistakes_are_named_and_leave_no_file() {
     let sandbox = with_photo(16, 16);
     sandbox.write("stock.csv", "red_wool,5\nblue_wol,7\n");
+    sandbox.write("logs.txt", "stone\noak_log[axis=q]\n");
     for (options, cause) in [
         ("-o art.schematic", ".litematic, .schem or .nbt"),
         ("-o art.nbt --blocks carpet --max-height 1", "--max-height 2"),
         ("-o art.nbt --blocks wol", "neither a file nor a preset"),
         ("-o art.nbt --stock stock.csv", "stock.csv: line 2"),
         ("-o art.nbt --exclude cobbelstone", "did you mean cobblestone?"),
+        ("-o art.nbt --blocks logs.txt", "logs.txt: line 2: oak_log has no state `axis=q`"),
+        ("-o art.nbt --support-block oak_log[axis=q]", "axis may be x, y, z"),
+        ("-o art.nbt --exclude oak_slab[type=middle]", "type may be top, bottom, double"),
         ("-o art.nbt --water --game-version 1.18.2", "1.19"),
         ("-o art.nbt --shades 4", "--shades"),
         ("-o art.nbt --preview photo.png", "photo.png"),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::block::BlockState;
-use crate::mapart::build::{Build, SHULKER_BOX, STACK};
+use crate::mapart::build::{Build, MATERIAL_HEADINGS, SHULKER_BOX, STACK};
 
 /// One kind of block, in whatever states.
 pub(crate) struct Need<'a> {
@@ -49,7 +49,7 @@ pub(crate) fn needs(build: &Build) -> Vec<Need<'_>> {
 pub(crate) fn write_csv(build: &Build, file: impl Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(file);
     let maps = build.pieces(1, 1).into_iter().map(|((col, row), _)| format!("map_{col}_{row}"));
-    let headings = ["block", "count", "stacks", "shulker_boxes"].map(String::from);
+    let headings = MATERIAL_HEADINGS.map(String::from);
     csv.write_record(headings.into_iter().chain(maps))?;
     for need in needs(build) {
         csv.write_field(need.block.name())?;

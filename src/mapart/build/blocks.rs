@@ -1,9 +1,13 @@
 //! The blocks that a build may use: a preset, or a user's list.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use super::material::{Material, block_named};
-use super::sheet::{self, BLOCK_HEADINGS, Row};
+use super::cells::Row;
+use super::count::{is_amount, unit_size};
+use super::material::Material;
+use super::naming::{block_named, is_block, shown};
+use super::sheet::{self, COUNT_HEADINGS, Header, Sheet, Unread, is_one_of};
 use crate::block::BlockState;
 use crate::error::{Error, Result};
 use crate::table;
@@ -17,6 +21,7 @@ pub(crate) struct BlockList {
     pub(super) materials: Vec<Material>,
     /// A user chose each block, and so should hear of any that cannot be used.
     pub(super) is_own: bool,
+    pub(super) unread: Unread,
 }
 
 impl Default for BlockList {
@@ -34,6 +39,7 @@ impl BlockList {
             return Ok(Self {
                 materials: presets.flat_map(|p| p.materials).collect(),
                 is_own: false,
+                unread: Unread::default(),
             });
         }
         if !name_or_path.exists() {
@@ -43,7 +49,7 @@ impl BlockList {
                 PRESETS.join(", ")
             )));
         }
-        sheet::read(name_or_path, Self::from_rows)
+        sheet::read(name_or_path, Self::from_sheet)
     }
 
     pub(super) fn preset(name: &str) -> Self {
@@ -52,28 +58,71 @@ impl BlockList {
             .map(|[block, _]| Material::new(&BlockState::parse(block)))
             .collect::<Result<_, _>>()
             .expect("building_blocks.tsv holds usable blocks");
-        Self { materials, is_own: false }
+        Self { materials, is_own: false, unread: Unread::default() }
     }
 
-    /// Under a heading, only that column is read. Without one, every cell but a number is a block.
-    pub(super) fn from_rows(rows: Vec<Row>) -> Result<Self, String> {
-        let (header, rows) = sheet::split_header(rows);
-        let column = header.and_then(|header| header.heading(BLOCK_HEADINGS));
-        let mut materials = Vec::new();
+    pub(super) fn from_sheet(sheet: Sheet) -> Result<Self, String> {
+        let Sheet { header, rows, mut unread, .. } = sheet;
+        if let Some(header) = &header {
+            unread.add_columns(header, |column| is_one_of(header.row.cell(column), COUNT_HEADINGS));
+        }
+        let (mut materials, mut listed) = (Vec::new(), HashSet::new());
         for row in &rows {
-            let is_block = |&(at, cell): &(usize, &String)| {
-                column.is_none_or(|column| at == column) && cell.contains(char::is_alphabetic)
+            let cells = match &header {
+                Some(header) => headed_block(row, header, &mut unread),
+                None => unheaded_blocks(row),
             };
-            for (_, cell) in row.cells.iter().enumerate().filter(is_block) {
-                let material = block_named(cell).and_then(|state| Material::new(&state));
-                materials.push(material.map_err(|problem| row.error(problem))?);
+            for cell in cells.map_err(|problem| row.about(problem))? {
+                let state = block_named(cell).map_err(|problem| row.about(problem))?;
+                if listed.insert(state.clone()) {
+                    materials.push(Material::new(&state).map_err(|problem| row.about(problem))?);
+                }
             }
         }
         if materials.is_empty() {
             return Err("it lists no blocks; write one a line, such as red_wool".into());
         }
-        Ok(Self { materials, is_own: true })
+        Ok(Self { materials, is_own: true, unread })
     }
+}
+
+/// The cell in the column of blocks, unless the row only parts groups of them.
+fn headed_block<'a>(
+    row: &'a Row,
+    header: &Header,
+    unread: &mut Unread,
+) -> Result<Vec<&'a str>, String> {
+    let block = Some(row.cell(header.block_column)).filter(|cell| !is_ruling(cell));
+    for (column, cell) in row.filled().filter(|&(_, cell)| !is_ruling(cell)) {
+        if block.is_some() && column < header.row.cells.len() {
+            continue;
+        } else if is_block(cell) {
+            return Err(format!("{} is outside the column of blocks; move it there", shown(cell)));
+        }
+        unread.add_note(row, cell);
+    }
+    Ok(block.into_iter().collect())
+}
+
+/// Every cell, but for the counts that let a stock list serve as a list of blocks.
+fn unheaded_blocks(row: &Row) -> Result<Vec<&str>, String> {
+    let cells: Vec<&str> =
+        row.filled().map(|(_, cell)| cell).filter(|cell| !is_ruling(cell)).collect();
+    let is_count = |cell: &str| {
+        is_amount(cell) || unit_size(cell).is_some() || !cell.contains(char::is_alphabetic)
+    };
+    let blocks: Vec<&str> = cells.iter().copied().filter(|cell| !is_count(cell)).collect();
+    match cells.first() {
+        Some(first) if blocks.is_empty() => {
+            Err(format!("{} is not a block; give an id such as red_wool", shown(first)))
+        }
+        _ => Ok(blocks),
+    }
+}
+
+/// Whether a cell is blank, or a line such as `-----`.
+fn is_ruling(cell: &str) -> bool {
+    !cell.contains(char::is_alphanumeric)
 }
 
 #[cfg(test)]
@@ -101,13 +150,35 @@ mod tests {
         assert_eq!(list.materials.len(), 16 + 17);
     }
 
+    fn read(text: &str) -> Result<BlockList, String> {
+        BlockList::from_sheet(Sheet::parse(text.as_bytes())?)
+    }
+
     #[test]
     fn a_list_may_be_a_column_a_line_or_a_table() {
-        for text in
-            ["stone\nRed Wool", "stone, red_wool", "n;Block;note\n4;stone;cheap\n5;red_wool"]
-        {
-            let list = BlockList::from_rows(sheet::parse(text.as_bytes()).unwrap()).unwrap();
+        for text in [
+            "stone\n-----\nRed Wool\nstone",
+            "stone, red_wool",
+            "n;Block;note\n4;stone;cheap\n;;Wools\n5;red_wool",
+            "1,stone,64\n2,red_wool,3 stacks",
+            "block,where\nstone,\"chest #3; top\"\nred_wool,barrel",
+        ] {
+            let list = read(text).unwrap();
             assert!(list.materials.iter().map(Material::name).eq(["stone", "red_wool"]), "{text}");
+        }
+    }
+
+    #[test]
+    fn no_block_is_dropped_unread() {
+        for (text, reason) in [
+            ("stone\n35:14", "not a block"),
+            ("block\n35", "not one of the game's blocks"),
+            ("block\nstone,red_wool", "outside the column"),
+            ("block,note\n,red_wool", "outside the column"),
+            ("stone\noak_slab[type=top,waterlogged=maybe]", "waterlogged may be"),
+        ] {
+            let error = read(text).unwrap_err();
+            assert!(error.starts_with("line 2") && error.contains(reason), "{error}");
         }
     }
 }

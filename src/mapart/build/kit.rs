@@ -111,14 +111,18 @@ fn north(rules: &BuildRules, materials: &[Material], support: &BlockState) -> Bl
 
 /// The listed blocks that the version has, the user allows, and the height has room for.
 fn usable(rules: &BuildRules, report: &Report) -> Result<Vec<Material>> {
-    let mut materials = Vec::new();
+    let mut materials: Vec<Material> = Vec::new();
     for material in rules.blocks.materials.iter().filter(|m| !rules.excludes(m.name())) {
         let name = material.name();
         if !material.exists_in(rules.version) {
             if rules.blocks.is_own {
                 report.warn(format!("{name} is left out, as {} does not have it", rules.version));
             }
-        } else if materials.iter().all(|listed: &Material| listed.name() != name) {
+        } else if let Some(first) = materials.iter().find(|listed| listed.name() == name) {
+            if first.state != material.state {
+                report.warn(format!("{name} is listed in several states; only the first is used"));
+            }
+        } else {
             materials.push(material.clone());
         }
     }

@@ -3,20 +3,25 @@
 //! A [`Build`] is the one final result: previews, schematics, lists and guides all read from it.
 
 mod blocks;
+mod cells;
 mod colors;
+mod count;
 mod kit;
 mod layout;
 mod material;
+mod naming;
 mod sheet;
 mod stock;
 
 use image::RgbaImage;
 
 pub(crate) use self::blocks::BlockList;
+pub(crate) use self::count::{SHULKER_BOX, STACK};
 use self::kit::Kit;
 pub(crate) use self::layout::{Area, Build, Stack};
-pub(crate) use self::material::{Material, block_named};
-pub(crate) use self::stock::{SHULKER_BOX, STACK, Stock};
+pub(crate) use self::material::Material;
+pub(crate) use self::naming::block_named;
+pub(crate) use self::stock::Stock;
 use super::palette::Class;
 use super::stairs::Staircase;
 use super::{Dither, Stairs, opaque};
@@ -25,6 +30,9 @@ use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MapImage, Shade};
 use crate::report::Report;
 use crate::version::GameVersion;
+
+/// How the header of a build's list of materials begins. Such a list also serves as a stock.
+pub(crate) const MATERIAL_HEADINGS: [&str; 4] = ["block", "count", "stacks", "shulker_boxes"];
 
 /// Which blocks get another beneath them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,6 +125,8 @@ impl Subject<'_> {
 
 /// Plans a whole picture as one, however many maps it covers.
 pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) -> Result<Build> {
+    rules.blocks.unread.warn(report);
+    rules.stock.unread.warn(report);
     let layers = rules.layers();
     if layers < 1 + u32::from(rules.supports == Supports::All) {
         return Err(Error::usage(format!(

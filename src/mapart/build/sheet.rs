@@ -1,75 +1,178 @@
-//! Short lists that people type or save from a spreadsheet: any usual encoding, line ending and
-//! separator, with `#` comments.
+//! A list of blocks that was typed or saved from a spreadsheet: its headings, its rows, and what in it
+//! goes unread.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::material::block_named;
+use super::MATERIAL_HEADINGS;
+use super::cells::{Csv, Row, SEPARATORS};
+use super::naming::{is_block, is_container, shown};
 use crate::error::{Error, Result};
+use crate::report::Report;
 use crate::text_file;
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_TITLE_ROWS: usize = 10;
+/// The most warnings about one list.
+const MAX_WARNINGS: usize = 5;
 
-/// A line that holds something.
-#[derive(Debug, PartialEq)]
-pub(super) struct Row {
-    pub line: usize,
-    /// Trimmed, and without empty cells at the end.
-    pub cells: Vec<String>,
-}
-
-impl Row {
-    pub fn error(&self, problem: impl Display) -> String {
-        format!("line {}: {problem}", self.line)
-    }
-
-    /// Which cell is a heading with one of these names.
-    pub fn heading(&self, names: &[&str]) -> Option<usize> {
-        self.cells.iter().position(|cell| names.iter().any(|name| cell.eq_ignore_ascii_case(name)))
-    }
-}
-
-/// What the column of blocks may be called.
-pub(super) const BLOCK_HEADINGS: &[&str] =
+/// What the column of blocks may be called, best first.
+const BLOCK_HEADINGS: &[&str] =
     &["block", "blocks", "item", "items", "material", "materials", "name", "id", "block id"];
+pub(super) const COUNT_HEADINGS: &[&str] =
+    &["count", "amount", "quantity", "qty", "available", "stock", "owned"];
+/// Columns that are plainly for people, so that passing over them needs no warning.
+const NOTE_HEADINGS: &[&str] = &["note", "notes", "comment", "where", "location", "chest"];
 
-/// Reads a file and hands its rows to `understand`, whose complaint is given the file's name.
+pub(super) struct Sheet {
+    pub separator: Option<char>,
+    /// The rows above the header.
+    pub titles: Vec<Row>,
+    pub header: Option<Header>,
+    pub rows: Vec<Row>,
+    pub unread: Unread,
+}
+
+pub(super) struct Header {
+    pub row: Row,
+    pub block_column: usize,
+}
+
+/// Warnings about the parts of a list that were passed over.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Unread {
+    file: String,
+    warnings: Vec<String>,
+    count: usize,
+}
+
+/// Reads a file and hands it to `understand`, whose complaint is given the file's name.
 pub(super) fn read<T>(
     path: &Path,
-    understand: impl FnOnce(Vec<Row>) -> Result<T, String>,
+    understand: impl FnOnce(Sheet) -> Result<T, String>,
 ) -> Result<T> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::reading(path, cause))?;
-    parse(&bytes).and_then(understand).map_err(|cause| Error::reading(path, cause))
+    let mut sheet = Sheet::parse(&bytes).map_err(|cause| Error::reading(path, cause))?;
+    sheet.unread.file = path.display().to_string();
+    understand(sheet).map_err(|cause| Error::reading(path, cause))
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Vec<Row>, String> {
-    let text = decode(bytes)?;
-    let lines = text.lines().zip(1..);
-    let rows = lines.map(|(text, line)| Row { line, cells: cells(text) });
-    // Excel may name its separator on the first line.
-    let mut rows: Vec<Row> =
-        rows.filter(|row| row.cells.first().is_some_and(|first| first != "sep=")).collect();
-    let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.is_empty()).count();
-    let margin = rows.iter().map(indent).min().unwrap_or(0);
-    rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
-    Ok(rows)
+impl Sheet {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let csv = Csv::new(&decode(bytes)?)?;
+        let mut rows = csv.rows()?;
+        rows.iter().try_for_each(check_hides_no_row)?;
+        rows.pop_if(|last| is_total(last));
+
+        let mut unread = Unread::default();
+        for line in &csv.doubtful_comments {
+            unread
+                .add(|| format!("line {line} is a comment; if it is a row, quote its first cell"));
+        }
+        let mut titles: Vec<Row> = rows.drain(..header_end(&rows)).collect();
+        let header = titles.pop().map(Header::new).transpose()?;
+        for title in &titles {
+            unread.add(|| title.about("this is taken as a title, and not read"));
+        }
+        Ok(Self { separator: csv.separator(), titles, header, rows, unread })
+    }
 }
 
-/// Parts the row that heads the column of blocks, if there is one, from the rows of blocks. A title
-/// above that row and a total below are dropped.
-pub(super) fn split_header(mut rows: Vec<Row>) -> (Option<Row>, Vec<Row>) {
-    let names_block = |row: &Row| row.cells.iter().any(|cell| block_named(cell).is_ok());
-    let mut top = rows.iter().take(MAX_TITLE_ROWS).take_while(|row| !names_block(row));
-    let header = top.position(|row| row.heading(BLOCK_HEADINGS).is_some());
-    let header = header.and_then(|at| rows.drain(..=at).next_back());
-    rows.pop_if(|last| last.heading(&["total", "sum"]).is_some());
-    (header, rows)
+impl Header {
+    fn new(row: Row) -> Result<Self, String> {
+        let mut candidates = BLOCK_HEADINGS.iter().map(|name| columns_headed(&row, &[name]));
+        match candidates.find(|columns| !columns.is_empty()).as_deref() {
+            Some(&[block_column]) => Ok(Self { row, block_column }),
+            _ => Err(row.about("several columns hold blocks; put them one below the other")),
+        }
+    }
+
+    pub fn columns(&self, names: &[&str]) -> Vec<usize> {
+        columns_headed(&self.row, names)
+    }
+
+    /// Whether `--materials` wrote it, so that its other columns only restate the count.
+    pub fn is_of_materials(&self) -> bool {
+        self.row.cells.iter().take(MATERIAL_HEADINGS.len()).eq(MATERIAL_HEADINGS)
+    }
+}
+
+impl Unread {
+    pub fn add(&mut self, warning: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.count <= MAX_WARNINGS {
+            self.warnings.push(warning());
+        }
+    }
+
+    /// Warns of the columns other than the blocks' and those that `is_read` accepts.
+    pub fn add_columns(&mut self, header: &Header, is_read: impl Fn(usize) -> bool) {
+        for (column, heading) in header.row.filled().filter(|_| !header.is_of_materials()) {
+            if column != header.block_column
+                && !is_read(column)
+                && !is_one_of(heading, NOTE_HEADINGS)
+            {
+                self.add(|| format!("the column {} is not read", shown(heading)));
+            }
+        }
+    }
+
+    pub fn add_note(&mut self, row: &Row, cell: &str) {
+        self.add(|| row.about(format_args!("{} is taken as a note, and not read", shown(cell))));
+    }
+
+    pub fn warn(&self, report: &Report) {
+        let file = &self.file;
+        self.warnings.iter().for_each(|warning| report.warn(format_args!("{file}: {warning}")));
+        if self.count > MAX_WARNINGS {
+            report.warn(format_args!("{file}: {} more are not read", self.count - MAX_WARNINGS));
+        }
+    }
+}
+
+pub(super) fn is_one_of(cell: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| cell.eq_ignore_ascii_case(name))
+}
+
+fn columns_headed(header: &Row, names: &[&str]) -> Vec<usize> {
+    header.filled().filter(|(_, cell)| is_one_of(cell, names)).map(|(column, _)| column).collect()
+}
+
+/// A chest beside other cells is a place, but at the row's start it is the row's block.
+fn names_block(row: &Row) -> bool {
+    row.filled()
+        .enumerate()
+        .any(|(nth, (_, cell))| is_block(cell) && (nth == 0 || !is_container(cell)))
+}
+
+fn is_total(row: &Row) -> bool {
+    let label = row.filled().find(|(_, cell)| cell.starts_with(char::is_alphabetic));
+    label.is_some_and(|(_, cell)| is_one_of(cell, &["total", "sum"])) && !names_block(row)
+}
+
+/// How many rows the titles and the header take; 0 if there is no header.
+fn header_end(rows: &[Row]) -> usize {
+    let top = (1..).zip(rows).take(MAX_TITLE_ROWS).take_while(|(_, row)| !names_block(row));
+    let headers = top.filter(|(_, row)| !columns_headed(row, BLOCK_HEADINGS).is_empty());
+    // A lone `Materials` is a title if a wider header follows.
+    headers.min_by_key(|(_, row)| row.filled().count() == 1).map_or(0, |(end, _)| end)
+}
+
+/// Two stray quotes, such as ditto marks, make one cell of all the rows between them.
+fn check_hides_no_row(row: &Row) -> Result<(), String> {
+    let mut later_lines = row.cells.iter().flat_map(|cell| cell.lines().skip(1));
+    let is_row = |line: &str| line.contains(SEPARATORS) && line.split(SEPARATORS).any(is_block);
+    match later_lines.find(|line| is_row(line)) {
+        Some(line) => Err(row.about(format_args!(
+            "a quote makes {} part of this row; close the quote or remove it",
+            shown(line)
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
@@ -79,28 +182,7 @@ fn decode(bytes: &[u8]) -> Result<String, String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err("it is over 1 MiB, too long for a list of blocks".into());
     }
-    text_file::decode(bytes).ok_or_else(|| "it is not text; save it as CSV or plain text".into())
-}
-
-/// Splits a line at its tabs, else its semicolons, else its commas. Quotes keep a cell whole, and so
-/// do the brackets of a block state.
-fn cells(line: &str) -> Vec<String> {
-    let line = line.split_once('#').map_or(line, |(kept, _)| kept);
-    let separator = ['\t', ';'].into_iter().find(|&c| line.trim().contains(c)).unwrap_or(',');
-    let (mut quoted, mut bracketed) = (false, false);
-    let is_break = |c| {
-        match c {
-            '"' | '“' | '”' => quoted = !quoted,
-            '[' | ']' => bracketed = c == '[',
-            _ => {}
-        }
-        c == separator && !quoted && !bracketed
-    };
-    let is_wrapping = |c: char| c.is_whitespace() || "\"“”'‘’".contains(c);
-    let mut cells: Vec<String> =
-        line.split(is_break).map(|cell| cell.trim_matches(is_wrapping).to_owned()).collect();
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    cells
+    text_file::decode(bytes).ok_or_else(|| "it is not text; save it as CSV in UTF-8".into())
 }
 
 #[cfg(test)]
@@ -108,30 +190,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_usual_ways_of_saving_read_alike() {
-        let utf16: Vec<u8> =
-            "\u{feff}a\t1\r\nb\t2".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let variants: [&[u8]; 6] = [
-            b"a,1\nb,2\n",
-            b"\xef\xbb\xbfsep=;\r\n\"a\";\"1\";;\r\n;;\r\nb ; 2",
-            b"# mine, f\xfcr later\ra,1 # enough\r\rb,2\r",
-            b"  a\t1\t\n\nb\t2",
-            b"a,1\xa0\nb,2",
-            &utf16,
-        ];
-        for bytes in variants {
-            let cells: Vec<_> = parse(bytes).unwrap().into_iter().map(|row| row.cells).collect();
-            assert_eq!(cells, [["a", "1"], ["b", "2"]]);
-        }
-    }
-
-    #[test]
-    fn quotes_and_brackets_protect_commas() {
-        assert_eq!(cells(r#"slab[a=b,c=d],"1,200""#), ["slab[a=b,c=d]", "1,200"]);
-    }
-
-    #[test]
     fn a_workbook_is_named_as_such() {
-        assert!(parse(b"PK\x03\x04....").unwrap_err().contains("save it as CSV"));
+        assert!(Sheet::parse(b"PK\x03\x04....").err().unwrap().contains("save it as CSV"));
+    }
+
+    #[test]
+    fn a_flood_of_warnings_is_cut_short() {
+        let sheet = Sheet::parse("#1,stone\n".repeat(50).as_bytes()).unwrap();
+        let report = Report::silent();
+        sheet.unread.warn(&report);
+        assert_eq!(report.warnings().len(), MAX_WARNINGS + 1);
+        assert!(report.warnings()[0].contains("45 more"));
     }
 }

@@ -28,7 +28,7 @@ fn count(build: &Build, name: &str) -> u64 {
 }
 
 fn stock(text: &str) -> Stock {
-    Stock::from_rows(sheet::parse(text.as_bytes()).unwrap()).unwrap()
+    Stock::from_sheet(sheet::Sheet::parse(text.as_bytes()).unwrap()).unwrap()
 }
 
 /// Bands of colours that force long runs, with water and holes.
@@ -155,7 +155,7 @@ fn an_excluded_block_is_not_even_a_support() {
 #[test]
 fn what_cannot_exist_is_refused_with_the_option_to_change() {
     let usual = BuildRules::default;
-    let only_stone = BlockList::from_rows(sheet::parse(b"stone").unwrap()).unwrap();
+    let only_stone = BlockList::from_sheet(sheet::Sheet::parse(b"stone").unwrap()).unwrap();
     for (rules, option) in [
         (
             BuildRules { blocks: BlockList::preset("carpet"), max_height: Some(1), ..usual() },

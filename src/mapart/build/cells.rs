@@ -1,0 +1,211 @@
+//! Parts the text of a list into rows of cells.
+//!
+//! The `csv` crate does the parting. Before and after it come the habits of typed lists that CSV lacks:
+//! comments at a line's end, curly quotes, a space before a quote, and commas within a block state.
+
+use std::fmt::Display;
+
+/// Where two are as common, the first is the file's separator, as a count may hold a comma.
+pub(super) const SEPARATORS: [char; 3] = ['\t', ';', ','];
+
+/// A line that holds something.
+#[derive(Debug, PartialEq)]
+pub(super) struct Row {
+    pub line: usize,
+    /// Trimmed, and without empty cells at the end.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// The cells that hold something, with their columns.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// A message about this row.
+    pub fn about(&self, message: impl Display) -> String {
+        format!("line {}: {message}", self.line)
+    }
+}
+
+/// A list as plain CSV, line for line.
+#[derive(Default)]
+pub(super) struct Csv {
+    text: String,
+    /// How many lines have each of [`SEPARATORS`] outside quotes and comments.
+    lines_with: [usize; 3],
+    /// The lines of comments such as `#3,red_wool,50`, which may have been meant as rows.
+    pub doubtful_comments: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// Where a quote would open: at a cell's start, or after a quote that may be the first of a pair.
+    Start,
+    Unquoted,
+    Quoted {
+        since_line: usize,
+        is_curly: bool,
+    },
+}
+
+impl Csv {
+    pub fn new(typed: &str) -> Result<Self, String> {
+        let mut csv = Self::default();
+        let mut place = Place::Start;
+        for (line, text) in (1..).zip(typed.lines()) {
+            place = csv.add_line(line, text, place);
+        }
+        match place {
+            Place::Quoted { since_line, .. } => {
+                Err(format!("line {since_line}: a quote is never closed; close it or remove it"))
+            }
+            _ => Ok(csv),
+        }
+    }
+
+    fn add_line(&mut self, line: usize, text: &str, mut place: Place) -> Place {
+        // Excel may name its separator on a line of its own.
+        let text = if text.trim().trim_end_matches(SEPARATORS) == "sep=" { "" } else { text };
+        let last_separator = text.rfind(SEPARATORS);
+        let mut unquoted = String::new();
+        for (at, mut letter) in text.char_indices() {
+            match (place, letter) {
+                (Place::Quoted { is_curly: true, .. }, '“' | '”') | (Place::Quoted { .. }, '"') =>
+                {
+                    (letter, place) = ('"', Place::Start);
+                }
+                (Place::Quoted { .. }, _) => {}
+                // In `chest #3,50` it is a number sign, which spreadsheets do not quote.
+                (_, '#') => {
+                    let is_number_sign = last_separator > Some(at)
+                        && text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+                    if !is_number_sign {
+                        break;
+                    } else if unquoted.is_empty() {
+                        self.doubtful_comments.push(line);
+                        break;
+                    }
+                    place = Place::Unquoted;
+                }
+                (Place::Start, ' ') => continue,
+                (Place::Start, '"' | '“' | '”') => {
+                    place = Place::Quoted { since_line: line, is_curly: letter != '"' };
+                    letter = '"';
+                }
+                _ if SEPARATORS.contains(&letter) => place = Place::Start,
+                _ => place = Place::Unquoted,
+            }
+            self.text.push(letter);
+            if !matches!(place, Place::Quoted { .. }) {
+                unquoted.push(letter);
+            }
+        }
+        self.text.push('\n');
+        for (lines, separator) in self.lines_with.iter_mut().zip(SEPARATORS) {
+            *lines += usize::from(unquoted.trim().contains(separator));
+        }
+        if matches!(place, Place::Quoted { .. }) { place } else { Place::Start }
+    }
+
+    /// The one that most lines have, if any has one.
+    pub fn separator(&self) -> Option<char> {
+        let used = SEPARATORS.into_iter().zip(self.lines_with).filter(|&(_, lines)| lines > 0);
+        used.rev().max_by_key(|&(_, lines)| lines).map(|(separator, _)| separator)
+    }
+
+    pub fn rows(&self) -> Result<Vec<Row>, String> {
+        let separator = self.separator().unwrap_or(',');
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(separator as u8)
+            .from_reader(self.text.as_bytes());
+        let mut rows = Vec::new();
+        for record in reader.records() {
+            let record = record.map_err(|error| error.to_string())?;
+            // A record's position lies before the blank lines that were skipped to reach it.
+            let line = record.position().map_or(0, |position| {
+                let ahead = self.text.as_bytes().iter().skip(position.byte() as usize);
+                position.line() as usize + ahead.take_while(|&&byte| byte == b'\n').count()
+            });
+            let cells = cells_of(&record, separator);
+            if !cells.is_empty() {
+                rows.push(Row { line, cells });
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// Joins what was parted within the brackets of a block state.
+fn cells_of(record: &csv::StringRecord, separator: char) -> Vec<String> {
+    let mut cells: Vec<String> = Vec::new();
+    let mut is_in_state = false;
+    for field in record {
+        let field = unwrapped(field);
+        let continues_state = is_in_state && field.contains('=');
+        match cells.last_mut() {
+            Some(state) if continues_state => {
+                state.extend([separator].into_iter().chain(field.chars()))
+            }
+            _ => cells.push(field.to_owned()),
+        }
+        is_in_state = (continues_state || field.contains('[')) && !field.contains(']');
+    }
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
+}
+
+/// Without spaces and quotes around it. Double quotes are still there after an indenting tab.
+fn unwrapped(field: &str) -> &str {
+    let field = field.trim_matches(|c: char| c.is_whitespace() && c != '\n' || "'‘’".contains(c));
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(text: &str) -> Vec<Row> {
+        Csv::new(text).unwrap().rows().unwrap()
+    }
+
+    #[test]
+    fn the_usual_ways_of_saving_read_alike() {
+        for text in [
+            "a,1\nb,2\n",
+            "sep=;\n\"a\";\"1\";;\n;;\nb ; 2",
+            "# mine; \"all, of it\na,1 # enough; for now\n\nb,2#x",
+            "  a\t1\t\n\nb\t2",
+            "\t“a”, \"1\"\n\t'b',2",
+        ] {
+            let cells: Vec<_> = rows(text).into_iter().map(|row| row.cells).collect();
+            assert_eq!(cells, [["a", "1"], ["b", "2"]], "{text}");
+        }
+    }
+
+    #[test]
+    fn quotes_and_brackets_keep_a_cell_whole() {
+        for (text, cells) in [
+            (r#"slab[a=b,c=d,e=f],"1,200""#, ["slab[a=b,c=d,e=f]", "1,200"]),
+            (r##""#3; ""top"" # left",5"##, [r#"#3; "top" # left"#, "5"]),
+            ("chest #3,5", ["chest #3", "5"]),
+            ("6\" tall [old,5", ["6\" tall [old", "5"]),
+            ("a;1,200", ["a", "1,200"]),
+        ] {
+            assert_eq!(rows(text)[0].cells, cells);
+        }
+    }
+
+    #[test]
+    fn rows_know_their_lines() {
+        let text = "\n# why\na,\"two\nlines\"\n\n\nb,1\n,\nc,2";
+        assert_eq!(rows(text).iter().map(|row| row.line).collect::<Vec<_>>(), [3, 7, 9]);
+        assert!(Csv::new("a,1\nb,\"2\nc,3").err().unwrap().starts_with("line 2: a quote"));
+    }
+}
