@@ -5,6 +5,8 @@
 
 use std::fmt::Display;
 
+use super::naming::is_block;
+
 /// Where two are as common, the first is the file's separator, as a count may hold a comma.
 pub(super) const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
@@ -80,17 +82,17 @@ impl Csv {
                     (letter, place) = ('"', Place::Start);
                 }
                 (Place::Quoted { .. }, _) => {}
-                // In `chest #3,50` it is a number sign, which spreadsheets do not quote.
                 (_, '#') => {
-                    let is_number_sign = last_separator > Some(at)
-                        && text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-                    if !is_number_sign {
-                        break;
-                    } else if unquoted.is_empty() {
-                        self.doubtful_comments.push(line);
+                    let rest = &text[at + 1..];
+                    let has_cells = last_separator > Some(at);
+                    // In `chest #3,50` it is a number sign, which spreadsheets do not quote.
+                    if has_cells && !unquoted.is_empty() && rest.starts_with(char::is_numeric) {
+                        place = Place::Unquoted;
+                    } else {
+                        self.doubtful_comments
+                            .extend((has_cells && may_be_cell(rest)).then_some(line));
                         break;
                     }
-                    place = Place::Unquoted;
                 }
                 (Place::Start, ' ') => continue,
                 (Place::Start, '"' | '“' | '”') => {
@@ -126,8 +128,9 @@ impl Csv {
             .delimiter(separator as u8)
             .from_reader(self.text.as_bytes());
         let mut rows = Vec::new();
-        for record in reader.records() {
-            let record = record.map_err(|error| error.to_string())?;
+        // `records()` would copy the buffers of the widest row so far for every row.
+        let mut record = csv::StringRecord::new();
+        while reader.read_record(&mut record).map_err(|error| error.to_string())? {
             // A record's position lies before the blank lines that were skipped to reach it.
             let line = record.position().map_or(0, |position| {
                 let ahead = self.text.as_bytes().iter().skip(position.byte() as usize);
@@ -140,6 +143,11 @@ impl Csv {
         }
         Ok(rows)
     }
+}
+
+/// What follows a `#` is surely a comment if it starts with a space, or is a row that was struck out.
+fn may_be_cell(comment: &str) -> bool {
+    !comment.starts_with([' ', '#']) && !comment.split(SEPARATORS).next().is_some_and(is_block)
 }
 
 /// Joins what was parted within the brackets of a block state.

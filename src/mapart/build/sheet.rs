@@ -70,8 +70,9 @@ impl Sheet {
 
         let mut unread = Unread::default();
         for line in &csv.doubtful_comments {
-            unread
-                .add(|| format!("line {line} is a comment; if it is a row, quote its first cell"));
+            unread.add(|| {
+                format!("line {line}: # begins a comment; quote its cell if it should not")
+            });
         }
         let mut titles: Vec<Row> = rows.drain(..header_end(&rows)).collect();
         let header = titles.pop().map(Header::new).transpose()?;

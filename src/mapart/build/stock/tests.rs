@@ -113,9 +113,10 @@ fn what_is_passed_over_is_named() {
         ("red_wool,2,Stapel", "line 1: `Stapel` is taken as a note"),
         ("block,count,Einheit\nred_wool,2,Stapel", "the column `Einheit` is not read"),
         ("blue_wol,6\nblock,count\nred_wool,2", "line 1: this is taken as a title"),
-        ("where,block,count\n#3,stone,5\nbarn,red_wool,2", "line 2 is a comment"),
+        ("where,block,count\n#3,stone,5\nbarn,red_wool,2", "line 2: # begins a comment"),
+        ("block,count,note,unit\nred_wool,2,bin #a,stacks", "line 2: # begins a comment"),
     ] {
         assert!(warnings(text).contains(warning), "{text}");
     }
-    assert_eq!(warnings("# mine\nblock,count,note\nred_wool,2,dyed # today"), "");
+    assert_eq!(warnings("# mine, all\n#stone,5\nblock,count,note\nred_wool,2,dyed # today"), "");
 }
