@@ -3,20 +3,25 @@
 //! A [`Build`] is the one final result: previews, schematics, lists and guides all read from it.
 
 mod blocks;
+mod cells;
 mod colors;
+mod count;
 mod kit;
 mod layout;
 mod material;
+mod naming;
 mod sheet;
 mod stock;
 
 use image::RgbaImage;
 
 pub(crate) use self::blocks::BlockList;
+pub(crate) use self::count::{SHULKER_BOX, STACK};
 use self::kit::Kit;
 pub(crate) use self::layout::{Area, Build, Stack};
-pub(crate) use self::material::{Material, block_named};
-pub(crate) use self::stock::{SHULKER_BOX, STACK, Stock};
+pub(crate) use self::material::Material;
+pub(crate) use self::naming::block_named;
+pub(crate) use self::stock::Stock;
 use super::palette::Class;
 use super::stairs::Staircase;
 use super::{Dither, Stairs, opaque};
@@ -25,6 +30,9 @@ use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MapImage, Shade};
 use crate::report::Report;
 use crate::version::GameVersion;
+
+/// How the header of a build's list of materials begins. Such a list also serves as a stock.
+pub(crate) const MATERIAL_HEADINGS: [&str; 4] = ["block", "count", "stacks", "shulker_boxes"];
 
 /// Which blocks get another beneath them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,6 +125,8 @@ impl Subject<'_> {
 
 /// Plans a whole picture as one, however many maps it covers.
 pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) -> Result<Build> {
+    rules.blocks.unread.warn(report);
+    rules.stock.unread.warn(report);
     let layers = rules.layers();
     if layers < 1 + u32::from(rules.supports == Supports::All) {
         return Err(Error::usage(format!(
@@ -138,9 +148,10 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) ->
         )));
     }
     if picture.pixels.contains(&0) {
-        report.note(
-            "a transparent pixel shows whatever lies under the build, unless that is the void",
-        );
+        let over_void = if kit.clear.is_some() { "transparent" } else { "grey, for want of glass" };
+        report.note(format_args!(
+            "a transparent pixel shows whatever lies under the build; over the void it is {over_void}"
+        ));
     }
     let build = layout::lay_out(picture, &kit, staircase, rules.version);
     warn_of_habits(&build, &kit, report);
