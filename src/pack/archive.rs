@@ -1,13 +1,13 @@
 //! The files of one pack, whether it is a folder, a zip or a jar.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
 use super::files::{PackFiles, stays_inside};
+use super::reopened::Reopened;
 use crate::error::{Error, Result};
 use crate::report::Report;
 
@@ -16,8 +16,8 @@ pub(crate) const MAX_FILE_BYTES: u64 = 32 << 20;
 
 pub(crate) struct Archive {
     path: PathBuf,
-    /// None for a folder.
-    zip: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    /// None for a folder. Each read works on a clone, which shares the index and opens the file.
+    zip: Option<ZipArchive<Reopened>>,
 }
 
 impl Archive {
@@ -51,16 +51,16 @@ impl Archive {
     }
 
     pub fn open_zip(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(|cause| {
+        let file = Reopened::open(path).map_err(|cause| Error::reading(path, cause))?;
+        let zip = ZipArchive::new(file).map_err(|cause| {
             Error::reading(path, format!("it is not a jar or a zipped resource pack ({cause})"))
         })?;
-        Ok(Self { path: path.to_owned(), zip: Some(Mutex::new(zip)) })
+        Ok(Self { path: path.to_owned(), zip: Some(zip.clone()) })
     }
 
     /// The folder that a pack was zipped with by mistake, which hides it from the game too.
     fn wrapping_folder(&self) -> Option<String> {
-        let zip = self.zip.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        let zip = self.zip.as_ref()?;
         let folder = zip.name_for_index(0)?.ok()?.split_once('/')?.0.to_owned();
         zip.index_for_name(&format!("{folder}/pack.mcmeta")).map(|_| folder)
     }
@@ -75,7 +75,6 @@ impl PackFiles for Archive {
         let mut names = Vec::new();
         match &self.zip {
             Some(zip) => {
-                let zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
                 names.extend(
                     (0..zip.len())
                         .filter_map(|index| Some(zip.name_for_index(index)?.ok()?.to_string())),
@@ -95,9 +94,8 @@ impl PackFiles for Archive {
             return (stays_inside(name) && path.is_file())
                 .then(|| read_capped(File::open(&path)?, 0));
         };
-        let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
         let index = zip.index_for_name(name)?;
-        Some(zip.by_index(index).map_err(io::Error::from).and_then(|entry| {
+        Some(zip.clone().by_index(index).map_err(io::Error::from).and_then(|entry| {
             let size = entry.size();
             read_capped(entry, size)
         }))

@@ -15,6 +15,7 @@ mod memo;
 mod model;
 pub(crate) mod named;
 mod quad;
+mod reopened;
 mod stack;
 mod texture;
 
