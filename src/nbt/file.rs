@@ -10,15 +10,16 @@ use flate2::write::GzEncoder;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::guard::{self, Malformed};
+use super::guard::{self, Cursor, Malformed};
+use super::part::Part;
+use super::weight::{self, BASE_WEIGHT};
 use crate::error::{Error, Result};
 
-/// The most that one `.dat` file or schematic may hold once inflated.
-const MAX_FILE_BYTES: usize = 256 << 20;
+/// The most that a large file, such as a scoreboard, may hold once inflated.
+const MAX_LARGE_FILE_BYTES: usize = 256 << 20;
 
-/// The most tags in one of a save's files, and in any other document, such as a structure.
-const MAX_FILE_TAGS: usize = 8_000_000;
-const MAX_TAGS: usize = 32_000_000;
+/// The same for a level, a player or a map. The largest modded ones hold a few MiB.
+pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NbtError {
@@ -41,29 +42,55 @@ pub(crate) fn read_capped(reader: impl Read, limit: usize) -> Result<Vec<u8>, Nb
 
 /// Parses an uncompressed document.
 pub(crate) fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, NbtError> {
-    parse_within(bytes, MAX_TAGS)
+    parse_within(bytes, BASE_WEIGHT)
 }
 
-fn parse_within<'a, T: Deserialize<'a>>(bytes: &'a [u8], max_tags: usize) -> Result<T, NbtError> {
-    guard::check(bytes, max_tags)?;
+pub(super) fn parse_within<'a, T: Deserialize<'a>>(
+    bytes: &'a [u8],
+    max_weight: usize,
+) -> Result<T, NbtError> {
+    guard::check(bytes, max_weight)?;
     Ok(fastnbt::from_bytes(bytes)?)
 }
 
-/// Parses a file's contents, gzipped or not.
-pub(crate) fn parse_packed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, NbtError> {
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        parse_within(&read_capped(GzDecoder::new(bytes), MAX_FILE_BYTES)?, MAX_FILE_TAGS)
-    } else {
-        parse_within(bytes, MAX_FILE_TAGS)
+/// A file's contents, inflated if they were gzipped.
+pub(crate) struct Document {
+    bytes: Vec<u8>,
+    max_weight: usize,
+}
+
+impl Document {
+    pub fn read_large(file: impl Read) -> Result<Self, NbtError> {
+        Self::read(file, MAX_LARGE_FILE_BYTES)
+    }
+
+    fn read(file: impl Read, max_bytes: usize) -> Result<Self, NbtError> {
+        let stored = read_capped(file, max_bytes)?;
+        let max_weight = weight::allowed_for(stored.len());
+        let is_gzip = stored.starts_with(&[0x1f, 0x8b]);
+        let bytes =
+            if is_gzip { read_capped(GzDecoder::new(&*stored), max_bytes)? } else { stored };
+        Ok(Self { bytes, max_weight })
+    }
+
+    /// For a reader that parses only some of it.
+    pub fn root(&self) -> Result<Part<'_>, Malformed> {
+        let payload = &self.bytes[Cursor::at_root(&self.bytes)?.offset()..];
+        Ok(Part { tag: fastnbt::Tag::Compound, payload, max_weight: self.max_weight })
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, NbtError> {
+        parse_within(&self.bytes, self.max_weight)
     }
 }
 
+/// Parses a level, a player or a map, gzipped or not.
 pub(crate) fn parse_stream<T: DeserializeOwned>(file: impl Read) -> Result<T, NbtError> {
-    parse_packed(&read_capped(file, MAX_FILE_BYTES)?)
+    Document::read(file, MAX_FILE_BYTES)?.parse()
 }
 
 pub(crate) fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || parse_stream(File::open(path)?);
+    let read = || Document::read_large(File::open(path)?)?.parse();
     read().map_err(|cause| Error::reading(path, cause))
 }
 
@@ -88,7 +115,7 @@ mod tests {
     fn gzip_is_optional() {
         let document = BTreeMap::from([("map".to_owned(), 7)]);
         for bytes in [to_gzip(&document), fastnbt::to_bytes(&document).unwrap()] {
-            assert_eq!(parse_packed::<BTreeMap<String, i32>>(&bytes).unwrap(), document);
+            assert_eq!(parse_stream::<BTreeMap<String, i32>>(&*bytes).unwrap(), document);
         }
     }
 

@@ -3,8 +3,13 @@
 
 use fastnbt::Tag;
 
+use super::weight::TABLE_WEIGHT;
+
 /// The game's own limit.
-const MAX_DEPTH: usize = 512;
+pub(super) const MAX_DEPTH: usize = 512;
+
+/// Bounds the time that a walk takes. A scoreboard of 3 million scores has nearly so many.
+pub(super) const MAX_TAGS: usize = 16_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Malformed {
@@ -14,17 +19,20 @@ pub(crate) enum Malformed {
     NotNbt,
     #[error("its data is nested more than {MAX_DEPTH} deep")]
     TooDeep,
-    #[error("it holds more than the limit of {} million tags", .0 / 1_000_000)]
-    TooManyTags(usize),
+    #[error("it holds more than the limit of {} million tags", MAX_TAGS / 1_000_000)]
+    TooManyTags,
+    #[error("it holds more than the limit of {0} values for a file of its size")]
+    TooHeavy(usize),
 }
 
 type Result<T> = std::result::Result<T, Malformed>;
 
-/// Checks a whole document. A tag can take one byte in it and hundreds once parsed, hence `max_tags`.
-pub(super) fn check(bytes: &[u8], max_tags: usize) -> Result<()> {
+/// Checks a whole document, and that parsing it would take no more memory than `max_weight` stands for.
+pub(super) fn check(bytes: &[u8], max_weight: usize) -> Result<()> {
     let mut cursor = Cursor::at_root(bytes)?;
     cursor.skip(Tag::Compound)?;
-    if cursor.skipped > max_tags { Err(Malformed::TooManyTags(max_tags)) } else { Ok(()) }
+    let weight = cursor.tags + TABLE_WEIGHT * cursor.tables;
+    if weight > max_weight { Err(Malformed::TooHeavy(max_weight)) } else { Ok(()) }
 }
 
 /// A position in a document, at the start of some tag's payload.
@@ -32,14 +40,19 @@ pub(crate) struct Cursor<'a> {
     bytes: &'a [u8],
     at: usize,
     depth: usize,
-    /// How many tags were skipped.
-    skipped: usize,
+    /// How many tags were passed, and how many of them were compounds with fields.
+    tags: usize,
+    tables: usize,
 }
 
 impl<'a> Cursor<'a> {
+    pub(super) fn new(payload: &'a [u8]) -> Self {
+        Self { bytes: payload, at: 0, depth: 0, tags: 0, tables: 0 }
+    }
+
     /// Starts at the first field of the root compound.
     pub fn at_root(bytes: &'a [u8]) -> Result<Self> {
-        let mut cursor = Self { bytes, at: 0, depth: 0, skipped: 0 };
+        let mut cursor = Self::new(bytes);
         if cursor.tag()? != Tag::Compound {
             return Err(Malformed::NotNbt);
         }
@@ -56,6 +69,7 @@ impl<'a> Cursor<'a> {
         &mut self,
         mut visit: impl FnMut(&mut Self, &'a [u8], Tag) -> Result<()>,
     ) -> Result<()> {
+        self.tables += usize::from(self.bytes.get(self.at) != Some(&Tag::End.into()));
         self.nested(|cursor| {
             loop {
                 let tag = cursor.tag()?;
@@ -63,6 +77,7 @@ impl<'a> Cursor<'a> {
                     return Ok(());
                 }
                 let name = cursor.string()?;
+                cursor.count(1)?;
                 visit(cursor, name, tag)?;
             }
         })
@@ -74,13 +89,17 @@ impl<'a> Cursor<'a> {
         if tag == Tag::End && count > 0 {
             return Err(Malformed::NotNbt);
         }
+        // Every item takes a byte at least.
+        if count > self.bytes.len() - self.at {
+            return Err(Malformed::Truncated);
+        }
+        self.count(count)?;
         self.nested(|cursor| (0..count).try_for_each(|_| visit(cursor, tag)))
     }
 
     /// Checks one payload and moves past it.
     #[inline]
     pub fn skip(&mut self, tag: Tag) -> Result<()> {
-        self.skipped += 1;
         let size = match tag {
             Tag::End => return Err(Malformed::NotNbt),
             Tag::Byte => 1,
@@ -111,6 +130,11 @@ impl<'a> Cursor<'a> {
     pub fn string(&mut self) -> Result<&'a [u8]> {
         let length = u16::from_be_bytes(self.array()?);
         self.take(length.into())
+    }
+
+    fn count(&mut self, tags: usize) -> Result<()> {
+        self.tags += tags;
+        if self.tags > MAX_TAGS { Err(Malformed::TooManyTags) } else { Ok(()) }
     }
 
     fn nested(&mut self, walk: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
@@ -154,7 +178,12 @@ mod tests {
     #[test]
     fn a_flood_of_tags_is_refused() {
         let empty_compounds = [&b"\x0a\0\0\x09\0\x01x\x0a\0\0\x10\0"[..], &[0; 4097]].concat();
-        assert_eq!(check(&empty_compounds), Err(Malformed::TooManyTags(1000)));
+        assert_eq!(check(&empty_compounds), Err(Malformed::TooHeavy(1000)));
+        let list_of = |item: &[u8]| {
+            [&b"\x0a\0\0\x09\0\x01x\x0a\0\0\x01\0"[..], &item.repeat(256), &[0]].concat()
+        };
+        assert_eq!(check(&list_of(b"\0")), Ok(()));
+        assert_eq!(check(&list_of(b"\x01\0\x01a\x07\0")), Err(Malformed::TooHeavy(1000)));
     }
 
     #[test]

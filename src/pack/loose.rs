@@ -1,10 +1,13 @@
 //! JSON as loosely as the game has read it, since packs that people typed rely on that.
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, Deserializer};
+use serde::de::{DeserializeOwned, Deserializer, Error};
+
+use crate::nbt;
 
 /// Overlooks a byte order mark, comments, and anything after the first value.
 pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    nbt::check_json(bytes).map_err(Error::custom)?;
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     let parse = |bytes: &[u8]| T::deserialize(&mut serde_json::Deserializer::from_slice(bytes));
     parse(bytes).or_else(|_| parse(String::from_utf8_lossy(&without_comments(bytes)).as_bytes()))

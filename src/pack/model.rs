@@ -14,6 +14,8 @@ use crate::geom::Face;
 const MAX_ELEMENTS: usize = 2048;
 /// More steps than this from one texture slot to another can only be a loop.
 const MAX_REFERENCES: usize = 32;
+/// Every face gets a copy of its texture's name, and no path is near so long.
+const MAX_TEXTURE_NAME_BYTES: usize = 1024;
 
 /// A model with every reference settled.
 pub(super) struct Model {
@@ -120,6 +122,9 @@ fn texture_in_slot(lineage: &[Arc<ModelFile>], first: &str) -> Result<Option<Arc
             return Ok(None);
         };
         let (TextureValue::Name(name) | TextureValue::Sprite { sprite: name }) = value;
+        if name.len() > MAX_TEXTURE_NAME_BYTES {
+            return Err(format!("a texture's name is over {MAX_TEXTURE_NAME_BYTES} bytes long"));
+        }
         match name.strip_prefix('#') {
             Some(next) => slot = next,
             None => return Ok(Some(namespaced(name).into())),

@@ -22,27 +22,26 @@ pub(crate) enum Source {
 impl Source {
     pub fn open(name: &Path, report: &Report) -> Result<Self> {
         let save = || Save::open_with(name, report).map(|save| Self::Save(save.into()));
-        // A region's header could pass for anything.
-        if !name.is_file() || name.extension().is_some_and(|ending| ending == "mca") {
+        // A region's header, or the name that a tar starts with, could pass for anything.
+        if !name.is_file()
+            || name.extension().is_some_and(|ending| ending == "mca")
+            || Save::can_be_named_by(name)
+        {
             return save();
         }
+        let open = || File::open(name).map_err(|cause| Error::reading(name, cause));
         let mut head = Vec::new();
-        let read = File::open(name).and_then(|file| file.take(64).read_to_end(&mut head));
-        read.map_err(|cause| Error::reading(name, cause))?;
+        open()?.take(64).read_to_end(&mut head).map_err(|cause| Error::reading(name, cause))?;
         if picture::is_image(&head) {
-            Ok(Self::Picture(Raster::Color(picture::load(name)?).into()))
-        } else if Save::can_be_named_by(name) {
-            save()
-        } else if let Some(map) =
-            nbt::read_file(name).ok().and_then(|root| MapItem::from_nbt(&root))
-        {
-            Ok(Self::Picture(Raster::Map(map.image).into()))
-        } else {
-            Err(Error::reading(
+            return Ok(Self::Picture(Raster::Color(picture::load(name)?).into()));
+        }
+        match nbt::parse_stream(open()?).ok().and_then(|root| MapItem::from_nbt(&root)) {
+            Some(map) => Ok(Self::Picture(Raster::Map(map.image).into())),
+            None => Err(Error::reading(
                 name,
                 "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a save or a \
-                 backup (.zip or .tar.gz)",
-            ))
+                 backup (.zip or .tar, also as .gz, .zst, .xz or .bz2), or it is damaged",
+            )),
         }
     }
 }

@@ -53,8 +53,13 @@ impl<'a> Filter<'a> {
             filter.scoreboard = save.scoreboard()?;
             save.warn_of_nameless(players);
         }
-        if query.tests().any(|test| matches!(test, Test::Advancement { .. })) {
-            let progress = |player: &Player| (player.uuid, save.advancements(player.uuid));
+        let advancement = |test: &'a Test| match test {
+            Test::Advancement { id, .. } => Some(id.as_str()),
+            _ => None,
+        };
+        let ids: Vec<_> = query.tests().filter_map(advancement).collect();
+        if !ids.is_empty() {
+            let progress = |player: &Player| (player.uuid, save.advancements(player.uuid, &ids));
             filter.advancements = players.iter().map(progress).collect();
         }
         query.tests().try_for_each(|test| filter.look_up(test, save))?;

@@ -33,14 +33,18 @@ impl Selector {
                 && filter.accepts(entity, nbt)
         };
 
-        let passing =
-            |player: &Player| Some(player.entity()).filter(|own| test(own, &player.live_nbt()));
-        let mut search =
-            Search { query, filter: &filter, found: players.iter().filter_map(passing).collect() };
-        if !query.players_only && !executor.as_ref().is_some_and(Entity::is_player) {
-            search
-                .found
-                .extend(players.iter().flat_map(|player| player.mounts(save.version(), &test)));
+        let wants_others = !query.players_only && !executor.as_ref().is_some_and(Entity::is_player);
+        let mut search = Search { query, filter: &filter, found: Vec::new() };
+        let mut mounts = Vec::new();
+        for player in &players {
+            let nbt = player.live_nbt();
+            search.found.extend(Some(player.entity(&nbt)).filter(|own| test(own, &nbt)));
+            if wants_others {
+                mounts.extend(player.mounts(&nbt, save.version(), &test));
+            }
+        }
+        if wants_others {
+            search.found.extend(mounts);
             search.visit_regions(save, &test);
         }
         let found = search.finish(context.seed);
@@ -107,7 +111,7 @@ impl Selector {
 }
 
 fn executor(context: &Context) -> Result<Entity> {
-    let player = || context.save.main_player().map(|player| player.entity());
+    let player = || context.save.main_player().map(|player| player.entity(&player.live_nbt()));
     context.executor.cloned().or_else(player).ok_or_else(|| {
         Error::usage("the save has no single player, so @s is nobody; name someone with --as")
     })

@@ -1,6 +1,7 @@
 //! A chunk of any version. One checked pass finds its status and where its sections lie; a section
 //! is parsed only when it is asked for, as most never are.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fastnbt::Tag;
@@ -11,14 +12,14 @@ use super::region::Damage;
 use super::section::{self, Biome, StoredLight};
 use crate::block::BlockState;
 use crate::geom::ChunkPos;
-use crate::nbt::{Cursor, Malformed};
+use crate::nbt::{Cursor, Malformed, ROOT_HEADER};
 use crate::version::GameVersion;
 
 /// Named block states replaced numeric ids.
 const FLATTENING: GameVersion = GameVersion(1451);
 
-/// An unnamed root compound's opening, which makes a document of a section's fields.
-const ROOT_HEADER: [u8; 3] = [Tag::Compound as u8, 0, 0];
+/// A column has 64 numeric biomes in each of 256 sections at most, and each is an int.
+const MAX_COLUMN_BIOME_BYTES: usize = 64 * 256 * 4;
 
 pub(crate) struct Chunk {
     pos: ChunkPos,
@@ -39,7 +40,7 @@ struct Outline<'a> {
     status: &'a [u8],
     target_status: &'a [u8],
     light_on: Option<i32>,
-    sections: Vec<(i32, Range<usize>)>,
+    sections: BTreeMap<i32, Range<usize>>,
     biomes: Option<(Tag, Range<usize>)>,
 }
 
@@ -78,10 +79,9 @@ impl<'a> Outline<'a> {
             _ => cursor.skip(tag),
         })?;
         // The game reads a byte, which also bounds how many sections there can be.
-        let y = y
-            .map(|y| i32::from(y as i8))
-            .filter(|y| self.sections.iter().all(|(other, _)| other != y));
-        self.sections.extend(y.map(|y| (y, start..cursor.offset())));
+        if let Some(y) = y {
+            self.sections.entry((y as i8).into()).or_insert(start..cursor.offset());
+        }
         Ok(())
     }
 
@@ -105,9 +105,9 @@ impl Chunk {
         let version = outline.version.map_or(GameVersion::UNNUMBERED, GameVersion);
         let finished = version < FLATTENING || outline.is_finished();
 
-        let spans = if finished { outline.sections.as_slice() } else { &[] };
+        let spans = if finished { outline.sections } else { BTreeMap::new() };
         let mut documents =
-            Vec::with_capacity(spans.iter().map(|(_, span)| ROOT_HEADER.len() + span.len()).sum());
+            Vec::with_capacity(spans.values().map(|span| ROOT_HEADER.len() + span.len()).sum());
         let mut keep = |span: &Range<usize>| {
             let start = documents.len();
             documents.extend_from_slice(&ROOT_HEADER);
@@ -116,6 +116,7 @@ impl Chunk {
         };
         let sections = spans.iter().map(|(y, span)| (*y, keep(span))).collect();
         let column_biomes = match outline.biomes {
+            Some((_, span)) if span.len() > MAX_COLUMN_BIOME_BYTES => return Err(Damage::Palette),
             Some((Tag::ByteArray, span)) => nbt[span].iter().map(|&id| id.into()).collect(),
             Some((_, span)) => {
                 nbt[span].as_chunks().0.iter().map(|&id| i32::from_be_bytes(id)).collect()

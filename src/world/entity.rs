@@ -15,7 +15,7 @@ use super::region::Damage;
 use crate::block::namespaced;
 use crate::geom::{ChunkPos, Pose, RegionPos};
 use crate::nbt::value::{at, items, numbers};
-use crate::nbt::{self, Cursor, Malformed, snbt};
+use crate::nbt::{self, Cursor, Malformed, ROOT_HEADER, snbt};
 use crate::report::Report;
 use crate::version::GameVersion;
 
@@ -23,6 +23,9 @@ pub(crate) const PLAYER: &str = "minecraft:player";
 
 /// The versions that saved a name as a string of JSON.
 const JSON_NAMES: std::ops::Range<GameVersion> = GameVersion::V1_13..GameVersion(4290);
+
+/// Far more than a game can tick. It bounds what a flood of empty compounds costs.
+const MAX_ENTITIES_IN_CHUNK: usize = 1_000_000;
 
 /// Decides, from an entity and all of its saved data, whether it is wanted.
 pub(crate) type EntityTest<'a> = &'a (dyn Fn(&Entity, &Value) -> bool + Sync);
@@ -106,24 +109,25 @@ fn gather(
 }
 
 impl Player {
-    pub fn entity(&self) -> Entity {
+    /// `nbt` is [`Self::live_nbt`].
+    pub fn entity(&self, nbt: &Value) -> Entity {
         Entity {
             uuid: self.uuid,
             kind: PLAYER.to_owned(),
             name: self.label(),
             placement: self.placement.clone(),
-            size: Size::of(PLAYER, &self.nbt),
-            tags: tags(&self.nbt),
+            size: Size::of(PLAYER, nbt),
+            tags: tags(nbt),
         }
     }
 
     /// The saved data with `SelectedItem`, which the game adds for commands to see.
     pub fn live_nbt(&self) -> Value {
         let number = |of: &Value, key| at(of, &[key]).and_then(Value::as_i64);
-        let slot = number(&self.nbt, "SelectedItemSlot").unwrap_or(0);
-        let mut inventory = at(&self.nbt, &["Inventory"]).into_iter().flat_map(items);
-        let held = inventory.find(|item| number(item, "Slot") == Some(slot)).cloned();
-        let mut live = self.nbt.clone();
+        let mut live = self.saved_nbt();
+        let slot = number(&live, "SelectedItemSlot").unwrap_or(0);
+        let is_held = |item: &&Value| number(item, "Slot") == Some(slot);
+        let held = at(&live, &["Inventory"]).and_then(|all| items(all).find(is_held)).cloned();
         if let (Value::Compound(fields), Some(Value::Compound(mut held))) = (&mut live, held) {
             held.remove("Slot");
             fields.insert("SelectedItem".to_owned(), Value::Compound(held));
@@ -132,11 +136,11 @@ impl Player {
     }
 
     /// What the player rides is saved with them, and not in its chunk.
-    pub fn mounts(&self, version: GameVersion, test: EntityTest) -> Vec<Entity> {
-        let own = at(&self.nbt, &["DataVersion"]).and_then(Value::as_i64);
+    pub fn mounts(&self, nbt: &Value, version: GameVersion, test: EntityTest) -> Vec<Entity> {
+        let own = at(nbt, &["DataVersion"]).and_then(Value::as_i64);
         let version = own.map_or(version, |number| GameVersion(number as i32));
         let mut found = Vec::new();
-        if let Some(mount) = at(&self.nbt, &["RootVehicle", "Entity"]) {
+        if let Some(mount) = at(nbt, &["RootVehicle", "Entity"]) {
             gather(mount, (&self.placement.dimension, version), test, &mut found);
         }
         found
@@ -178,7 +182,6 @@ impl Dimension {
     }
 
     fn entities_of_chunk(&self, nbt: &[u8], test: EntityTest) -> Result<Vec<Entity>, Damage> {
-        const ROOT_HEADER: [u8; 3] = [Tag::Compound as u8, 0, 0];
         let mut outline = Outline::default();
         outline.walk(&mut Cursor::at_root(nbt)?)?;
         let version = outline.version.map_or(GameVersion::UNNUMBERED, GameVersion);
@@ -207,6 +210,9 @@ impl Outline {
                 let start = cursor.offset();
                 cursor.skip(tag)?;
                 self.entities.extend((tag == Tag::Compound).then(|| start..cursor.offset()));
+                if self.entities.len() > MAX_ENTITIES_IN_CHUNK {
+                    return Err(Malformed::TooHeavy(MAX_ENTITIES_IN_CHUNK));
+                }
                 Ok(())
             }),
             _ => cursor.skip(tag),

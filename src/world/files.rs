@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::archive::Archive;
 use crate::error::{Error, Result};
-use crate::nbt;
+use crate::nbt::{self, NbtError};
 
 pub(crate) enum Files {
     OnDisk,
@@ -40,16 +40,27 @@ impl Files {
         }
     }
 
-    pub fn read_nbt<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
-        let read = || nbt::parse_stream(self.open(path)?);
+    /// Hands a file to `parse`, and names it in a failure.
+    pub fn read<T>(
+        &self,
+        path: &Path,
+        parse: impl FnOnce(File) -> Result<T, NbtError>,
+    ) -> Result<T> {
+        let read = || parse(self.open(path)?);
         read().map_err(|cause| Error::reading(&self.shown(path), cause))
+    }
+
+    pub fn read_nbt<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
+        self.read(path, nbt::parse_stream)
     }
 
     pub fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
         const MAX_JSON_BYTES: usize = 64 << 20;
-        let read = || nbt::read_capped(self.open(path)?, MAX_JSON_BYTES);
-        let bytes = read().map_err(|cause| Error::reading(&self.shown(path), cause))?;
-        serde_json::from_slice(&bytes).map_err(|cause| Error::reading(&self.shown(path), cause))
+        self.read(path, |file| {
+            let bytes = nbt::read_capped(file, MAX_JSON_BYTES)?;
+            nbt::check_json(&bytes)?;
+            Ok(serde_json::from_slice(&bytes).map_err(io::Error::from)?)
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use super::dimension::DimensionId;
 use super::files::{self, Files};
 use super::level::{Level, Placement};
 use crate::geom::Pose;
+use crate::nbt;
 use crate::nbt::value::{at, numbers};
 use crate::report::Report;
 
@@ -57,20 +58,25 @@ pub(crate) struct Player {
     pub placement: Placement,
     /// Whether this is the owner of a single-player world.
     pub is_single_player: bool,
-    pub nbt: Value,
+    /// The document as it is stored. A server has thousands, and parsed they take a hundred times more.
+    stored: Vec<u8>,
 }
 
 impl Player {
-    fn new(uuid: Uuid, nbt: Value, is_single_player: bool) -> Option<Self> {
-        let [yaw, pitch] = at(&nbt, &["Rotation"]).and_then(numbers).unwrap_or_default();
-        let dimension = at(&nbt, &["Dimension"]).and_then(DimensionId::from_nbt);
+    fn new(uuid: Uuid, nbt: &Value, stored: Vec<u8>, is_single_player: bool) -> Option<Self> {
+        let [yaw, pitch] = at(nbt, &["Rotation"]).and_then(numbers).unwrap_or_default();
+        let dimension = at(nbt, &["Dimension"]).and_then(DimensionId::from_nbt);
         let placement = Placement {
             dimension: dimension.unwrap_or_else(DimensionId::overworld),
-            pose: Pose::new(numbers(at(&nbt, &["Pos"])?)?, yaw, pitch),
+            pose: Pose::new(numbers(at(nbt, &["Pos"])?)?, yaw, pitch),
         };
-        let name =
-            at(&nbt, &["bukkit", "lastKnownName"]).and_then(Value::as_str).map(str::to_owned);
-        Some(Self { uuid, name, placement, is_single_player, nbt })
+        let name = at(nbt, &["bukkit", "lastKnownName"]).and_then(Value::as_str).map(str::to_owned);
+        Some(Self { uuid, name, placement, is_single_player, stored })
+    }
+
+    pub(super) fn saved_nbt(&self) -> Value {
+        // It has been parsed once, so it cannot fail now.
+        nbt::parse_stream(&*self.stored).unwrap_or(Value::Compound(Default::default()))
     }
 
     /// The name, or the UUID where none is known.
@@ -96,13 +102,17 @@ fn read_player(
     level: Option<&Level>,
     report: &Report,
 ) -> Option<Player> {
-    let nbt = files.read_nbt(path).inspect_err(|error| report.warn(error)).ok()?;
-    Player::new(uuid, nbt, level.is_some_and(|level| level.player_uuid == Some(uuid)))
+    let is_single_player = level.is_some_and(|level| level.player_uuid == Some(uuid));
+    let read = files.read(path, |file| {
+        let stored = nbt::read_capped(file, nbt::MAX_FILE_BYTES)?;
+        Ok(Player::new(uuid, &nbt::parse_stream(&*stored)?, stored, is_single_player))
+    });
+    read.inspect_err(|error| report.warn(error)).ok()?
 }
 
 fn embedded_player(level: Option<&Level>) -> Option<Player> {
-    let nbt = level?.player.clone()?;
-    Player::new(Uuid::of_entity(&nbt).unwrap_or_default(), nbt, true)
+    let nbt = level?.player.as_ref()?;
+    Player::new(Uuid::of_entity(nbt).unwrap_or_default(), nbt, fastnbt::to_bytes(nbt).ok()?, true)
 }
 
 /// The single player, or a server's only player. It reads one file at most.

@@ -45,8 +45,12 @@ struct Container<'a> {
 }
 
 impl Container<'_> {
-    fn longs(&self) -> Vec<u64> {
-        self.data.iter().flat_map(|data| data.iter()).map(|long| long as u64).collect()
+    /// It refuses a palette of more entries than a section has cells, before any is looked up.
+    fn longs(&self) -> Result<Vec<u64>, Damage> {
+        if self.palette.len() > 4096 {
+            return Err(Damage::Palette);
+        }
+        Ok(self.data.iter().flat_map(|data| data.iter()).map(|long| long as u64).collect())
     }
 }
 
@@ -76,7 +80,7 @@ pub(super) fn blocks(
     else {
         return Ok(None);
     };
-    let longs = container.longs();
+    let longs = container.longs()?;
     let states = container
         .palette
         .into_iter()
@@ -96,7 +100,7 @@ pub(super) fn biomes(document: &[u8]) -> Result<Option<Paletted<Biome>>, Damage>
     }
     let Fields { biomes, noise_biomes } = parse(document)?;
     let Some(container) = biomes.or(noise_biomes) else { return Ok(None) };
-    let longs = container.longs();
+    let longs = container.longs()?;
     // 26.4 has a biome for each block. Even at one bit each, that takes more longs than 64 cells can.
     let cells = if longs.len() >= 4096 / 64 { 4096 } else { 64 };
     let names = container.palette.iter().map(|entry| Biome::Named(namespaced(entry.name)));

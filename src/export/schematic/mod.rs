@@ -18,8 +18,10 @@ use crate::version::GameVersion;
 /// The most cells, air included, that a Java array can hold.
 pub(crate) const MAX_CELLS: u64 = i32::MAX as u64 - 8;
 const MAX_SIDE: u16 = u16::MAX;
-/// The most blocks that are read, and the most columns that are planned or painted.
+/// The most columns that are planned or painted.
 pub(crate) const MAX_BLOCKS: usize = 32_000_000;
+/// The most blocks in one file, whether it is read or written: a block and its support in each column.
+const MAX_PLACED: usize = 2 * MAX_BLOCKS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -96,6 +98,9 @@ impl Schematic {
 
     /// Writes the gzipped file, without ever holding its air in memory.
     pub fn write(&self, file: impl Write) -> io::Result<()> {
+        if self.blocks.len() > MAX_PLACED {
+            return Err(io::Error::other(format!("it has over {MAX_PLACED} blocks; use --split")));
+        }
         match self.format {
             Format::Litematica => litematic::write(self, file),
             Format::Sponge => sponge::write(self, file),

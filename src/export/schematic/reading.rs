@@ -1,21 +1,32 @@
 //! Reading any tool's schematic, whose format is told by content.
+//!
+//! A large staircase is two gigabytes of air, so a file is read as a stream, and twice: for its
+//! sizes and palettes, which may come last, and then for its cells.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
-use fastnbt::Value;
-use flate2::read::GzDecoder;
+use fastnbt::{Tag, Value};
+use flate2::bufread::GzDecoder;
 use glam::I64Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Format, MAX_BLOCKS, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
+use super::{Format, MAX_PLACED, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
 use crate::block::BlockState;
 use crate::error::{Error, Result};
-use crate::nbt::{self, NbtError, value};
+use crate::nbt::{self, Fate, NbtError, Sieve, value};
 use crate::version::GameVersion;
 
-const MAX_BYTES: usize = 256 << 20;
+/// The most once inflated. A full Java array takes 2 GiB, and a structure of the most blocks 2.2.
+const MAX_BYTES: u64 = 3 << 30;
+
+/// Litematica's files are read whole.
+const MAX_LITEMATIC_BYTES: usize = 256 << 20;
+
+/// The second pass over a file.
+pub(super) type Cells<'a> = Sieve<BufReader<Box<dyn Read + 'a>>>;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SchematicError {
@@ -25,7 +36,7 @@ pub(super) enum SchematicError {
     McEdit,
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
-    #[error("it has more than {MAX_BLOCKS} blocks, or is over {MAX_SIDE} long; split it")]
+    #[error("it has more than {MAX_PLACED} blocks, or is over {MAX_SIDE} long; split it")]
     TooLarge,
 }
 
@@ -44,28 +55,42 @@ struct Marks {
 impl Schematic {
     /// `None` if the file is something else.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let read =
-            || parse(&nbt::read_capped(File::open(path).map_err(NbtError::from)?, MAX_BYTES)?);
+        let read = || parse(File::open(path).map_err(NbtError::from)?);
         read().map_err(|cause| Error::reading(path, cause))
     }
 }
 
-pub(super) fn parse(file: &[u8]) -> Result<Option<Schematic>, SchematicError> {
-    let inflated;
-    let bytes = if file.starts_with(&[0x1f, 0x8b]) {
-        inflated = nbt::read_capped(GzDecoder::new(file), MAX_BYTES)?;
-        &inflated
-    } else {
-        file
-    };
-    if bytes.first() != Some(&fastnbt::Tag::Compound.into()) {
-        return Ok(None);
+fn inflated(file: &mut (impl Read + Seek)) -> Result<Box<dyn Read + '_>, NbtError> {
+    file.rewind()?;
+    let mut file = BufReader::new(file);
+    let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+    Ok(if is_gzip { Box::new(GzDecoder::new(file)) } else { Box::new(file) })
+}
+
+fn stream(file: &mut (impl Read + Seek)) -> Result<Cells<'_>, NbtError> {
+    Ok(Sieve::new(BufReader::with_capacity(1 << 17, inflated(file)?), MAX_BYTES))
+}
+
+/// What is dropped is entities, block entities, biomes and ticks, none of which shows on a map.
+fn fate(name: &[u8], tag: Tag) -> Fate {
+    match (name, tag) {
+        (b"BlockData" | b"Data", Tag::ByteArray)
+        | (b"BlockStates", Tag::LongArray)
+        | (b"blocks", Tag::List) => Fate::Deferred,
+        (b"size" | b"palette" | b"palettes" | b"BlockStatePalette", _) => Fate::Kept,
+        _ => Fate::Dropped,
     }
-    let schematic = match nbt::parse(bytes)? {
-        Marks { regions: Some(_), .. } => litematic::read(bytes),
-        Marks { schematic: Some(_), .. } => sponge::read_wrapped(bytes),
-        Marks { block_data: Some(_), .. } => sponge::read(bytes),
-        Marks { blocks: Some(_), .. } => structure::read(bytes),
+}
+
+pub(super) fn parse(mut file: impl Read + Seek) -> Result<Option<Schematic>, SchematicError> {
+    let Some(outline) = stream(&mut file)?.outline(fate)? else { return Ok(None) };
+    let schematic = match nbt::parse(&outline)? {
+        Marks { regions: Some(_), .. } => {
+            litematic::read(&nbt::read_capped(inflated(&mut file)?, MAX_LITEMATIC_BYTES)?)
+        }
+        Marks { schematic: Some(_), .. } => sponge::read_wrapped(&outline, &mut stream(&mut file)?),
+        Marks { block_data: Some(_), .. } => sponge::read(&outline, &mut stream(&mut file)?),
+        Marks { blocks: Some(_), .. } => structure::read(&outline, &mut stream(&mut file)?),
         Marks { materials: Some(_), .. } => Err(SchematicError::McEdit),
         _ => return Ok(None),
     };
@@ -115,12 +140,21 @@ impl Gatherer {
         if at.min_element() < 0 || at.cmpge(self.0.size.map(i64::from).into()).any() {
             return Err(SchematicError::Damaged("a block lies outside its size"));
         }
-        if self.0.blocks.len() == MAX_BLOCKS {
+        if self.0.blocks.len() == MAX_PLACED {
             return Err(SchematicError::TooLarge);
         }
         let [x, y, z] = at.as_u16vec3().to_array();
         self.0.blocks.push(Placed { y, z, x, state });
         Ok(())
+    }
+
+    /// Like [`Self::place`] for a cell of a box, whose position is worked out only if it is not air.
+    pub fn place_cell(
+        &mut self,
+        at: impl FnOnce() -> I64Vec3,
+        state: Option<&u16>,
+    ) -> Result<(), SchematicError> {
+        if state == Some(&0) { Ok(()) } else { self.place(at(), state) }
     }
 
     pub fn finish(mut self) -> Schematic {
@@ -130,7 +164,13 @@ impl Gatherer {
     }
 }
 
-/// Every position in a box of `size`, with x fastest and y slowest.
+/// Where a cell lies in a box of `size`, with x fastest and y slowest.
+pub(super) fn position(index: u64, size: I64Vec3) -> I64Vec3 {
+    let (index, layer) = (index as i64, size.x * size.z);
+    I64Vec3::new(index % size.x, index / layer, index % layer / size.x)
+}
+
+/// Every position in a box of `size`, in the order of its cells.
 pub(super) fn positions(size: I64Vec3) -> impl Iterator<Item = I64Vec3> {
     (0..size.y).flat_map(move |y| {
         (0..size.z).flat_map(move |z| (0..size.x).map(move |x| I64Vec3::new(x, y, z)))

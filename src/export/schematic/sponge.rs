@@ -8,7 +8,7 @@ use glam::I64Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::reading::{Gatherer, SchematicError, positions};
+use super::reading::{Cells, Gatherer, SchematicError, position};
 use super::stream::{Payload, Stream};
 use super::{Format, Schematic};
 use crate::block::BlockState;
@@ -74,7 +74,7 @@ struct Document {
     length: i16,
     /// Up to version 2.
     palette: Option<BTreeMap<String, u32>>,
-    block_data: Option<ByteArray>,
+    block_data: Option<u64>,
     /// From version 3.
     blocks: Option<Blocks>,
 }
@@ -83,24 +83,25 @@ struct Document {
 #[serde(rename_all = "PascalCase")]
 struct Blocks {
     palette: BTreeMap<String, u32>,
-    data: ByteArray,
+    /// The offset of the array.
+    data: u64,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Schematic, SchematicError> {
-    gather(nbt::parse(bytes)?)
+pub(super) fn read(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
+    gather(nbt::parse(outline)?, cells)
 }
 
 /// Version 3 lies one level down.
-pub(super) fn read_wrapped(bytes: &[u8]) -> Result<Schematic, SchematicError> {
+pub(super) fn read_wrapped(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
     struct Root {
         schematic: Document,
     }
-    gather(nbt::parse::<Root>(bytes)?.schematic)
+    gather(nbt::parse::<Root>(outline)?.schematic, cells)
 }
 
-fn gather(document: Document) -> Result<Schematic, SchematicError> {
+fn gather(document: Document, cells: &mut Cells) -> Result<Schematic, SchematicError> {
     let sides = [document.width, document.height, document.length];
     let size = I64Vec3::from(sides.map(|side| side.cast_unsigned().into()));
     let name =
@@ -117,22 +118,33 @@ fn gather(document: Document) -> Result<Schematic, SchematicError> {
     for (text, id) in palette {
         states.insert(id, gatherer.state(BlockState::parse(&text))?);
     }
-    let mut bytes = data.iter().map(|byte| byte.cast_unsigned());
-    for at in positions(size) {
-        let id = varint(&mut bytes).ok_or(SchematicError::Damaged("it has too few blocks"))?;
-        gatherer.place(at, states.get(&id))?;
+    cells.skip_to(data)?;
+    let mut bytes_left = cells.length()?;
+    let (mut index, count) = (0, size.element_product() as u64);
+    while index < count {
+        let id = varint(cells, &mut bytes_left)?;
+        let state = states.get(&id);
+        gatherer.place_cell(|| position(index, size), state)?;
+        index += 1;
+        if id == 0 && state == Some(&0) {
+            let air = cells.skip_zeros(1, bytes_left.min(count - index))?;
+            index += air;
+            bytes_left -= air;
+        }
     }
     Ok(gatherer.finish())
 }
 
-fn varint(bytes: &mut impl Iterator<Item = u8>) -> Option<u32> {
+fn varint(cells: &mut Cells, bytes_left: &mut u64) -> Result<u32, SchematicError> {
     let mut number = 0;
     for shift in (0..32).step_by(7) {
-        let byte = bytes.next()?;
+        *bytes_left =
+            bytes_left.checked_sub(1).ok_or(SchematicError::Damaged("it has too few blocks"))?;
+        let [byte] = cells.array()?;
         number |= u32::from(byte & 0x7f) << shift;
         if byte < 0x80 {
-            return Some(number);
+            return Ok(number);
         }
     }
-    None
+    Err(SchematicError::Damaged("a block's number is too long"))
 }

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use fastnbt::Value;
+use fastnbt::{Tag, Value};
 use glam::I64Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::reading::{Gatherer, SchematicError};
+use super::reading::{Cells, Gatherer, SchematicError};
 use super::stream::{PaletteEntry, Payload, Stream};
 use super::{Format, Schematic};
-use crate::nbt;
+use crate::nbt::{self, NbtError};
 
 #[derive(Serialize)]
 struct Written<'a> {
@@ -53,30 +53,45 @@ struct Document {
     /// Some of the game's own, such as shipwrecks, offer a choice.
     #[serde(default)]
     palettes: Vec<Value>,
-    blocks: Vec<Block>,
+    /// The offset of the list.
+    blocks: u64,
 }
 
-#[derive(Deserialize)]
-struct Block {
-    pos: Vec<i32>,
-    state: u32,
-}
-
-pub(super) fn read(bytes: &[u8]) -> Result<Schematic, SchematicError> {
-    let document: Document = nbt::parse(bytes)?;
+pub(super) fn read(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
+    let document: Document = nbt::parse(outline)?;
+    let size = <[i32; 3]>::try_from(document.size)
+        .map_err(|_| SchematicError::Damaged("its size is not three numbers"))?;
     let mut gatherer =
-        Gatherer::new(Format::Structure, None, document.data_version, triple(&document.size)?)?;
+        Gatherer::new(Format::Structure, None, document.data_version, size.map(i64::from).into())?;
     let palette = document.palette.as_ref().or(document.palettes.first());
     let states = gatherer.states(palette.ok_or(SchematicError::Damaged("it has no palette"))?)?;
-    for block in &document.blocks {
-        gatherer.place(triple(&block.pos)?, states.get(block.state as usize))?;
+    cells.skip_to(document.blocks)?;
+    let (tag, count) = cells.list()?;
+    for _ in 0..count {
+        let block = if tag == Tag::Compound { read_block(cells)? } else { None };
+        let (at, state) =
+            block.ok_or(SchematicError::Damaged("a block lacks its position or its state"))?;
+        gatherer.place(at, states.get(state))?;
     }
     Ok(gatherer.finish())
 }
 
-fn triple(numbers: &[i32]) -> Result<I64Vec3, SchematicError> {
-    match *numbers {
-        [x, y, z] => Ok(I64Vec3::new(x.into(), y.into(), z.into())),
-        _ => Err(SchematicError::Damaged("a position is not three numbers")),
+/// A block's position, and its place in the palette.
+fn read_block(cells: &mut Cells) -> Result<Option<(I64Vec3, usize)>, NbtError> {
+    let (mut at, mut state) = (None, None);
+    cells.fields(|cells, name, tag| match (name, tag) {
+        (b"pos", Tag::List) => read_position(cells).map(|read| at = read),
+        (b"state", _) => cells.integer(tag).map(|read| state = read),
+        _ => cells.skip(tag),
+    })?;
+    Ok(at.zip(state.and_then(|state| usize::try_from(state).ok())))
+}
+
+fn read_position(cells: &mut Cells) -> Result<Option<I64Vec3>, NbtError> {
+    let (tag, count) = cells.list()?;
+    if count != 3 {
+        return (0..count).try_for_each(|_| cells.skip(tag)).map(|()| None);
     }
+    let [x, y, z] = [cells.integer(tag)?, cells.integer(tag)?, cells.integer(tag)?];
+    Ok(x.zip(y).zip(z).map(|((x, y), z)| I64Vec3::new(x, y, z)))
 }

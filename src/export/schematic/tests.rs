@@ -2,19 +2,23 @@
 
 use fastnbt::{Value, nbt};
 
-use super::reading::parse;
 use super::*;
 
 const FORMATS: [Format; 3] = [Format::Litematica, Format::Sponge, Format::Structure];
+
+fn parse(file: &[u8]) -> Result<Option<Schematic>, reading::SchematicError> {
+    reading::parse(io::Cursor::new(file))
+}
 
 fn random_schematic(random: &mut fastrand::Rng, format: Format) -> Schematic {
     let kinds = [1, 3, 4, 31, 200][random.usize(..5)];
     let numbered = (0..kinds).map(|n| BlockState::parse(&format!("stone[n={n:03}]")));
     let palette = std::iter::once(BlockState::air()).chain(numbered).collect();
-    let size = [(); 3].map(|()| random.u16(1..9));
-    let rarity = random.u8(1..30);
-    let blocks = reading::positions(size.map(i64::from).into()).filter_map(|at| {
-        let [x, y, z] = at.as_u16vec3().to_array();
+    let size = [(); 3].map(|()| random.u16(1..14));
+    let rarity = [1, 2, 30, 250][random.usize(..4)];
+    let blocks = (0..size.map(u64::from).iter().product()).filter_map(|index| {
+        let [x, y, z] =
+            reading::position(index, size.map(i64::from).into()).as_u16vec3().to_array();
         (random.u8(..rarity) == 0).then(|| Placed { x, y, z, state: random.u16(1..=kinds) })
     });
     let name = if format == Format::Structure { "" } else { "Café 🎨" }.into();
@@ -50,6 +54,39 @@ fn what_is_written_reads_back() {
         let schematic = random_schematic(&mut random, format);
         assert_eq!(parse(&file_of(&schematic)).unwrap(), Some(schematic));
     }
+}
+
+#[test]
+fn more_air_than_would_fit_in_memory_reads_back() {
+    // A .schem of 600 MiB, as a staircase of 5 x 5 maps makes.
+    let size = [640, 1500, 641];
+    let corner = |[x, y, z]: [u16; 3]| Placed { x, y, z, state: 1 };
+    let blocks = [[0, 0, 0], [5, 700, 9], size.map(|side| side - 1)].map(corner).into();
+    let tall = Schematic {
+        size,
+        blocks,
+        ..random_schematic(&mut fastrand::Rng::with_seed(1), Format::Sponge)
+    };
+    for format in [Format::Sponge, Format::Litematica] {
+        let schematic = Schematic { format, ..tall.clone() };
+        assert_eq!(parse(&file_of(&schematic)).unwrap(), Some(schematic));
+    }
+}
+
+#[test]
+fn a_file_whose_checksum_is_wrong_is_refused() {
+    let mut file = file_of(&random_schematic(&mut fastrand::Rng::with_seed(1), Format::Sponge));
+    let checksum = file.len() - 8;
+    file[checksum] ^= 1;
+    assert!(parse(&file).is_err());
+}
+
+#[test]
+fn a_flood_of_empty_compounds_is_refused() {
+    let count = 30_000_000;
+    let head = [&b"\x0a\0\0\x09\0\x06blocks\x0a"[..], &u32::to_be_bytes(count)].concat();
+    let flood = [head, vec![0; count as usize + 1]].concat();
+    assert!(parse(&flood).unwrap_err().to_string().contains("million tags"));
 }
 
 #[test]
