@@ -1,20 +1,27 @@
 //! Decoding image files, whose kind is told by content and never by name.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use png::CodingIndependentCodePoints as CodePoints;
 
+use super::profile::Profile;
+use super::{jpeg, webp};
 use crate::error::{Error, Result};
 
 /// Enough for a 108-megapixel phone camera.
 const MAX_MEGAPIXELS: u64 = 120;
 const MAX_SIDE: u32 = 65_535;
 
+/// The numbers of PQ and HLG among the transfer functions of ITU-T H.273.
+const HDR_TRANSFERS: [u8; 2] = [16, 18];
+
 #[derive(Debug, thiserror::Error)]
-enum PictureError {
+pub(crate) enum PictureError {
     #[error("{0}")]
     Io(#[from] io::Error),
     #[error("it is not a PNG, JPEG, WebP, GIF or BMP picture; save it as one of those")]
@@ -26,8 +33,22 @@ enum PictureError {
     TooLarge(u32, u32),
     #[error("it has no pixels")]
     Empty,
+    #[error("it is an HDR picture; export it as an ordinary one")]
+    Hdr,
     #[error("the picture is damaged or cut short ({0})")]
-    Damaged(#[from] ImageError),
+    Damaged(String),
+}
+
+impl PictureError {
+    pub(super) fn damaged(cause: impl Display) -> Self {
+        Self::Damaged(cause.to_string().trim().to_owned())
+    }
+}
+
+impl From<ImageError> for PictureError {
+    fn from(cause: ImageError) -> Self {
+        Self::damaged(cause)
+    }
 }
 
 /// Whether a file that starts with these bytes is a picture, if only one that [`load`] will ask to
@@ -45,28 +66,83 @@ pub(crate) fn load(path: &Path) -> Result<RgbaImage> {
     read().map_err(|cause| Error::reading(path, cause))
 }
 
-fn decode(bytes: impl BufRead + Seek) -> Result<RgbaImage, PictureError> {
-    let mut reader = ImageReader::new(bytes).with_guessed_format()?;
-    if !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Err(PictureError::OtherFormat);
+fn decode(mut file: impl BufRead + Seek) -> Result<RgbaImage, PictureError> {
+    let format = ImageReader::new(&mut file).with_guessed_format()?.format();
+    let (image, rendition) = match format.filter(ImageFormat::reading_enabled) {
+        None => return Err(PictureError::OtherFormat),
+        Some(ImageFormat::Jpeg) => {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            jpeg::decode(bytes)?
+        }
+        Some(format) => {
+            if format == ImageFormat::WebP {
+                webp::delays(&mut file).map_err(PictureError::damaged)?;
+                file.rewind()?;
+            }
+            let (decoder, rendition) = Rendition::open(file, format)?;
+            (DynamicImage::from_decoder(decoder)?, rendition)
+        }
+    };
+    Ok(rendition.apply(image))
+}
+
+pub(super) fn check_size(width: u32, height: u32) -> Result<(), PictureError> {
+    match u64::from(width) * u64::from(height) {
+        0 => Err(PictureError::Empty),
+        pixels if pixels > MAX_MEGAPIXELS * 1_000_000 || width.max(height) > MAX_SIDE => {
+            Err(PictureError::TooLarge(width, height))
+        }
+        _ => Ok(()),
     }
-    reader.limits(Limits::default());
-    let mut decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    let pixels = u64::from(width) * u64::from(height);
-    if pixels > MAX_MEGAPIXELS * 1_000_000 || width.max(height) > MAX_SIDE {
-        return Err(PictureError::TooLarge(width, height));
+}
+
+/// How a file's pixels are meant to be shown.
+pub(super) struct Rendition {
+    pub profile: Option<Profile>,
+    pub orientation: Option<Orientation>,
+}
+
+impl Rendition {
+    /// Reads a file's headers, and checks its size.
+    pub fn open<'a>(
+        mut file: impl BufRead + Seek + 'a,
+        format: ImageFormat,
+    ) -> Result<(impl ImageDecoder + 'a, Self), PictureError> {
+        let code_points = if format == ImageFormat::Png { code_points(&mut file)? } else { None };
+        let mut reader = ImageReader::with_format(file, format);
+        reader.limits(Limits::default());
+        let mut decoder = reader.into_decoder()?;
+        let (width, height) = decoder.dimensions();
+        check_size(width, height)?;
+        let icc = decoder.icc_profile().ok().flatten();
+        let is_hdr = |points: &CodePoints| HDR_TRANSFERS.contains(&points.transfer_function);
+        // The code points outrank a profile, but beside HDR ones a profile is there to tone it down.
+        let profile = match (code_points, icc) {
+            (Some(points), _) if !is_hdr(&points) => Profile::of_code_points(points),
+            (_, Some(icc)) => Profile::of_icc(&icc, decoder.color_type().has_color()),
+            (Some(_), None) => return Err(PictureError::Hdr),
+            (None, None) => None,
+        };
+        let orientation = decoder.orientation().ok();
+        Ok((decoder, Self { profile, orientation }))
     }
-    if pixels == 0 {
-        return Err(PictureError::Empty);
+
+    pub fn apply(&self, mut image: DynamicImage) -> RgbaImage {
+        image.apply_orientation(self.orientation.unwrap_or(Orientation::NoTransforms));
+        let converted = self.profile.as_ref().and_then(|profile| profile.to_srgb(&image));
+        converted.unwrap_or_else(|| match image {
+            DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb),
+            other => other.into_rgba8(),
+        })
     }
-    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(match image {
-        DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb),
-        other => other.into_rgba8(),
-    })
+}
+
+/// A PNG's `cICP` chunk, which `image` does not pass on.
+fn code_points(mut file: impl BufRead + Seek) -> io::Result<Option<CodePoints>> {
+    let headers = png::Decoder::new(&mut file).read_info().ok();
+    let points = headers.and_then(|headers| headers.info().coding_independent_code_points);
+    file.rewind().map(|()| points)
 }
 
 /// The usual case, which the general conversion does several times slower.

@@ -19,15 +19,17 @@ pub(crate) enum Source {
     Picture(Arc<Raster>),
 }
 
+/// To be asked first: a region's header, or the name that a tar starts with, could pass for a picture's.
+pub(super) fn names_save(name: &Path) -> bool {
+    !name.is_file()
+        || name.extension().is_some_and(|ending| ending == "mca")
+        || Save::can_be_named_by(name)
+}
+
 impl Source {
     pub fn open(name: &Path, report: &Report) -> Result<Self> {
-        let save = || Save::open_with(name, report).map(|save| Self::Save(save.into()));
-        // A region's header, or the name that a tar starts with, could pass for anything.
-        if !name.is_file()
-            || name.extension().is_some_and(|ending| ending == "mca")
-            || Save::can_be_named_by(name)
-        {
-            return save();
+        if names_save(name) {
+            return Save::open_with(name, report).map(|save| Self::Save(save.into()));
         }
         let open = || File::open(name).map_err(|cause| Error::reading(name, cause));
         let mut head = Vec::new();

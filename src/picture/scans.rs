@@ -1,0 +1,70 @@
+//! Where a JPEG's scans end, and how much of the picture they claim to hold.
+
+use std::collections::BTreeMap;
+
+pub(super) const END_MARKER: [u8; 2] = [0xff, 0xd9];
+const START_OF_SCAN: u8 = 0xda;
+
+/// Anything but a marker, or the zeros that a decoder makes up.
+const PADDING: [u8; 8] = [0xb6; 8];
+
+#[derive(Default)]
+pub(super) struct Scans {
+    pub has_end_marker: bool,
+    /// The offset after each scan's data.
+    ends: Vec<usize>,
+    /// By component, a bit for each of the 64 coefficients that has had its last refinement.
+    finished: BTreeMap<u8, u64>,
+}
+
+impl Scans {
+    pub fn of(file: &[u8]) -> Self {
+        let (mut scans, mut rest, mut is_in_scan) = (Self::default(), file, false);
+        loop {
+            // Any other 0xff is a restart, a filler or escaped data.
+            let is_marker = |pair: &[u8]| matches!(pair, [0xff, 0xc0..=0xcf | 0xd9..=0xfe]);
+            let (data, marked) =
+                rest.split_at(rest.windows(2).position(is_marker).unwrap_or(rest.len()));
+            let fillers = data.iter().rev().take_while(|&&byte| byte == 0xff).count();
+            scans.ends.extend(is_in_scan.then_some(file.len() - marked.len() - fillers));
+            scans.has_end_marker = marked.starts_with(&END_MARKER);
+            let ([_, marker, high, low, after @ ..], false) = (marked, scans.has_end_marker) else {
+                return scans;
+            };
+            let length = usize::from(u16::from_be_bytes([*high, *low])).saturating_sub(2);
+            let (segment, after) = after.split_at(length.min(after.len()));
+            (rest, is_in_scan) = (after, *marker == START_OF_SCAN);
+            if is_in_scan {
+                scans.note(segment);
+            }
+        }
+    }
+
+    fn note(&mut self, header: &[u8]) {
+        // The low half of the last byte says how many bits are left for later scans.
+        if let [_, components @ .., first @ 0..64, last @ 0..64, precision] = header
+            && precision & 0x0f == 0
+        {
+            let band = (u64::MAX << first) & (u64::MAX >> (63 - last));
+            components
+                .iter()
+                .step_by(2)
+                .for_each(|id| *self.finished.entry(*id).or_default() |= band);
+        }
+    }
+
+    pub fn finished_components(&self) -> usize {
+        self.finished.values().filter(|&&bands| bands == u64::MAX).count()
+    }
+
+    /// The file with some more bytes after each scan.
+    pub fn padded(&self, file: &[u8]) -> Vec<u8> {
+        let (mut padded, mut start) = (Vec::new(), 0);
+        for &end in &self.ends {
+            padded.extend(file[start..end].iter().chain(&PADDING));
+            start = end;
+        }
+        padded.extend(&file[start..]);
+        padded
+    }
+}
