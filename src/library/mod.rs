@@ -6,6 +6,7 @@
 mod check;
 mod content;
 mod edit;
+mod export;
 mod import;
 pub(crate) mod measure;
 mod query;

@@ -1,16 +1,13 @@
-//! Looks into a library: its files, what uses what, and the bytes that were imported.
+//! Looks into a library: its files, and what uses what.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 
-use super::content::Content;
 use super::store::{Failure, Library};
-use crate::atomic::Draft;
 use crate::block::{BlockState, Facts};
 use crate::error::{Error, Result};
-use crate::pack::{Kind, named, stays_inside};
+use crate::pack::{Kind, named};
 
 pub(crate) struct Listed {
     pub key: i64,
@@ -116,34 +113,6 @@ impl Library {
                 .map(|(path, key)| (key, path))
                 .collect())
         })
-    }
-
-    /// Writes one file as `output`, or a folder's files at their whole paths under it.
-    pub fn export(&self, path: &str, output: &Path) -> Result<Vec<PathBuf>> {
-        let target_of = |file: &Listed| match file.path.rsplit('/').next() {
-            _ if !stays_inside(&file.path) => Err(self.damaged(&file.path)),
-            Some(name) if file.path == tidy(path) => {
-                Ok(if output.is_dir() { output.join(name) } else { output.to_owned() })
-            }
-            _ => Ok(output.join(&file.path)),
-        };
-        let draft = |db: &Connection, file: &Listed| -> Result<_, Failure> {
-            let content = db
-                .prepare_cached("SELECT size, crc32, content FROM files WHERE key = ?")?
-                .query_row([file.key], Content::of_row)?;
-            let target = target_of(file)?;
-            Ok((
-                Draft::holding(
-                    &target,
-                    &content.unpack().ok_or_else(|| self.damaged(&file.path))?,
-                )?
-                .close()?,
-                target,
-            ))
-        };
-        let drafts: Vec<_> =
-            self.read(|db| self.list(path)?.iter().map(|file| draft(db, file)).collect())?;
-        drafts.into_iter().map(|(draft, target)| draft.commit().map(|()| target)).collect()
     }
 
     pub(super) fn damaged(&self, what: &str) -> Error {

@@ -244,3 +244,49 @@ fn format_1_still_opens_and_a_newer_one_is_refused() {
         sandbox.refuses(&format!("render save --assets {name} -o out.png"), "newer blockcam");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_may_hold_more_jars_than_can_be_open() {
+    let sandbox = modded();
+    let expected = pictures(&sandbox, &["mods"]);
+    for number in 0..100 {
+        let name = format!("assets/m{number}/blockstates/a.json");
+        write_jar(&sandbox, &format!("mods/m{number}.jar"), &[(&name, "{}".into())]);
+    }
+    for line in ["assets import lib.db mods", "render save --size 96x64 --assets mods -o out.png"] {
+        let mut limited = std::process::Command::new("sh");
+        limited.args([
+            "-c",
+            r#"ulimit -n 32 && exec "$0" --threads 2 "$@""#,
+            env!("CARGO_BIN_EXE_blockcam"),
+        ]);
+        let run = limited.args(line.split(' ')).current_dir(sandbox.path("")).output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    }
+    assert!(sandbox.image("out.png") == expected[0] && pictures(&sandbox, &["lib.db"]) == expected);
+}
+
+#[test]
+fn an_export_that_fails_changes_no_file() {
+    let sandbox = Sandbox::default();
+    // A jar can hold a file and a folder of one name, which shows only when the file is put in place.
+    let names = ["a.json", "b.json", "c.json", "c.json/d.json"]
+        .map(|name| format!("assets/t/models/{name}"));
+    write_jar(&sandbox, "a.jar", &names.each_ref().map(|name| (name.as_str(), "{}".into())));
+    sandbox.run("assets import lib.db a.jar");
+    sandbox.write("out/assets/t/models/a.json", "mine");
+    sandbox.refuses("assets export lib.db / -o out", "c.json");
+
+    sandbox.run("assets move lib.db assets/t/models/a.json lib.db");
+    sandbox.refuses("assets export lib.db lib.db -o .", "the library itself");
+}
+
+#[test]
+fn a_jar_may_be_packed_with_deflate64() {
+    let sandbox = Sandbox::default();
+    sandbox.write("a.jar", include_bytes!("../fixtures/deflate64.jar"));
+    sandbox.run("assets import lib.db a.jar");
+    sandbox.run("assets export lib.db assets/t/models/a.json -o a.json");
+    assert_eq!(sandbox.read("a.json"), format!("{{{}}}", " ".repeat(70_000)).as_bytes());
+}
