@@ -1,20 +1,13 @@
 //! Image files as a source: reading them, and fitting them to a frame.
 
 mod adjust;
-mod apng;
 mod file;
-mod frames;
-mod jpeg;
-mod profile;
 mod resize;
-mod scans;
-mod webp;
 
 use glam::{DVec2, UVec2};
 use image::{RgbaImage, imageops};
 
-pub(crate) use file::{is_image, load};
-pub(crate) use frames::Frames;
+pub(crate) use file::{Frames, is_image, load};
 
 /// What to do when the picture and the frame differ in shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

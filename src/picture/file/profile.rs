@@ -99,9 +99,10 @@ impl InkProfile {
     /// In `inks`, 255 is full cover.
     pub fn to_srgb(&self, inks: &[u8], width: u32, height: u32) -> Option<RgbImage> {
         // As in a print's proof on screen, the darkest that the inks can make stands for black.
-        let darkest = convert::<_, 3>(&self.0, &[255; 4])?;
-        let black = darkest.iter().map(|&level| color::to_linear(level)).sum::<f32>() / 3.0;
-        let stretch = |level| color::to_srgb((color::to_linear(level) - black) / (1.0 - black));
+        let darkest = convert::<_, 3>(&self.0, &[255; 4])?.try_into().ok()?;
+        let black = color::to_linear(darkest).element_sum() / 3.0;
+        let stretch =
+            |level| color::to_srgb((color::to_linear([level; 3]) - black) / (1.0 - black))[0];
         let stretched: Vec<u8> = (0..=255).map(stretch).collect();
         let mut samples = convert::<_, 3>(&self.0, inks)?;
         samples.iter_mut().for_each(|sample| *sample = stretched[usize::from(*sample)]);

@@ -1,5 +1,12 @@
 //! Decoding image files, whose kind is told by content and never by name.
 
+mod apng;
+mod frames;
+mod jpeg;
+mod profile;
+mod scans;
+mod webp;
+
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
@@ -9,8 +16,8 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 use png::CodingIndependentCodePoints as CodePoints;
 
-use super::profile::Profile;
-use super::{jpeg, webp};
+pub(crate) use self::frames::Frames;
+use self::profile::Profile;
 use crate::error::{Error, Result};
 
 /// Enough for a 108-megapixel phone camera.
@@ -40,7 +47,7 @@ pub(crate) enum PictureError {
 }
 
 impl PictureError {
-    pub(super) fn damaged(cause: impl Display) -> Self {
+    fn damaged(cause: impl Display) -> Self {
         Self::Damaged(cause.to_string().trim().to_owned())
     }
 }
@@ -87,7 +94,7 @@ fn decode(mut file: impl BufRead + Seek) -> Result<RgbaImage, PictureError> {
     Ok(rendition.apply(image))
 }
 
-pub(super) fn check_size(width: u32, height: u32) -> Result<(), PictureError> {
+fn check_size(width: u32, height: u32) -> Result<(), PictureError> {
     match u64::from(width) * u64::from(height) {
         0 => Err(PictureError::Empty),
         pixels if pixels > MAX_MEGAPIXELS * 1_000_000 || width.max(height) > MAX_SIDE => {
@@ -98,14 +105,14 @@ pub(super) fn check_size(width: u32, height: u32) -> Result<(), PictureError> {
 }
 
 /// How a file's pixels are meant to be shown.
-pub(super) struct Rendition {
-    pub profile: Option<Profile>,
-    pub orientation: Option<Orientation>,
+struct Rendition {
+    profile: Option<Profile>,
+    orientation: Option<Orientation>,
 }
 
 impl Rendition {
     /// Reads a file's headers, and checks its size.
-    pub fn open<'a>(
+    fn open<'a>(
         mut file: impl BufRead + Seek + 'a,
         format: ImageFormat,
     ) -> Result<(impl ImageDecoder + 'a, Self), PictureError> {
@@ -128,7 +135,7 @@ impl Rendition {
         Ok((decoder, Self { profile, orientation }))
     }
 
-    pub fn apply(&self, mut image: DynamicImage) -> RgbaImage {
+    fn apply(&self, mut image: DynamicImage) -> RgbaImage {
         image.apply_orientation(self.orientation.unwrap_or(Orientation::NoTransforms));
         let converted = self.profile.as_ref().and_then(|profile| profile.to_srgb(&image));
         converted.unwrap_or_else(|| match image {
@@ -155,56 +162,4 @@ fn with_alpha(rgb: &image::RgbImage) -> RgbaImage {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::io::Cursor;
-
-    use image::codecs::png::PngEncoder;
-    use image::{ExtendedColorType, ImageBuffer, ImageEncoder, Luma, Rgb, RgbImage};
-
-    use super::*;
-
-    fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
-        let mut bytes = Cursor::new(Vec::new());
-        image.into().write_to(&mut bytes, format).unwrap();
-        bytes.into_inner()
-    }
-
-    #[test]
-    fn every_format_is_told_by_content() {
-        use ImageFormat::{Bmp, Gif, Jpeg, Png, WebP};
-        for format in [Png, Jpeg, WebP, Gif, Bmp] {
-            let bytes = encoded(RgbImage::from_pixel(9, 5, Rgb([200, 100, 50])), format);
-            assert!(is_image(&bytes[..16]), "{format:?}");
-            let image = decode(Cursor::new(&bytes)).unwrap();
-            assert_eq!(image.dimensions(), (9, 5));
-            assert!(image[(4, 2)][0].abs_diff(200) <= 2, "{format:?}");
-            assert!(decode(Cursor::new(&bytes[..20])).is_err(), "{format:?}");
-        }
-        assert!(!is_image(b"\x1f\x8b\x08\0\0\0\0\0"));
-    }
-
-    #[test]
-    fn sixteen_bit_grey_is_scaled() {
-        let grey = ImageBuffer::from_pixel(1, 1, Luma([0x8080_u16]));
-        let image = decode(Cursor::new(encoded(grey, ImageFormat::Png))).unwrap();
-        assert_eq!(image[(0, 0)].0, [128, 128, 128, 255]);
-    }
-
-    #[test]
-    fn exif_turns_the_picture() {
-        let quarter_turn = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-        let mut bytes = Vec::new();
-        let mut encoder = PngEncoder::new(&mut bytes);
-        encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
-        encoder.write_image(&[10, 20], 2, 1, ExtendedColorType::L8).unwrap();
-        let image = decode(Cursor::new(bytes)).unwrap();
-        assert_eq!((image.dimensions(), image[(0, 1)][0]), ((1, 2), 20));
-    }
-
-    #[test]
-    fn a_huge_picture_is_refused_from_its_header() {
-        let mut bytes = encoded(RgbImage::new(1, 1), ImageFormat::Bmp);
-        bytes[18..26].copy_from_slice(&[20_000_u32.to_le_bytes(); 2].concat());
-        assert!(matches!(decode(Cursor::new(bytes)), Err(PictureError::TooLarge(20_000, 20_000))));
-    }
-}
+mod tests;

@@ -1,9 +1,13 @@
 //! Where a JPEG's scans end, and how much of the picture they claim to hold.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 pub(super) const END_MARKER: [u8; 2] = [0xff, 0xd9];
 const START_OF_SCAN: u8 = 0xda;
+const RESTART_INTERVAL: u8 = 0xdd;
+/// Eight markers from this one part a scan's intervals in turn.
+const FIRST_RESTART: u8 = 0xd0;
 
 /// Anything but a marker, or the zeros that a decoder makes up.
 const PADDING: [u8; 8] = [0xb6; 8];
@@ -11,8 +15,9 @@ const PADDING: [u8; 8] = [0xb6; 8];
 #[derive(Default)]
 pub(super) struct Scans {
     pub has_end_marker: bool,
-    /// The offset after each scan's data.
-    ends: Vec<usize>,
+    has_restarts: bool,
+    /// Where each scan's data lies.
+    spans: Vec<Range<usize>>,
     /// By component, a bit for each of the 64 coefficients that has had its last refinement.
     finished: BTreeMap<u8, u64>,
 }
@@ -26,7 +31,8 @@ impl Scans {
             let (data, marked) =
                 rest.split_at(rest.windows(2).position(is_marker).unwrap_or(rest.len()));
             let fillers = data.iter().rev().take_while(|&&byte| byte == 0xff).count();
-            scans.ends.extend(is_in_scan.then_some(file.len() - marked.len() - fillers));
+            let start = file.len() - rest.len();
+            scans.spans.extend(is_in_scan.then_some(start..start + data.len() - fillers));
             scans.has_end_marker = marked.starts_with(&END_MARKER);
             let ([_, marker, high, low, after @ ..], false) = (marked, scans.has_end_marker) else {
                 return scans;
@@ -34,6 +40,7 @@ impl Scans {
             let length = usize::from(u16::from_be_bytes([*high, *low])).saturating_sub(2);
             let (segment, after) = after.split_at(length.min(after.len()));
             (rest, is_in_scan) = (after, *marker == START_OF_SCAN);
+            scans.has_restarts |= *marker == RESTART_INTERVAL;
             if is_in_scan {
                 scans.note(segment);
             }
@@ -60,9 +67,15 @@ impl Scans {
     /// The file with some more bytes after each scan.
     pub fn padded(&self, file: &[u8]) -> Vec<u8> {
         let (mut padded, mut start) = (Vec::new(), 0);
-        for &end in &self.ends {
-            padded.extend(file[start..end].iter().chain(&PADDING));
-            start = end;
+        for span in &self.spans {
+            padded.extend(file[start..span.end].iter().chain(&PADDING));
+            // A scan that ends with one of its intervals reads on only after the next marker.
+            if self.has_restarts {
+                let is_restart = |pair: &&[u8]| pair[0] == 0xff && pair[1] & !7 == FIRST_RESTART;
+                let restarts = file[span.clone()].windows(2).filter(is_restart).count();
+                padded.extend([0xff, FIRST_RESTART + (restarts % 8) as u8].iter().chain(&PADDING));
+            }
+            start = span.end;
         }
         padded.extend(&file[start..]);
         padded

@@ -7,9 +7,9 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::file::{PictureError, Rendition, check_size};
 use super::profile::{InkProfile, Profile};
 use super::scans::{END_MARKER, Scans};
+use super::{PictureError, Rendition, check_size};
 
 pub(super) fn decode(mut bytes: Vec<u8>) -> Result<(DynamicImage, Rendition), PictureError> {
     let file_bytes = bytes.len();

@@ -7,8 +7,8 @@ use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, ImageDecoder, ImageFormat, ImageReader, Limits, RgbaImage};
 
 use super::apng::{self, Apng};
-use super::file::{PictureError, Rendition};
 use super::webp;
+use super::{PictureError, Rendition};
 
 /// Browsers show a frame with no delay for a tenth of a second.
 const DEFAULT_SECONDS: f64 = 0.1;
