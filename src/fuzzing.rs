@@ -8,7 +8,7 @@ use crate::block::BlockState;
 use crate::export::schematic::Schematic;
 use crate::geom::ChunkPos;
 use crate::pack::Assets;
-use crate::pipeline::film::CameraPath;
+use crate::pipeline::film::{Animation, CameraPath};
 use crate::recorder::Takes;
 use crate::report::Report;
 use crate::scene::bake;
@@ -76,9 +76,44 @@ pub fn nbt_file(bytes: &[u8]) {
     );
 }
 
-/// A backup.
+/// A backup, and the first chunks of each of its dimensions.
 pub fn archive(bytes: &[u8]) {
-    with_files(&[("backup", bytes)], |folder| drop(Save::open(folder.join("backup"))));
+    with_files(&[("backup", bytes)], |folder| {
+        let Ok(save) = Save::open(folder.join("backup")) else { return };
+        for terrain in save.dimensions().iter().flat_map(|dimension| save.terrain(&dimension.id)) {
+            terrain.listed_chunks().take(2).for_each(|pos| drop(terrain.chunk(pos)));
+        }
+    });
+}
+
+/// An image file, as a still and as a film's first frames.
+pub fn image(bytes: &[u8]) {
+    with_files(&[("image", bytes)], |folder| {
+        let file = folder.join("image");
+        let _ = crate::picture::load(&file);
+        if let Ok(Some(mut animation)) = Animation::open(&file) {
+            let _ = animation.frame(1);
+        }
+    });
+}
+
+/// Baked assets. Their checksum is put right first, or hardly a change would get past it.
+pub fn baked(bytes: &[u8]) {
+    with_files(&[("baked", &sealed(bytes))], |folder| {
+        let Ok(assets) = Assets::open(&[folder.join("baked")], &Report::silent()) else { return };
+        // These are the blocks of the seed.
+        for block in ["t:brick", "t:post[lit=true]", "t:rare", "water"] {
+            bake::cube_faces(&assets, &BlockState::parse(block));
+        }
+        assets.biome("plains");
+    });
+}
+
+/// Sets a baked file's length and checksum, where `pack::baked` lays them out.
+fn sealed(bytes: &[u8]) -> Vec<u8> {
+    let Some((header, body)) = bytes.split_first_chunk::<28>() else { return bytes.to_vec() };
+    let checksum = crc32fast::hash(&[body, &header[12..16]].concat());
+    [&header[..16], &(bytes.len() as u64).to_le_bytes(), &checksum.to_le_bytes(), body].concat()
 }
 
 /// An entity selector, which may hold SNBT.
@@ -149,6 +184,12 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_sound_baked_file_is_sealed_already() {
+        let baked = include_bytes!("../tests/fixtures/assets-1.baked");
+        assert!(sealed(baked) == baked);
+    }
+
     /// Each file under `tests/fixtures/fuzz/<target>` is a seed, or an input that once went wrong.
     #[test]
     fn seeds_and_findings_never_panic() {
@@ -160,6 +201,8 @@ mod tests {
             ("text", text),
             ("path_file", path_file),
             ("pack", pack),
+            ("image", image),
+            ("baked", baked),
         ];
         for (name, target) in targets {
             let inputs = fs::read_dir(

@@ -1,10 +1,13 @@
 //! End-to-end tests: they run the program and read what it wrote with other readers than its own.
 
+mod backups;
 mod batch;
 mod builds;
 mod camera;
 mod films;
+mod floods;
 mod game;
+mod images;
 #[doc(hidden)]
 pub mod kit;
 mod layers;

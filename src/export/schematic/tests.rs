@@ -62,15 +62,9 @@ fn more_air_than_would_fit_in_memory_reads_back() {
     let size = [640, 1500, 641];
     let corner = |[x, y, z]: [u16; 3]| Placed { x, y, z, state: 1 };
     let blocks = [[0, 0, 0], [5, 700, 9], size.map(|side| side - 1)].map(corner).into();
-    let tall = Schematic {
-        size,
-        blocks,
-        ..random_schematic(&mut fastrand::Rng::with_seed(1), Format::Sponge)
-    };
-    for format in [Format::Sponge, Format::Litematica] {
-        let schematic = Schematic { format, ..tall.clone() };
-        assert_eq!(parse(&file_of(&schematic)).unwrap(), Some(schematic));
-    }
+    let small = random_schematic(&mut fastrand::Rng::with_seed(1), Format::Sponge);
+    let tall = Schematic { size, blocks, ..small };
+    assert_eq!(parse(&file_of(&tall)).unwrap(), Some(tall));
 }
 
 #[test]

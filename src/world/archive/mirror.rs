@@ -18,7 +18,7 @@ const MAX_ENTRY_BYTES: u64 = 2 << 30;
 const MAX_SMALL_FILES_BYTES: u64 = 4 << 30;
 
 /// So much of a compressed tar's regions is kept while it is listed, which spares most a second pass.
-const EAGER_BYTES: u64 = 256 << 20;
+pub(super) const EAGER_BYTES: u64 = 256 << 20;
 
 /// How many regions a view is taken to reach to each side: 1,024 blocks or more.
 const NEAR_REGIONS: i32 = 2;
@@ -36,11 +36,15 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(mut entries: Box<dyn Entries>, scratch: &Path) -> io::Result<Self> {
+    pub fn new(
+        mut entries: Box<dyn Entries>,
+        scratch: &Path,
+        eager_bytes: u64,
+    ) -> io::Result<Self> {
         let mut stage = Stage {
             folder: scratch.to_owned(),
             staged: BTreeMap::new(),
-            eager_bytes: if entries.is_solid() { EAGER_BYTES } else { 0 },
+            eager_bytes: if entries.is_solid() { eager_bytes } else { 0 },
             room_bytes: MAX_SMALL_FILES_BYTES,
         };
         let mut listing = Listing::default();

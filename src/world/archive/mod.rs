@@ -10,6 +10,8 @@ mod mirror;
 mod needed;
 mod sparse;
 mod tarball;
+#[cfg(test)]
+mod tests;
 mod zipped;
 
 use std::io;
@@ -17,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub(super) use self::format::Format;
-use self::mirror::Mirror;
+use self::mirror::{EAGER_BYTES, Mirror};
 use crate::atomic::ScratchFolder;
 use crate::error::{Error, Result};
 
@@ -31,7 +33,8 @@ pub(crate) struct Archive {
 impl Archive {
     pub(super) fn open(path: &Path, format: Format) -> Result<Self> {
         let scratch = ScratchFolder::new()?;
-        let mirror = format.open(path).and_then(|entries| Mirror::new(entries, scratch.path()));
+        let mirror =
+            format.open(path).and_then(|entries| Mirror::new(entries, scratch.path(), EAGER_BYTES));
         let mirror = mirror.map_err(|cause| Error::reading(path, cause))?;
         Ok(Self {
             path: path.to_owned(),
