@@ -64,7 +64,7 @@ impl Document {
         Self::read(file, MAX_LARGE_FILE_BYTES)
     }
 
-    fn read(file: impl Read, max_bytes: usize) -> Result<Self, NbtError> {
+    pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, NbtError> {
         let stored = read_capped(file, max_bytes)?;
         let max_weight = weight::allowed_for(stored.len());
         let is_gzip = stored.starts_with(&[0x1f, 0x8b]);
@@ -79,7 +79,7 @@ impl Document {
         Ok(Part { tag: fastnbt::Tag::Compound, payload, max_weight: self.max_weight })
     }
 
-    fn parse<T: DeserializeOwned>(&self) -> Result<T, NbtError> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, NbtError> {
         parse_within(&self.bytes, self.max_weight)
     }
 }

@@ -6,11 +6,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::nbt::Document;
+use crate::picture;
 use crate::raster::Raster;
 use crate::report::Report;
 use crate::world::Save;
 use crate::world::map_item::MapItem;
-use crate::{nbt, picture};
+
+/// A map holds 16 KiB and its banners. A larger file is not worth parsing to find that it is a schematic.
+const MAX_MAP_BYTES: usize = 4 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Source {
@@ -37,7 +41,8 @@ impl Source {
         if picture::is_image(&head) {
             return Ok(Self::Picture(Raster::Color(picture::load(name)?).into()));
         }
-        match nbt::parse_stream(open()?).ok().and_then(|root| MapItem::from_nbt(&root)) {
+        let root = Document::read(open()?, MAX_MAP_BYTES).and_then(|document| document.parse());
+        match root.ok().and_then(|root| MapItem::from_nbt(&root)) {
             Some(map) => Ok(Self::Picture(Raster::Map(map.image).into())),
             None => Err(Error::reading(
                 name,
