@@ -7,7 +7,7 @@ mod resize;
 use glam::{DVec2, UVec2};
 use image::{RgbaImage, imageops};
 
-pub(crate) use file::{is_image, load};
+pub(crate) use file::{Frames, is_image, load};
 
 /// What to do when the picture and the frame differ in shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
