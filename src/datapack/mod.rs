@@ -14,11 +14,20 @@ use serde_json::{Value, json};
 
 use crate::version::GameVersion;
 
-/// How every function that we write begins.
-pub(crate) const GENERATED_MARK: &str = "# Written by blockcam";
+/// How every function and block tag that we write begins.
+const GENERATED_MARK: &str = "# Written by blockcam";
+const WARNING: &str = ", which replaces any changes.";
+const MARK_KEY: &str = "comment";
 
 /// The last format in which `pack_format` alone describes a pack.
 const LAST_SINGLE_FORMAT: u32 = 81;
+
+/// Whether a file that starts with `head` is one of our functions or block tags.
+pub(crate) fn is_marked(head: &[u8]) -> bool {
+    let tag_start = format!("{{\n  \"{MARK_KEY}\": \"");
+    let text = head.strip_prefix(tag_start.as_bytes()).unwrap_or(head);
+    text.starts_with(GENERATED_MARK.as_bytes())
+}
 
 pub(crate) struct DataPack {
     version: GameVersion,
@@ -43,7 +52,7 @@ impl DataPack {
 
     /// Adds the function `<namespace>:<path>`.
     pub fn function(&mut self, path: &str, commands: impl IntoIterator<Item = impl AsRef<str>>) {
-        let mut text = format!("{GENERATED_MARK}, which replaces any changes.\n");
+        let mut text = format!("{GENERATED_MARK}{WARNING}\n");
         commands.into_iter().for_each(|command| text.extend([command.as_ref(), "\n"]));
         self.files.insert(
             format!("data/{}/{}/{path}.mcfunction", self.namespace, self.function_folder()),
@@ -63,7 +72,9 @@ impl DataPack {
     fn block_tag(&mut self, name: &str, entries: Vec<Value>) {
         let folder = if self.version < GameVersion::V1_21 { "blocks" } else { "block" };
         let path = format!("data/{}/tags/{folder}/{name}.json", self.namespace);
-        self.files.insert(path, format!("{:#}\n", json!({"values": entries})));
+        // JSON has no comments, but the game passes over keys that it does not know.
+        let tag = json!({MARK_KEY: format!("{GENERATED_MARK}{WARNING}"), "values": entries});
+        self.files.insert(path, format!("{tag:#}\n"));
     }
 
     /// Each file's path and text. `pack.mcmeta` comes last, so a pack that was cut off is no pack.

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::transaction::Transaction;
 use crate::atomic::DRAFT_PREFIX;
-use crate::datapack::{DataPack, GENERATED_MARK};
+use crate::datapack::{self, DataPack};
 use crate::error::{Error, Result};
 
 /// Enough for the mark of a function, and for the whole of a tag that calls one.
@@ -87,7 +87,7 @@ fn is_draft(path: &Path) -> bool {
 fn is_ours(path: &Path, head: &[u8], namespace: &str) -> bool {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     match path.extension().and_then(|ending| ending.to_str()) {
-        Some("mcfunction") => head.starts_with(GENERATED_MARK.as_bytes()),
+        Some("mcfunction" | "json") if datapack::is_marked(head) => true,
         // The tags through which the game calls us on `load` and on each `tick`.
         Some("json") => tag_values(head) == [Value::from(format!("{namespace}:internal/{name}"))],
         _ => is_draft(path),
