@@ -3,17 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::atomic::ScratchFolder;
 use crate::block::BlockState;
-use crate::export::schematic::Schematic;
+use crate::context::Context;
+use crate::fs::atomic::ScratchFolder;
 use crate::geom::ChunkPos;
+use crate::job::files::{self, Animation};
+use crate::motion::CameraPath;
+use crate::motion::Takes;
 use crate::pack::Assets;
-use crate::pipeline::film::{Animation, CameraPath};
-use crate::recorder::Takes;
-use crate::report::Report;
 use crate::scene::bake;
-use crate::select::{Context, Selector};
-use crate::world::map_item::MapItem;
+use crate::select::{Scope, Selector};
 use crate::world::{ChunkSlot, DimensionId, Save};
 
 /// Writes the files into a fresh folder and hands it to `read`.
@@ -21,7 +20,7 @@ fn with_files(files: &[(&str, &[u8])], read: impl FnOnce(&Path)) {
     let folder = ScratchFolder::new().expect("a scratch folder");
     for (name, bytes) in files {
         let path: PathBuf = folder.path().join(name);
-        fs::create_dir_all(crate::atomic::folder_of(&path))
+        fs::create_dir_all(crate::fs::atomic::folder_of(&path))
             .and_then(|()| fs::write(path, bytes))
             .expect("a scratch file");
     }
@@ -64,14 +63,17 @@ pub fn nbt_file(bytes: &[u8]) {
                 save.maps().counter(),
                 save.version().to_string(),
             );
-            let context = Context { save: &save, origin: None, executor: None, seed: 0 };
+            let context = Scope { save: &save, origin: None, executor: None, seed: 0 };
             let selector: Selector = "@e[nbt=!{a:[1]},team=!a]".parse().expect("a selector");
             let _ = selector.find(&context);
             for (.., take) in Takes::of(&save).iter().flat_map(Takes::all) {
                 take.pose(0.4);
             }
             let file = folder.join("level.dat");
-            let _ = (MapItem::read(&file), Schematic::read(&file));
+            let _ = (
+                crate::Session::new().photograph(&file, &Default::default(), save.context()),
+                files::read_schematic(&file, save.context()),
+            );
         },
     );
 }
@@ -81,7 +83,12 @@ pub fn archive(bytes: &[u8]) {
     with_files(&[("backup", bytes)], |folder| {
         let Ok(save) = Save::open(folder.join("backup")) else { return };
         for terrain in save.dimensions().iter().flat_map(|dimension| save.terrain(&dimension.id)) {
-            terrain.listed_chunks().take(2).for_each(|pos| drop(terrain.chunk(pos)));
+            terrain
+                .listed_chunks(save.context())
+                .into_iter()
+                .flatten()
+                .take(2)
+                .for_each(|pos| drop(terrain.chunk(pos)));
         }
     });
 }
@@ -90,9 +97,10 @@ pub fn archive(bytes: &[u8]) {
 pub fn image(bytes: &[u8]) {
     with_files(&[("image", bytes)], |folder| {
         let file = folder.join("image");
-        let _ = crate::picture::load(&file);
-        if let Ok(Some(mut animation)) = Animation::open(&file) {
-            let _ = animation.frame(1);
+        let cx = Context::new();
+        let _ = files::read_picture(&file, &cx);
+        if let Ok(Some(mut animation)) = Animation::open(&file, &cx) {
+            let _ = animation.frame(1, &cx);
         }
     });
 }
@@ -100,7 +108,7 @@ pub fn image(bytes: &[u8]) {
 /// Baked assets. Their checksum is put right first, or hardly a change would get past it.
 pub fn baked(bytes: &[u8]) {
     with_files(&[("baked", &sealed(bytes))], |folder| {
-        let Ok(assets) = Assets::open(&[folder.join("baked")], &Report::silent()) else { return };
+        let Ok(assets) = Assets::open(&[folder.join("baked")], &Context::new()) else { return };
         // These are the blocks of the seed.
         for block in ["t:brick", "t:post[lit=true]", "t:rare", "water"] {
             bake::cube_faces(&assets, &BlockState::parse(block));
@@ -132,10 +140,7 @@ pub fn path_file(bytes: &[u8]) {
 pub fn text(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
         let file = folder.join("typed");
-        let _ = (
-            crate::mapart::build::BlockList::open(&file),
-            crate::mapart::build::Stock::read(&file),
-        );
+        let _ = (files::read_blocks(&file), files::read_stock(&file));
     });
 }
 
@@ -149,7 +154,7 @@ pub fn pack(bytes: &[u8]) {
         &[("assets/t/blockstates/b.json", states), ("assets/t/models/m.json", model)],
         |folder| {
             let assets =
-                Assets::open(&[folder.to_owned()], &Report::silent()).expect("a pack's folder");
+                Assets::open(&[folder.to_owned()], &Context::new()).expect("a pack's folder");
             bake::cube_faces(&assets, &BlockState::parse("t:b[a=1]"));
         },
     );

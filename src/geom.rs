@@ -2,6 +2,9 @@
 
 use glam::{DVec3, IVec3};
 
+/// How far the world reaches from the origin along x and z. Commands refuse any block beyond.
+pub(crate) const WORLD_EDGE: f64 = 30_000_000.0;
+
 /// A column of 16 x 16 blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ChunkPos {

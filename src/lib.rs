@@ -1,54 +1,73 @@
 //! A camera and map-art tool for Minecraft Java saves that needs no running game.
 //!
-//! The library does four things: open a save, describe a shot, take the picture and write it. The
-//! `blockcam` program adds maps, builds and films.
+//! A job is plain data. Make one, change its settings, and run it in a [`Session`], which keeps loaded
+//! worlds for later jobs, with a [`Context`], which hears of progress and warnings and can cancel.
 //!
 //! ```
-//! use blockcam::{Pose, Save, Shot};
+//! use blockcam::{Context, Look, Pose, RenderJob, Session};
 //!
-//! let save = Save::open("samples/world")?;
-//! let mut shot = Shot::classic();
-//! shot.pose = Some(Pose::new([-9.5, 72.0, 15.5], -148.0, 15.0));
-//! let photo = save.photograph(&shot)?;
-//! assert_eq!((photo.width(), photo.height()), (128, 128));
 //! # let folder = tempfile::tempdir().unwrap();
-//! # let path = folder.path().join("photo.png");
-//! photo.write(path)?;
+//! # let path = folder.path().join("evening.png");
+//! let mut job = RenderJob::new("samples/world", path);
+//! job.picture.set_pose(Pose::new([-9.5, 72.0, 15.5], -148.0, 15.0));
+//! job.picture.look = Some(Look::Game);
+//! job.picture.time = Some("sunset".parse()?);
+//! job.picture.size = Some([320, 180]);
+//! let output = job.run(&Session::new(), &Context::new())?;
+//! assert_eq!(output.size, [320, 180]);
 //! # Ok::<(), blockcam::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Photograph a save or convert an image, in memory | [`Session::photograph`] |
+//! | Do so into a file | [`RenderJob`] |
+//! | Make map items | [`InstallJob`], or [`MapFilesJob`] for loose files |
+//! | Plan a build | [`BuildJob`] |
+//! | Film | [`FilmJob`], or [`WallJob`] for a moving wall of maps |
+//!
+//! All take [`PictureSettings`]. For a single picture, [`Save::photograph`] is shorter still:
+//!
+//! ```
+//! use blockcam::{Save, Shot};
+//!
+//! let photo = Save::open("samples/world")?.photograph(&Shot::classic())?;
+//! assert_eq!((photo.width(), photo.height()), (128, 128));
+//! # Ok::<(), blockcam::Error>(())
+//! ```
+//!
+//! The default feature, `cli`, builds the `blockcam` program. A library user can turn it off.
 
-mod atomic;
+// Pictures and map art: bytes in, bytes out.
 mod block;
 mod color;
+mod context;
 mod error;
 mod geom;
-mod launcher;
 mod map_color;
+mod mapart;
+mod message;
 mod nbt;
+mod picture;
 mod raster;
-mod report;
+mod setting;
 mod table;
-mod text_file;
 mod version;
 
+// Saves, assets and rays.
 mod datapack;
-mod mapart;
-mod pack;
-mod picture;
-mod world;
-
-mod export;
+mod fs;
+mod install;
 mod library;
+mod motion;
+mod pack;
+mod render;
 mod scene;
 mod select;
+mod world;
 
-mod album;
-mod recorder;
-mod render;
-
-mod pipeline;
-
-mod cli;
+// All that a front end sees.
+mod job;
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -58,12 +77,37 @@ pub mod fuzzing;
 #[path = "../tests/support/mod.rs"]
 pub mod support;
 
-#[doc(hidden)]
-pub use cli::run as run_command_line;
+pub use context::{Context, Event};
 pub use error::{Error, ErrorKind, Result};
 pub use geom::Pose;
-#[doc(hidden)]
-pub use library::measure::load_assets as benchmark_load_assets;
-pub use pipeline::{Photo, Shot};
+pub use job::build::{BlockCount, BuildJob, BuildOutput, BuildPart, BuildSettings};
+pub use job::film::{FilmJob, FilmOutput, FilmSettings, WallJob};
+pub use job::maps::{
+    AlbumPicture, Function, InstallJob, InstallOutput, MapFile, MapFilesJob, MapFilesOutput,
+};
+pub use job::photo::Photo;
+pub use job::render::{RenderJob, RenderOutput};
+pub use job::settings::{Colors, Facing, Look, PictureSettings, Time};
+pub use job::shot::Shot;
+pub use job::{PictureInfo, Session};
+pub use mapart::build::Supports;
+pub use mapart::{Dither, Stairs};
+pub use message::Message;
+pub use picture::Fit;
+pub use render::game::Projection;
+pub use setting::Setting;
 pub use version::GameVersion;
 pub use world::Save;
+
+/// The rest of what the `blockcam` program runs. It is no part of the API, and may change at any time.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::fs::atomic::abandon_drafts;
+    pub use crate::job::build::{paint, verify};
+    pub use crate::job::picture_job::{Job, Output};
+    pub use crate::job::settings::conflicts::are_in_conflict;
+    pub use crate::job::settings::parse;
+    pub use crate::job::settings::plan::MAX_ZOOM;
+    pub use crate::job::{album, assets, batch, counted, each, inspect, measure, recorder, select};
+    pub use crate::motion::MAX_FRAMES;
+}

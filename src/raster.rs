@@ -6,6 +6,8 @@ use image::RgbaImage;
 
 use crate::error::{Error, Result};
 use crate::map_color::MapImage;
+use crate::message::message;
+use crate::setting::Setting;
 
 /// The most pixels along one side of a picture that we make.
 const MAX_SIDE: u32 = 32_768;
@@ -19,15 +21,18 @@ pub(crate) enum Raster {
     Color(RgbaImage),
 }
 
-/// Refuses a size that cannot be made. `option` is what asked for it.
-pub(crate) fn check_size(option: &str, width: u64, height: u64) -> Result<()> {
+/// Refuses a size that cannot be made. `setting` is what asked for it.
+pub(crate) fn check_size(setting: Setting, width: u64, height: u64) -> Result<()> {
     if width.min(height) == 0 || width.max(height) > MAX_SIDE.into() || width * height > MAX_PIXELS
     {
-        return Err(Error::usage(format!(
-            "{option} asks for a size of {width} x {height} pixels; the limits are 1 to {MAX_SIDE} a side and {} \
+        return Err(Error::usage(message![
+            setting,
+            format!(
+                " asks for a size of {width} x {height} pixels; the limits are 1 to {MAX_SIDE} a side and {} \
              million in all",
-            MAX_PIXELS / 1_000_000
-        )));
+                MAX_PIXELS / 1_000_000
+            )
+        ]));
     }
     Ok(())
 }

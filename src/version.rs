@@ -53,6 +53,11 @@ impl GameVersion {
         self.release().data_pack_format
     }
 
+    /// A snapshot's has a name that can be typed.
+    pub(crate) fn last_release(self) -> Self {
+        self.release().version
+    }
+
     /// The last release that is not newer than this version.
     fn release(self) -> &'static Release {
         &RELEASES[RELEASES.partition_point(|r| r.version <= self).saturating_sub(1)]

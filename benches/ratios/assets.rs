@@ -97,7 +97,10 @@ fn compare_loading(folder: &Path, jars: Vec<PathBuf>) {
         save.photograph(&shot).unwrap().to_rgba()
     };
     let load = |assets: &[PathBuf]| {
-        assert_eq!(blockcam::benchmark_load_assets(assets, &states).unwrap(), 6 * states.len())
+        assert_eq!(
+            blockcam::unstable::measure::load_assets(assets, &states).unwrap(),
+            6 * states.len()
+        )
     };
 
     let names = ["jars", "library.db", "all.baked", "world.baked"];

@@ -23,6 +23,23 @@ pub(crate) struct Wall<'a> {
 }
 
 impl Wall<'_> {
+    /// The ids of the functions that players run, with what each does.
+    pub fn functions(&self, version: GameVersion) -> Vec<(String, &'static str)> {
+        if version < GameVersion::V1_13 {
+            return Vec::new();
+        }
+        let mut verbs = vec![
+            ("give", "gives you its maps"),
+            ("hang", "hangs it where you look, from its bottom left corner"),
+        ];
+        if self.ticks.is_some() {
+            verbs.push(("play", "plays it, after one slow round that loads its maps"));
+            verbs.push(("stop", "stops it"));
+        }
+        let id = |verb| format!("{PACK_NAME}:{verb}/{}", self.key);
+        verbs.into_iter().map(|(verb, effect)| (id(verb), effect)).collect()
+    }
+
     /// The tag of the item frames that show one tile.
     pub(super) fn tile_tag(&self, tile: usize) -> String {
         format!("blockcam.tile.{}.{tile}", self.key)

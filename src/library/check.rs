@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::content::Content;
 use super::store::Library;
+use crate::context::Context;
 use crate::error::Result;
 use crate::pack::Kind;
-use crate::report::Report;
 
 impl Library {
     /// Returns the number of files.
-    pub fn check(&self, report: &Report) -> Result<usize> {
+    pub fn check(&self, cx: &Context) -> Result<usize> {
         self.read(|db| {
             let verdict: String =
                 db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
@@ -27,7 +27,7 @@ impl Library {
                         Kind::of_path(game_path).map(|(kind, _)| kind.references(bytes))
                     {
                         let pack = pack_name(source);
-                        report.warn(format!("{pack}: cannot use {game_path}: {cause}"));
+                        cx.warn(format!("{pack}: cannot use {game_path}: {cause}"));
                     }
                 },
             )?;
@@ -42,7 +42,7 @@ impl Library {
                 let (source, wanted, user, users) = row?;
                 let others =
                     if users > 1 { format!(" (and {} more)", users - 1) } else { String::new() };
-                report.warn(format_args!(
+                cx.warn(format_args!(
                     "{}: {user}{others} refers to {wanted}, \
                      which is not in the library",
                     pack_name(&source)

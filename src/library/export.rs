@@ -7,8 +7,8 @@ use rusqlite::Connection;
 use super::content::Content;
 use super::query::{Listed, tidy};
 use super::store::{Failure, Library};
-use crate::atomic::{self, Draft, Sealed};
 use crate::error::{Error, Result};
+use crate::fs::atomic::{self, Draft, Sealed};
 use crate::pack::stays_inside;
 
 impl Library {

@@ -8,15 +8,16 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::content::{Content, Packer};
 use super::store::{Failure, Library};
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::pack::{Archive, Kind, PackFiles, stays_inside};
-use crate::report::Report;
 
 /// How many files are read and packed at once.
 const BATCH: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct Imported {
+#[doc(hidden)]
+pub struct Imported {
     pub packs: usize,
     pub added: usize,
     pub replaced: usize,
@@ -31,16 +32,15 @@ struct File {
 }
 
 /// Later packs win, over each other and over what the library holds. It is made if need be.
-pub(crate) fn import(library: &Path, paths: &[PathBuf], report: &Report) -> Result<Imported> {
-    let packs =
-        paths.iter().map(|path| Archive::open_all(path, report)).collect::<Result<Vec<_>>>()?;
+pub(crate) fn import(library: &Path, paths: &[PathBuf], cx: &Context) -> Result<Imported> {
+    let packs = paths.iter().map(|path| Archive::open_all(path, cx)).collect::<Result<Vec<_>>>()?;
     let packs: Vec<_> = packs.into_iter().flatten().collect();
     let import_all = |db: &Connection| {
         let mut importer =
-            Importer { db, report, counts: Imported { packs: packs.len(), ..Imported::default() } };
+            Importer { db, cx, counts: Imported { packs: packs.len(), ..Imported::default() } };
         for (done, pack) in (1..).zip(&packs) {
             importer.add_pack(pack)?;
-            report.progress("Importing", done, packs.len() as u64);
+            cx.progress("Importing", done, packs.len() as u64);
         }
         if importer.counts.added + importer.counts.replaced == 0 {
             return Err(Error::failure(
@@ -61,7 +61,7 @@ pub(crate) fn import(library: &Path, paths: &[PathBuf], report: &Report) -> Resu
 
 struct Importer<'a> {
     db: &'a Connection,
-    report: &'a Report,
+    cx: &'a Context,
     counts: Imported,
 }
 
@@ -72,7 +72,7 @@ impl Importer<'_> {
              source RETURNING key";
         let pack_key: i64 = self.db.query_row(sql, [source.to_string_lossy()], |row| row.get(0))?;
         let warn = |what: &str, path: &str, cause: &str| {
-            self.report.warn(format_args!("{what} {path} in {}: {cause}", pack.path().display()))
+            self.cx.warn(format_args!("{what} {path} in {}: {cause}", pack.path().display()))
         };
 
         // A texture sorts before its animation, which counts only beside it.

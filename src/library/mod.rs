@@ -8,32 +8,30 @@ mod content;
 mod edit;
 mod export;
 mod import;
-pub(crate) mod measure;
 mod query;
 mod reader;
 mod store;
 
 use std::path::{Path, PathBuf};
 
+pub use import::Imported;
 pub(crate) use import::import;
-pub(crate) use query::{Direction, Listed};
+pub use query::{Direction, Listed};
 pub(crate) use store::Library;
 
 use self::reader::Reader;
-use crate::atomic::Draft;
 use crate::block::BlockState;
+use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::fs::atomic::Draft;
 use crate::pack::{self, Assets, Baking, PackFiles};
-use crate::report::Report;
 
 /// Opens jars, packs, libraries and baked files as one stack.
-pub(crate) fn open_assets(paths: &[PathBuf], report: &Report) -> Result<Assets> {
+pub(crate) fn open_assets(paths: &[PathBuf], cx: &Context) -> Result<Assets> {
     let open = |path: &Path| {
         Library::open(path).map(|library| Box::new(Reader::new(library)) as Box<dyn PackFiles>)
     };
-    Assets::open_with(paths, report, |path, head| {
-        head.starts_with(store::MAGIC).then(|| open(path))
-    })
+    Assets::open_with(paths, cx, |path, head| head.starts_with(store::MAGIC).then(|| open(path)))
 }
 
 /// Bakes what `blocks` need, or with `None` what any block does.
@@ -41,7 +39,7 @@ pub(crate) fn bake(
     path: &Path,
     blocks: Option<&[BlockState]>,
     output: &Path,
-    report: &Report,
+    cx: &Context,
 ) -> Result<Baking> {
     if std::fs::metadata(output).is_ok_and(|file| file.len() > 0) && !pack::is_baked(output) {
         return Err(Error::failure(format!(
@@ -56,7 +54,7 @@ pub(crate) fn bake(
     let mut paths: Vec<_> = needed.into_values().collect();
     paths.sort();
     let mut draft = Draft::new(output)?;
-    let baking = pack::bake(&open_assets(&[path.to_owned()], report)?, &paths, &mut draft);
+    let baking = pack::bake(&open_assets(&[path.to_owned()], cx)?, &paths, &mut draft);
     let baking = baking.map_err(|cause| Error::writing(output, cause))?;
     draft.seal()?.commit().map(|()| baking)
 }

@@ -9,7 +9,8 @@ use crate::block::{BlockState, Facts};
 use crate::error::{Error, Result};
 use crate::pack::{Kind, named};
 
-pub(crate) struct Listed {
+#[doc(hidden)]
+pub struct Listed {
     pub key: i64,
     pub path: String,
     pub kind: String,
@@ -19,7 +20,8 @@ pub(crate) struct Listed {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Direction {
+#[doc(hidden)]
+pub enum Direction {
     Uses,
     UsedBy,
 }

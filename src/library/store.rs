@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use crate::atomic::Draft;
 use crate::error::{Error, Result};
+use crate::fs::atomic::Draft;
 
 pub(super) const MAGIC: &[u8] = b"SQLite format 3";
 
@@ -85,7 +85,7 @@ impl Library {
             (APPLICATION_ID, FORMAT) => Ok(library),
             (APPLICATION_ID, format) if format > FORMAT => Err(Error::reading(
                 path,
-                format_args!("a newer blockcam wrote it, in format {format}; upgrade this one"),
+                format!("a newer blockcam wrote it, in format {format}; upgrade this one"),
             )),
             _ => Err(not_a_library()),
         }

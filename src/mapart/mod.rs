@@ -4,33 +4,42 @@
 //! colour that is allowed. For a build, that is how a height limit and a stock of blocks are kept.
 
 pub(crate) mod build;
+pub(crate) mod convert;
 mod diffuse;
 mod limits;
+pub(crate) mod map_file;
 mod matching;
 mod nearest;
 mod noise;
 mod ordered;
-pub(crate) mod paint;
+mod overlay;
 mod palette;
 mod picker;
 mod refine;
+pub(crate) mod schematic;
 mod space;
 mod stairs;
+pub(crate) mod survey;
+mod temporal_hold;
 
 use fearless_simd::Level;
 use image::RgbaImage;
 
 use self::limits::Limits;
+pub(crate) use self::overlay::Overlay;
 use self::palette::Palette;
 use self::picker::Picker;
 use self::space::Space;
-pub(crate) use self::stairs::Stairs;
+pub use self::stairs::Stairs;
+pub(crate) use self::temporal_hold::TemporalHold;
 use crate::map_color::MapImage;
 use crate::version::GameVersion;
 
 /// How colours that a map lacks are made from those that it has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Dither {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Dither {
     /// Each pixel takes the nearest colour.
     None,
     /// Each pixel's error is passed on to its neighbours.

@@ -8,8 +8,10 @@ use super::palette::{Class, Footing};
 use crate::map_color::Shade;
 
 /// The shape of a build.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Stairs {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stairs {
     /// Every block as low as its shade allows.
     #[default]
     Valley,

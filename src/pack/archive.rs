@@ -8,8 +8,8 @@ use zip::ZipArchive;
 
 use super::files::{PackFiles, stays_inside};
 use super::reopened::Reopened;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::report::Report;
 
 /// No block state, model or block texture comes near this size.
 pub(crate) const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -22,12 +22,12 @@ pub(crate) struct Archive {
 
 impl Archive {
     /// The pack at `path`, or the packs inside a folder such as `mods`, in order of name.
-    pub fn open_all(path: &Path, report: &Report) -> Result<Vec<Self>> {
+    pub fn open_all(path: &Path, cx: &Context) -> Result<Vec<Self>> {
         if !fs::metadata(path).map_err(|cause| Error::reading(path, cause))?.is_dir() {
             let archive = Self::open_zip(path)?;
             if let Some(folder) = archive.wrapping_folder() {
                 let path = path.display();
-                report.warn(format!(
+                cx.warn(format!(
                     "{path} has no effect, as its pack lies inside `{folder}`; unzip it and \
                      give that folder"
                 ));
@@ -45,8 +45,7 @@ impl Archive {
             let fix = "give the folder that holds `assets`, or a folder of jars or zipped packs";
             return Err(Error::reading(path, format!("it is not a resource pack; {fix}")));
         }
-        let opened: Result<Vec<_>> =
-            inner.iter().map(|path| Self::open_all(path, report)).collect();
+        let opened: Result<Vec<_>> = inner.iter().map(|path| Self::open_all(path, cx)).collect();
         Ok(opened?.into_iter().flatten().collect())
     }
 

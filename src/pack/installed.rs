@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::archive::Archive;
 use super::files::PackFiles;
 use super::loose::parse_json;
-use crate::launcher;
+use crate::fs::launcher;
 use crate::version::GameVersion;
 
 /// The installed jar that best suits a save: of its version, else the next newer, which knows all

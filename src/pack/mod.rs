@@ -28,7 +28,8 @@ use image::RgbaImage;
 
 pub(crate) use archive::{Archive, MAX_FILE_BYTES};
 use baked::Baked;
-pub(crate) use baked::{Baking, bake};
+pub use baked::Baking;
+pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
 pub(crate) use files::{Kind, PackFiles, stays_inside};
@@ -39,8 +40,8 @@ pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
 use stack::{Layer, Packs};
 
 use crate::block::{BlockState, namespaced};
+use crate::context::Context;
 use crate::error::Result;
-use crate::report::Report;
 
 /// The word that stands for the built-in assets in a list of paths.
 pub(crate) const BUILTIN: &str = "builtin";
@@ -89,14 +90,14 @@ fn head_of(path: &Path) -> Vec<u8> {
 impl Assets {
     /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file.
     #[cfg(any(test, fuzzing))]
-    pub fn open(paths: &[PathBuf], report: &Report) -> Result<Self> {
-        Self::open_with(paths, report, |_, _| None)
+    pub fn open(paths: &[PathBuf], cx: &Context) -> Result<Self> {
+        Self::open_with(paths, cx, |_, _| None)
     }
 
     /// `open_other` is given each file's path and first bytes, and opens the further kinds that it knows.
     pub fn open_with(
         paths: &[PathBuf],
-        report: &Report,
+        cx: &Context,
         open_other: impl Fn(&Path, &[u8]) -> Option<Result<Box<dyn PackFiles>>>,
     ) -> Result<Self> {
         let mut layers = Vec::new();
@@ -104,18 +105,16 @@ impl Assets {
             let head = head_of(path);
             match open_other(path, &head) {
                 Some(files) => layers.push(Layer::Files(files?)),
-                None if Baked::starts(&head) => {
-                    layers.push(Layer::Baked(Baked::open(path, report)?))
-                }
+                None if Baked::starts(&head) => layers.push(Layer::Baked(Baked::open(path, cx)?)),
                 None => layers.extend(
-                    Archive::open_all(path, report)?
+                    Archive::open_all(path, cx)?
                         .into_iter()
                         .map(|pack| Layer::Files(Box::new(pack))),
                 ),
             }
         }
         Ok(Self {
-            packs: Packs::new(layers, report),
+            packs: Packs::new(layers, cx),
             definitions: Memo::default(),
             models: Memo::default(),
             textures: Memo::default(),
@@ -183,7 +182,7 @@ impl Assets {
                 let quads = model.quads.as_ref()?;
                 quad_count += quads.len();
                 if quad_count > MAX_QUADS {
-                    self.packs.report().warn(format!(
+                    self.packs.context().warn(format!(
                         "skipped the models of {state}: they have over {MAX_QUADS} faces"
                     ));
                     return None;

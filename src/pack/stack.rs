@@ -16,7 +16,7 @@ use super::memo::Memo;
 use super::model::{Model, ModelFile};
 use super::{biome, builtin, texture};
 use crate::block::namespaced;
-use crate::report::Report;
+use crate::context::Context;
 
 /// The game's own models have at most five ancestors.
 const MAX_ANCESTORS: usize = 32;
@@ -32,23 +32,18 @@ pub(super) struct Packs {
     model_files: Memo<ModelFile>,
     /// The ids that the other layers have, by the keys that a baked one knows them by.
     ids_by_key: OnceLock<FxHashMap<u64, String>>,
-    report: Report,
+    cx: Context,
 }
 
 impl Packs {
     /// Later layers win.
-    pub fn new(mut layers: Vec<Layer>, report: &Report) -> Self {
+    pub fn new(mut layers: Vec<Layer>, cx: &Context) -> Self {
         layers.reverse();
-        Self {
-            layers,
-            model_files: Memo::default(),
-            ids_by_key: OnceLock::new(),
-            report: report.clone(),
-        }
+        Self { layers, model_files: Memo::default(), ids_by_key: OnceLock::new(), cx: cx.clone() }
     }
 
-    pub fn report(&self) -> &Report {
-        &self.report
+    pub fn context(&self) -> &Context {
+        &self.cx
     }
 
     pub fn definition(&self, block: &str) -> Option<Definition> {
@@ -72,7 +67,7 @@ impl Packs {
         let mut next = Some(id.to_owned());
         while let Some(name) = next {
             if lineage.len() > MAX_ANCESTORS {
-                self.report.warn(format!("skipped {path}: its parents form a loop"));
+                self.cx.warn(format!("skipped {path}: its parents form a loop"));
                 return None;
             }
             let Some(file) = self.model_file(&name) else {
@@ -83,7 +78,7 @@ impl Packs {
             lineage.push(file);
         }
         Model::resolve(&lineage)
-            .inspect_err(|cause| self.report.warn(format!("skipped {path}: {cause}")))
+            .inspect_err(|cause| self.cx.warn(format!("skipped {path}: {cause}")))
             .ok()
     }
 
@@ -106,7 +101,7 @@ impl Packs {
     /// A pack that is given without the game's jar lacks the game's files as a matter of course.
     pub fn warn_of_absent(&self, kind: Kind, id: &str) {
         if !namespaced(id).starts_with("minecraft:") {
-            self.report.warn(format!(
+            self.cx.warn(format!(
                 "no pack has a usable {}; add its pack with --assets",
                 kind.path_of(id)
             ));
@@ -161,7 +156,7 @@ impl Packs {
             Ok(Err(cause)) => cause.to_string(),
             Err(cause) => cause.to_string(),
         };
-        self.report.warn(format!("skipped {path} in {}: {cause}", files.path().display()));
+        self.cx.warn(format!("skipped {path} in {}: {cause}", files.path().display()));
         None
     }
 }

@@ -1,17 +1,23 @@
-//! Image files as a source: reading them, and fitting them to a frame.
+//! Image files: decoding them, fitting them to a frame, and encoding stills and animations.
 
 mod adjust;
-mod file;
+pub(crate) mod animation;
+mod bmp;
+mod decode;
+mod deflate;
 mod resize;
+pub(crate) mod still;
 
 use glam::{DVec2, UVec2};
 use image::{RgbaImage, imageops};
 
-pub(crate) use file::{Frames, is_image, load};
+pub(crate) use decode::{Frames, is_image, load};
 
 /// What to do when the picture and the frame differ in shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Fit {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Fit {
     /// Fill the frame, and lose the picture's edges.
     #[default]
     Crop,

@@ -77,7 +77,7 @@ impl<'a> Filter<'a> {
                 self.tagged_kinds.insert(tag, save.kinds_tagged(tag).ok_or_else(unknown)?);
             }
             Test::Score { objective, .. } if self.scoreboard.objective(objective).is_none() => {
-                save.report().warn(format_args!("the save has no objective `{objective}`"));
+                save.context().warn(format_args!("the save has no objective `{objective}`"));
             }
             _ => {}
         }

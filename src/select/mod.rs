@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 
 use fastnbt::Value;
 
-pub(crate) use self::search::Context;
+pub(crate) use self::search::Scope;
 use crate::world::Uuid;
 
 /// A name, a UUID or an `@` selector.

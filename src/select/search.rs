@@ -13,7 +13,7 @@ use crate::world::{Dimension, Entity, EntityTest, Placement, Player, Save, entit
 const LISTED: usize = 8;
 
 /// What a command's place and executor are in the game.
-pub(crate) struct Context<'a> {
+pub(crate) struct Scope<'a> {
     pub save: &'a Save,
     /// It may be left out unless [`Selector::needs_origin`].
     pub origin: Option<Placement>,
@@ -23,11 +23,11 @@ pub(crate) struct Context<'a> {
 }
 
 impl Selector {
-    pub fn find(&self, context: &Context) -> Result<Vec<Entity>> {
-        let (save, query) = (context.save, &self.query);
+    pub fn find(&self, scope: &Scope) -> Result<Vec<Entity>> {
+        let (save, query) = (scope.save, &self.query);
         let players = save.players();
-        let filter = Filter::new(query, context.origin.as_ref(), save, &players)?;
-        let executor = query.is_self.then(|| executor(context)).transpose()?;
+        let filter = Filter::new(query, scope.origin.as_ref(), save, &players)?;
+        let executor = query.is_self.then(|| executor(scope)).transpose()?;
         let test = |entity: &Entity, nbt: &Value| {
             executor.as_ref().is_none_or(|own| own.uuid == entity.uuid)
                 && filter.accepts(entity, nbt)
@@ -47,7 +47,7 @@ impl Selector {
             search.found.extend(mounts);
             search.visit_regions(save, &test);
         }
-        let found = search.finish(context.seed);
+        let found = search.finish(scope.seed);
         if found.is_empty() {
             self.warn_of_misspelt_kinds(save);
         }
@@ -55,15 +55,15 @@ impl Selector {
     }
 
     /// Like [`Self::find`], but no match is an error.
-    pub fn find_some(&self, context: &Context) -> Result<Vec<Entity>> {
-        let found = self.find(context)?;
+    pub fn find_some(&self, scope: &Scope) -> Result<Vec<Entity>> {
+        let found = self.find(scope)?;
         if !found.is_empty() {
             return Ok(found);
         }
         let hint = match self.query.tests().next() {
             Some(Test::PlayerName(name)) => {
-                let players = context.save.players();
-                context.save.warn_of_nameless(&players);
+                let players = scope.save.players();
+                scope.save.warn_of_nameless(&players);
                 let names: Vec<_> = players.iter().take(LISTED).map(Player::label).collect();
                 let known = match names.as_slice() {
                     [] => "it has no players".to_owned(),
@@ -75,12 +75,12 @@ impl Selector {
         };
         Err(Error::failure(format!(
             "`{self}` finds no entity in {}; {hint}",
-            context.save.path().display()
+            scope.save.path().display()
         )))
     }
 
-    pub fn find_one(&self, context: &Context) -> Result<Entity> {
-        let mut found = self.find_some(context)?;
+    pub fn find_one(&self, scope: &Scope) -> Result<Entity> {
+        let mut found = self.find_some(scope)?;
         if found.len() == 1 {
             return Ok(found.remove(0));
         }
@@ -103,16 +103,16 @@ impl Selector {
             let Test::Kind(typed) = test else { continue };
             let nearest = entity_kind::known_ids().min_by_key(|id| strsim::levenshtein(id, typed));
             if let Some(id) = nearest.filter(|id| id != typed && typed.starts_with("minecraft:")) {
-                save.report()
+                save.context()
                     .warn(format_args!("{typed} is not a known type; the nearest is {id}"));
             }
         }
     }
 }
 
-fn executor(context: &Context) -> Result<Entity> {
-    let player = || context.save.main_player().map(|player| player.entity(&player.live_nbt()));
-    context.executor.cloned().or_else(player).ok_or_else(|| {
+fn executor(scope: &Scope) -> Result<Entity> {
+    let player = || scope.save.main_player().map(|player| player.entity(&player.live_nbt()));
+    scope.executor.cloned().or_else(player).ok_or_else(|| {
         Error::usage("the save has no single player, so @s is nobody; name someone with --as")
     })
 }
@@ -142,11 +142,11 @@ impl Search<'_> {
             if self.is_settled(distance(region)) {
                 break;
             }
-            save.report().progress("Searching", done, total);
+            save.context().progress("Searching", done, total);
             let touches = |&ChunkPos { x, z }: &ChunkPos| filter.touches(square([x, z], 16.0));
-            self.found.extend(dimension.entities_in(region, touches, test, save.report()));
+            self.found.extend(dimension.entities_in(region, touches, test, save.context()));
         }
-        save.report().progress("Searching", total, total);
+        save.context().progress("Searching", total, total);
     }
 
     /// Whether no entity that is at least this far away could change the result.

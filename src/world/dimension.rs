@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use fastnbt::Value;
 
-use super::files::{self, Files};
-use super::region::RegionFolder;
+use super::java::files::{self, Files};
+use super::java::region::RegionFolder;
 use crate::block::namespaced;
 
 /// A dimension's id, with its namespace.

@@ -6,17 +6,17 @@ use fastnbt::{Tag, Value};
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
-use super::chunk::Chunk;
 use super::dimension::{Dimension, DimensionId};
 use super::entity_kind::{self, Size};
-use super::level::Placement;
-use super::player::{Player, Uuid};
-use super::region::Damage;
+use super::java::chunk::Chunk;
+use super::java::level::Placement;
+use super::java::player::{Player, Uuid};
+use super::java::region::Damage;
 use crate::block::namespaced;
+use crate::context::Context;
 use crate::geom::{ChunkPos, Pose, RegionPos};
 use crate::nbt::value::{at, items, numbers};
 use crate::nbt::{self, Cursor, Malformed, ROOT_HEADER, snbt};
-use crate::report::Report;
 use crate::version::GameVersion;
 
 pub(crate) const PLAYER: &str = "minecraft:player";
@@ -159,7 +159,7 @@ impl Dimension {
         region: RegionPos,
         is_wanted: impl Fn(&ChunkPos) -> bool,
         test: EntityTest,
-        report: &Report,
+        cx: &Context,
     ) -> Vec<Entity> {
         let apart: BTreeSet<_> = self.entities.chunks_in(region).into_iter().collect();
         // A chunk that was last loaded before 1.17 still has its entities with its blocks.
@@ -174,7 +174,7 @@ impl Dimension {
                     is_apart || found.is_empty() || Chunk::parse(pos, nbt)?.is_finished();
                 Ok(if are_real { found } else { Vec::new() })
             });
-            let read = read.inspect_err(|damage| report.warn(folder.describe(pos, damage)));
+            let read = read.inspect_err(|damage| cx.warn(folder.describe(pos, damage)));
             read.ok().flatten().unwrap_or_default()
         };
         let wanted: Vec<_> = chunks.into_iter().filter(is_wanted).collect();

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use fastnbt::Value;
 use serde_json::Value as Json;
 
-use super::files;
+use super::java::files;
 use super::save::Save;
 use crate::block::namespaced;
 use crate::nbt::value::{at, items};

@@ -7,7 +7,7 @@ use std::{fs, io};
 use fastnbt::Value;
 
 use super::dimension::DimensionId;
-use super::files::{self, Files};
+use super::java::files::{self, Files};
 use super::save::Save;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MAP_SIZE, MapImage};
@@ -93,10 +93,6 @@ pub(crate) struct MapItem {
 }
 
 impl MapItem {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::read_from(&Files::OnDisk, path)
-    }
-
     fn read_from(files: &Files, path: &Path) -> Result<Self> {
         Self::from_nbt(&files.read_nbt(path)?)
             .ok_or_else(|| Error::reading(&files.shown(path), "it is not a map"))

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::archive::Format;
 use super::dimension::{self, Dimension, DimensionId};
-use super::files::{self, Files};
-use super::level::{Level, Placement};
-use super::locate;
-use super::player::{self, Player};
-use super::server::Server;
+use super::java::archive::{Backups, Format};
+use super::java::files::{self, Files};
+use super::java::level::{Level, Placement};
+use super::java::locate;
+use super::java::player::{self, Player};
+use super::java::server::Server;
 use super::terrain::Terrain;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::report::Report;
 use crate::version::GameVersion;
 
 /// A Minecraft Java save, opened for reading. Chunks are read when a picture needs them.
@@ -25,14 +25,14 @@ pub struct Save {
     version: GameVersion,
     dimensions: Vec<Dimension>,
     named_dimension: Option<DimensionId>,
-    pub(super) report: Report,
+    pub(super) cx: Context,
 }
 
 impl Save {
     /// Opens a save by its folder, its `level.dat`, a region folder or file, a server's root, a
-    /// `.zip` or `.tar.gz` backup, or its name in the launcher.
+    /// `.zip` or `.tar` backup, which may be compressed, or its name in the launcher.
     pub fn open(name: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with(name.as_ref(), &Report::silent())
+        Self::open_with(name.as_ref(), &Context::new())
     }
 
     /// The version that last played it.
@@ -42,11 +42,16 @@ impl Save {
 
     /// What has gone wrong so far without stopping a picture, such as damaged chunks.
     pub fn warnings(&self) -> Vec<String> {
-        self.report.warnings()
+        self.cx.warnings().iter().map(ToString::to_string).collect()
     }
 
-    pub(crate) fn open_with(name: &Path, report: &Report) -> Result<Self> {
-        let location = locate::locate(name, report)?;
+    pub(crate) fn open_with(name: &Path, cx: &Context) -> Result<Self> {
+        Self::open_among(name, &Backups::default(), cx)
+    }
+
+    /// A save tells `cx` of what it meets, so it lasts for one job. What is slow to open lies in `backups`.
+    pub(crate) fn open_among(name: &Path, backups: &Backups, cx: &Context) -> Result<Self> {
+        let location = locate::locate(name, backups, cx)?;
         let (files, world) = (Arc::new(location.files), location.world);
         let folders = if location.loose_regions {
             [(DimensionId::overworld(), vec![world.clone()])].into()
@@ -55,16 +60,16 @@ impl Save {
         };
         let dimensions: Vec<_> =
             folders.into_iter().map(|(id, folders)| Dimension::new(&files, id, &folders)).collect();
-        let level = Level::read(&files, &world, report);
+        let level = Level::read(&files, &world, cx);
         let of_chunks =
-            || dimensions.iter().find_map(|dimension| Terrain::new(dimension, report).version());
+            || dimensions.iter().find_map(|dimension| Terrain::new(dimension, cx).version());
         let version = level
             .as_ref()
             .map(|level| level.version)
             .or_else(of_chunks)
             .unwrap_or(GameVersion::DEFAULT);
         if version > GameVersion::newest() {
-            report.warn(format_args!(
+            cx.warn(format_args!(
                 "{} is from a game newer than {}, the last that this blockcam knows; trying it anyway",
                 files.shown(&world).display(),
                 GameVersion::newest()
@@ -72,14 +77,14 @@ impl Save {
         }
         let named_dimension = location.dimension;
         Ok(Self {
-            server_world: other_world_of_server(&world, &files, report),
+            server_world: other_world_of_server(&world, &files, cx),
             files,
             world,
             level,
             version,
             dimensions,
             named_dimension,
-            report: report.clone(),
+            cx: cx.clone(),
         })
     }
 
@@ -93,8 +98,8 @@ impl Save {
         self.files.shown(path)
     }
 
-    pub(crate) fn report(&self) -> &Report {
-        &self.report
+    pub(crate) fn context(&self) -> &Context {
+        &self.cx
     }
 
     /// The world's folder, as it should appear in a message.
@@ -129,7 +134,7 @@ impl Save {
             let mut matching = self.dimensions.iter().filter(|it| it.id.as_str().ends_with(path));
             let first = matching.next()?;
             if let Some(second) = matching.next() {
-                self.report.warn(format_args!(
+                self.cx.warn(format_args!(
                     "taking {}, and not {}; give the whole id to choose",
                     first.id, second.id
                 ));
@@ -154,30 +159,30 @@ impl Save {
             && !others.is_empty()
         {
             let shown = |folder: &PathBuf| self.shown(folder).display().to_string();
-            self.report.note(format_args!(
+            self.cx.note(format_args!(
                 "taking {} from {}, and not from {}",
                 dimension.id,
                 shown(taken),
                 others.iter().map(shown).collect::<Vec<_>>().join(" or ")
             ));
         }
-        Ok(Terrain::new(dimension, &self.report))
+        Ok(Terrain::new(dimension, &self.cx))
     }
 
     /// The single player, or a server's only player.
     pub(crate) fn main_player(&self) -> Option<Player> {
-        player::main_player(&self.files, &self.world, self.level.as_ref(), &self.report)
+        player::main_player(&self.files, &self.world, self.level.as_ref(), &self.cx)
     }
 
     pub(crate) fn players(&self) -> Vec<Player> {
-        player::all_players(&self.files, &self.world, self.level.as_ref(), &self.report)
+        player::all_players(&self.files, &self.world, self.level.as_ref(), &self.cx)
     }
 
     /// For when players are looked up by name, as the scoreboard does too.
     pub(crate) fn warn_of_nameless(&self, players: &[Player]) {
         let nameless = players.iter().filter(|player| player.name.is_none()).count();
         if nameless > 0 {
-            self.report.warn(format_args!(
+            self.cx.warn(format_args!(
                 "no name is known for {nameless} of the save's players, so their scores and teams \
                  are not either; put the game's usercache.json beside the save"
             ));
@@ -195,6 +200,20 @@ impl Save {
         self.server_world.as_ref().filter(is_run_beside).unwrap_or(&self.world).clone()
     }
 
+    pub(crate) fn pack_folder(&self, name: &str) -> PathBuf {
+        self.data_home().join("datapacks").join(name)
+    }
+
+    /// Whether it has the data pack of ours whose folder and namespace are `name`.
+    pub(crate) fn has_pack(&self, name: &str) -> bool {
+        // A pack's description outlasts it if someone has added files of their own.
+        let folder = self.pack_folder(name);
+        let has_functions =
+            |kind| folder.join("data").join(name).join(kind).join("internal").exists();
+        folder.join("pack.mcmeta").exists()
+            && ["function", "functions"].into_iter().any(has_functions)
+    }
+
     /// [`Self::data_home`], once it is known to be a real world that can be written to.
     pub(crate) fn writable_home(&self) -> Result<PathBuf> {
         let reason = match (&*self.files, &self.level) {
@@ -203,13 +222,13 @@ impl Save {
             _ => {
                 let home = self.data_home();
                 if home != self.world {
-                    self.report.note(format_args!(
+                    self.cx.note(format_args!(
                         "a server keeps maps and data packs in its main world, \
                          so the changes go to {}",
                         home.display()
                     ));
                 } else if let Some(main) = &self.server_world {
-                    self.report.warn(format_args!(
+                    self.cx.warn(format_args!(
                         "the server runs {}, so it will not see changes to {}",
                         main.display(),
                         home.display()
@@ -223,9 +242,9 @@ impl Save {
 }
 
 /// The world that the server in the folder above runs, unless that is `world` itself.
-fn other_world_of_server(world: &Path, files: &Files, report: &Report) -> Option<PathBuf> {
+fn other_world_of_server(world: &Path, files: &Files, cx: &Context) -> Option<PathBuf> {
     let world = world.canonicalize().ok()?;
     let root = world.parent().filter(|root| files.holds(root))?;
-    let main = Server::at(root, files).inspect_err(|error| report.warn(error)).ok()??.world;
+    let main = Server::at(root, files).inspect_err(|error| cx.warn(error)).ok()??.world;
     (main.join("level.dat").exists() && main.canonicalize().ok()? != world).then_some(main)
 }

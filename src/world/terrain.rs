@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::chunk::Chunk;
 use super::dimension::{Dimension, DimensionId};
-use super::packed::Paletted;
-use super::region::{Damage, RegionFolder};
-use super::section::{Biome, StoredLight};
+use super::java::chunk::Chunk;
+use super::java::packed::Paletted;
+use super::java::region::{Damage, RegionFolder};
+use super::java::section::{Biome, StoredLight};
 use crate::block::BlockState;
+use crate::context::Context;
+use crate::error::Result;
 use crate::geom::ChunkPos;
-use crate::report::Report;
 use crate::version::GameVersion;
 
 pub(crate) enum ChunkSlot {
@@ -28,16 +29,16 @@ pub(crate) enum ChunkSlot {
 pub(crate) struct Terrain {
     dimension: DimensionId,
     regions: RegionFolder,
-    report: Report,
+    cx: Context,
     warned_of: Arc<Mutex<BTreeSet<ChunkPos>>>,
 }
 
 impl Terrain {
-    pub(super) fn new(dimension: &Dimension, report: &Report) -> Self {
+    pub(super) fn new(dimension: &Dimension, cx: &Context) -> Self {
         Self {
             dimension: dimension.id.clone(),
             regions: dimension.terrain.clone(),
-            report: report.clone(),
+            cx: cx.clone(),
             warned_of: Arc::default(),
         }
     }
@@ -59,6 +60,25 @@ impl Terrain {
         }
     }
 
+    /// A chunk, if it is there, whole and finished. Damage is a warning, and a file that cannot be read
+    /// a failure.
+    pub fn finished_chunk(&self, pos: ChunkPos, cx: &Context) -> Result<Option<Chunk>> {
+        cx.check_cancelled()?;
+        let slot = self.chunk(pos);
+        self.cx.check()?;
+        Ok(if let ChunkSlot::Finished(chunk) = slot { Some(chunk) } else { None })
+    }
+
+    /// [`Self::blocks`], where a damaged section is a warning and air.
+    pub fn sound_blocks(
+        &self,
+        chunk: &Chunk,
+        section_y: i32,
+        _cx: &Context,
+    ) -> Option<Paletted<BlockState>> {
+        self.blocks(chunk, section_y)
+    }
+
     /// A section's 4096 blocks, under today's names but without defaults filled in. `None` is air.
     pub fn blocks(&self, chunk: &Chunk, section_y: i32) -> Option<Paletted<BlockState>> {
         self.or_warn(chunk, chunk.blocks(section_y))
@@ -75,17 +95,23 @@ impl Terrain {
     }
 
     /// Every chunk that has been saved, finished or not. Only the regions' headers are read.
-    pub fn listed_chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        self.regions.check_access().unwrap_or_else(|error| self.report.fail(error));
-        self.regions.regions().into_iter().flat_map(|region| self.regions.chunks_in(region))
+    pub fn listed_chunks(&self, cx: &Context) -> Result<Vec<ChunkPos>> {
+        cx.check_cancelled()?;
+        self.regions.check_access()?;
+        Ok(self
+            .regions
+            .regions()
+            .into_iter()
+            .flat_map(|region| self.regions.chunks_in(region))
+            .collect())
     }
 
     /// Every block state in the palette of some finished chunk. It reads them all.
-    pub fn all_states(&self) -> BTreeSet<BlockState> {
-        let chunks: Vec<_> = self.listed_chunks().collect();
+    pub fn all_states(&self, cx: &Context) -> Result<BTreeSet<BlockState>> {
+        let chunks = self.listed_chunks(cx)?;
         let mut states = BTreeSet::new();
         for (done, batch) in chunks.chunks(1024).enumerate() {
-            self.report.progress("Reading chunks", 1024 * done as u64, chunks.len() as u64);
+            self.cx.progress("Reading chunks", 1024 * done as u64, chunks.len() as u64);
             states.par_extend(batch.par_iter().flat_map_iter(|&pos| {
                 let ChunkSlot::Finished(chunk) = self.chunk(pos) else { return BTreeSet::new() };
                 chunk
@@ -95,13 +121,19 @@ impl Terrain {
                     .collect()
             }));
         }
-        states
+        self.cx.check().map(|()| states)
     }
 
     /// The version of the first chunk that can be read.
     pub(super) fn version(&self) -> Option<GameVersion> {
         let read = |pos| self.regions.read(pos, |nbt| Chunk::parse(pos, nbt)).ok().flatten();
-        self.listed_chunks().take(64).find_map(read).map(|chunk| chunk.version())
+        self.regions
+            .regions()
+            .into_iter()
+            .flat_map(|region| self.regions.chunks_in(region))
+            .take(64)
+            .find_map(read)
+            .map(|chunk| chunk.version())
     }
 
     fn or_warn<T: Default>(&self, chunk: &Chunk, read: Result<T, Damage>) -> T {
@@ -113,7 +145,7 @@ impl Terrain {
         if is_unreadable
             || self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(pos)
         {
-            self.regions.report(pos, damage, &self.report);
+            self.regions.report(pos, damage, &self.cx);
         }
     }
 }

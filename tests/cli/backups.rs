@@ -6,7 +6,7 @@ use std::io::Write;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::{VIEW, meadow};
 
 /// Zips the save under `folder`, and leaves the zip open for more.

@@ -1,6 +1,6 @@
 //! `batch`.
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::{VIEW, meadow};
 
 #[test]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use fastnbt::Value;
 use image::imageops;
 
-use crate::kit::{Sandbox, field, map_rgba};
 use crate::mapart::with_photo;
+use crate::sandbox::{Sandbox, field, map_rgba};
 use crate::support::world::World;
 
 type Blocks = BTreeMap<[i32; 3], String>;

@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::kit::{Sandbox, map_rgba};
+use crate::sandbox::{Sandbox, map_rgba};
 use crate::scenes::{VIEW, agreement, meadow, write_gradient};
 use crate::support::literal::Literal;
 use crate::support::world::World;

@@ -6,7 +6,7 @@ use image::codecs::gif::{GifDecoder, GifEncoder};
 use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, Delay, Frame, Rgba, RgbaImage};
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::{VIEW, agreement, meadow, write_gradient};
 
 const ORBIT: &str = "animate save --pos 4,12,-20 --orbit 4,5,-5";
@@ -197,7 +197,7 @@ fn an_interrupt_leaves_no_file() {
         .command(&format!("{ORBIT} --frames 100000 --threads 1 -o out/film.gif"))
         .spawn()
         .unwrap();
-    while crate::kit::files_under(&sandbox.path("out")).is_empty() {
+    while crate::sandbox::files_under(&sandbox.path("out")).is_empty() {
         assert!(child.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(5));
     }

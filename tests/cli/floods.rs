@@ -6,7 +6,7 @@ use fastnbt::{Value, nbt};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::{VIEW, meadow};
 use crate::support::world::{write_nbt, write_regions};
 

@@ -1,6 +1,6 @@
 //! Image files as the sources of pictures and films.
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::write_gradient;
 
 #[test]

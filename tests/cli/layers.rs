@@ -1,100 +1,120 @@
 //! Imports point one way.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::kit::files_under;
+use crate::sandbox::files_under;
 
-/// The shared foundations. Each may use those before it.
-const FOUNDATIONS: [&str; 13] = [
+/// From the bottom up. A module may use those before it, and a file belongs to the longest name that
+/// its path starts with.
+const ORDER: &[&str] = &[
+    "setting",
+    "message",
     "error",
+    "context",
     "table",
     "color",
     "geom",
-    "launcher",
-    "report",
-    "atomic",
     "version",
     "map_color",
     "raster",
     "block",
     "nbt",
-    "text_file",
+    "fs",
+    "picture",
+    "mapart",
+    "datapack",
+    "pack",
+    "library",
+    "world",
+    "select",
+    "motion",
+    "install",
+    "scene",
+    "render",
+    "job",
 ];
 
-/// Each of the others may use the foundations and what it lists.
-const LAYERS: [(&str, &[&str]); 14] = [
-    ("world", &[]),
-    ("pack", &[]),
-    ("mapart", &[]),
-    ("picture", &[]),
-    ("datapack", &[]),
-    ("library", &["pack"]),
-    ("select", &["world"]),
-    ("scene", &["world", "pack"]),
-    ("export", &["world", "mapart", "datapack"]),
-    ("album", &["world", "datapack", "export"]),
-    ("recorder", &["world", "datapack", "export"]),
-    ("render", &["scene"]),
-    (
-        "pipeline",
-        &[
-            "world", "pack", "mapart", "picture", "select", "scene", "export", "render", "library",
-            "recorder",
-        ],
-    ),
-    (
-        "cli",
-        &[
-            "world", "pack", "mapart", "picture", "datapack", "select", "export", "album",
-            "library", "recorder", "pipeline",
-        ],
-    ),
+/// What a module may not use, although it stands lower.
+const WALLS: &[(&str, &[&str])] = &[
+    // The tracers see no names, files or game versions.
+    ("render", &["block", "nbt", "version", "fs", "pack", "world"]),
+    ("scene", &["mapart", "picture", "install", "motion", "select", "library"]),
+    ("world", &["mapart", "picture", "pack", "datapack"]),
 ];
 
-/// The tracers see no names, NBT or game versions.
-const HIDDEN_FROM_RENDER: [&str; 3] = ["block", "nbt", "version"];
-
-/// The first name of each `crate::` path outside the tests and comments.
-fn imports(source: &str) -> BTreeSet<String> {
+/// Each path that a file names through `crate::` or `super::`, outside its tests and comments.
+fn imports(module: &[&str], source: &str) -> Vec<String> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or(source);
-    let code: String = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    let first_name = |path: &str| {
-        path.trim_start().chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect()
-    };
-    let names = code.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
-        Some(group) => group.split('}').next().unwrap_or("").split(',').map(first_name).collect(),
-        None => vec![first_name(path)],
-    });
-    names.filter(|name: &String| !name.is_empty()).collect()
+    let lines: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code = lines.join(" ");
+    let is_of_path = |c: char| c.is_alphanumeric() || "_:".contains(c);
+    let mut found = Vec::new();
+    for (at, _) in code.match_indices("crate::").chain(code.match_indices("super::")) {
+        if code[..at].ends_with(is_of_path) || code[..at].ends_with("pub(in ") {
+            continue;
+        }
+        let (path, rest) = code[at..].split_at(code[at..].find(|c| !is_of_path(c)).unwrap());
+        let group = rest.strip_prefix('{').and_then(|rest| rest.split('}').next());
+        for tail in group.unwrap_or("").split(',') {
+            let mut whole = if path.starts_with("crate") { Vec::new() } else { module.to_vec() };
+            for name in path.split("::").chain(tail.trim().split("::")) {
+                match name {
+                    "super" => whole.truncate(whole.len() - 1),
+                    "crate" | "" => {}
+                    name => whole.push(name),
+                }
+            }
+            found.push(whole.join("::"));
+        }
+    }
+    found
 }
 
-fn may_use(module: &str, other: &str) -> bool {
-    let rank = |name| FOUNDATIONS.iter().position(|foundation| *foundation == name);
-    match LAYERS.iter().find(|(name, _)| *name == module) {
-        _ if module == other => true,
-        Some(("render", _)) if HIDDEN_FROM_RENDER.contains(&other) => false,
-        Some((_, allowed)) => allowed.contains(&other) || rank(other).is_some(),
-        None => rank(other).is_some_and(|other| rank(module).is_some_and(|own| other < own)),
-    }
+fn is_within(path: &str, module: &str) -> bool {
+    path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+}
+
+fn rank(path: &str) -> usize {
+    let owners = ORDER.iter().enumerate().filter(|(_, module)| is_within(path, module));
+    owners.max_by_key(|(_, module)| module.len()).unwrap_or_else(|| panic!("{path} has no layer")).0
+}
+
+fn may_use(module: &str, path: &str) -> bool {
+    let is_walled = |(own, hidden): &(&str, &[&str])| {
+        is_within(module, own) && hidden.iter().any(|hidden| is_within(path, hidden))
+    };
+    rank(path) <= rank(module) && !WALLS.iter().any(is_walled)
 }
 
 #[test]
 fn each_module_uses_only_the_layers_below_it() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut faults = Vec::new();
     let mut checked = 0;
-    for file in files_under(&source).iter().filter(|file| !file.ends_with("tests.rs")) {
-        let module = Path::new(file.strip_prefix(&source).unwrap().iter().next().unwrap())
-            .file_stem()
-            .unwrap()
-            .to_str()
-            .unwrap();
-        for other in
-            imports(&std::fs::read_to_string(file).unwrap()).iter().filter(|_| module != "fuzzing")
-        {
-            assert!(may_use(module, other), "{} must not use {other}", file.display());
+    for file in files_under(&root).iter().filter(|file| file.extension().unwrap() == "rs") {
+        let stem = file.strip_prefix(&root).unwrap().with_extension("");
+        let names: Vec<_> = stem.iter().map(|name| name.to_str().unwrap()).collect();
+        let names = names.strip_suffix(&["mod"]).unwrap_or(&names);
+        // The compiler keeps the program to what the library exports.
+        if ["bin", "lib", "fuzzing"].contains(&names[0]) || names.contains(&"tests") {
+            continue;
+        }
+        let module = names.join("::");
+        for path in imports(names, &std::fs::read_to_string(file).unwrap()) {
             checked += 1;
+            if !may_use(&module, &path) {
+                faults.push(format!("{module} uses {path}"));
+            }
         }
     }
-    assert!(checked > 100);
+    assert!(checked > 1000, "{checked}");
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn an_import_is_seen_however_it_is_written() {
+    let source = "use super::super::job::Session;\nuse crate::{nbt, scene::grid};\n// crate::fs\n";
+    assert_eq!(imports(&["render", "beam"], source), ["nbt", "scene::grid", "job::Session"]);
+    assert!(!may_use("render::beam", "nbt") && !may_use("render::beam", "job::Session"));
+    assert!(may_use("render::beam", "scene::grid"));
 }

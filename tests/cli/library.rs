@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::support::world::World;
 
 const BRICK: &str = "assets/t/textures/block/brick.png";

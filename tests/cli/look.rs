@@ -6,7 +6,7 @@ use std::path::Path;
 
 use image::{GenericImage, RgbaImage};
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::support::world::{World, write_regions};
 
 /// Looks north at the three blocks from (7, 1, 8) to (9, 1, 8).

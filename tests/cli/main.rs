@@ -6,10 +6,8 @@ mod builds;
 mod camera;
 mod films;
 mod floods;
-mod game;
 mod images;
-#[doc(hidden)]
-pub mod kit;
+mod interpreter;
 mod layers;
 mod library;
 mod look;
@@ -17,6 +15,8 @@ mod mapart;
 mod maps;
 mod private_storage;
 mod recorder;
+#[doc(hidden)]
+pub mod sandbox;
 mod saves;
 mod scenes;
 mod selectors;

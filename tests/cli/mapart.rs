@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 
-use crate::kit::{Sandbox, map_rgba};
+use crate::sandbox::{Sandbox, map_rgba};
 
 /// A sandbox that holds `photo.png`, a smooth picture of many colours.
 pub fn with_photo(width: u32, height: u32) -> Sandbox {

@@ -6,7 +6,7 @@ use fastnbt::{Value, nbt};
 use image::{Rgba, RgbaImage, imageops};
 use serde_json::json;
 
-use crate::kit::{Sandbox, field, map_rgba};
+use crate::sandbox::{Sandbox, field, map_rgba};
 use crate::scenes::{meadow, write_gradient};
 use crate::support::world::write_nbt;
 
@@ -322,7 +322,7 @@ fn with_album(fixture: &str) -> Sandbox {
     let sandbox = furnished(3955);
     let fixture =
         std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
-    for file in crate::kit::files_under(&fixture) {
+    for file in crate::sandbox::files_under(&fixture) {
         sandbox.write(
             &format!("save/{}", file.strip_prefix(&fixture).unwrap().display()),
             fs::read(&file).unwrap(),

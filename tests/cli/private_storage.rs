@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastnbt::{Value, nbt};
 use serde_json::json;
 
-use crate::game::{Game, snbt};
+use crate::interpreter::{Game, snbt};
 use crate::recorder::installed;
 use crate::support::world::{write_nbt, write_regions};
 

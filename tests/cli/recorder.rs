@@ -6,9 +6,9 @@ use fastnbt::nbt;
 use serde_json::{Value, json};
 
 use crate::films::frames_of;
-use crate::game::Game;
-use crate::kit::{Sandbox, files_under};
+use crate::interpreter::Game;
 use crate::private_storage::{SLOT, STORAGE};
+use crate::sandbox::{Sandbox, files_under};
 use crate::support::world::{World, write_nbt};
 
 const TRIGGER: &str = "trigger blockcam.rec";

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use image::RgbaImage;
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::scenes::{VIEW, meadow};
 use crate::support::chunk::to_bytes;
 use crate::support::world::{write_nbt, write_regions};
@@ -128,7 +128,7 @@ fn a_custom_height() {
         world.fill([-9, y, -9], [9, y, 9], "gold_block");
         let picture = Sandbox::with(&world)
             .render(&format!("save --pos 0,{},0 --pitch 90 --no-textures", y + 1));
-        assert_eq!(picture[(9, 9)].0, crate::kit::map_rgba(4 * 30 + 2));
+        assert_eq!(picture[(9, 9)].0, crate::sandbox::map_rgba(4 * 30 + 2));
     }
 }
 
@@ -258,7 +258,7 @@ fn every_layout_of_dimensions() {
         write_regions(&sandbox.path(&format!("{folder}/region")), world.chunks());
         assert_shows_meadow(&sandbox, source, &expected);
         // What the next case shows can then come only from its own folder.
-        crate::kit::files_under(&sandbox.path(&format!("{folder}/region")))
+        crate::sandbox::files_under(&sandbox.path(&format!("{folder}/region")))
             .iter()
             .for_each(|file| fs::write(file, []).unwrap());
     }

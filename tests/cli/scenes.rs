@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::support::world::World;
 
 /// The player's view in [`meadow`].

@@ -7,8 +7,8 @@ use fastnbt::{Value, nbt};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::game::snbt;
-use crate::kit::Sandbox;
+use crate::interpreter::snbt;
+use crate::sandbox::Sandbox;
 use crate::support::world::{World, write_nbt, write_regions};
 
 fn uuid(number: u32) -> String {

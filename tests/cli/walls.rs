@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, IVec3};
 
-use crate::game::{Entity, Game, MAX_CHAIN};
-use crate::kit::{Sandbox, field};
+use crate::interpreter::{Entity, Game, MAX_CHAIN};
 use crate::maps::{furnished, map_image};
+use crate::sandbox::{Sandbox, field};
 
 const EYE: DVec3 = DVec3::new(0.0, 1.62, 0.0);
 

@@ -11,10 +11,12 @@ use super::DataPack;
 use crate::version::GameVersion;
 
 /// Also the name of the pack's folder.
-pub(crate) const NAMESPACE: &str = "blockcam_recorder";
+#[doc(hidden)]
+pub const NAMESPACE: &str = "blockcam_recorder";
 
 /// The objective of `/trigger`.
-pub(crate) const TRIGGER: &str = "blockcam.rec";
+#[doc(hidden)]
+pub const TRIGGER: &str = "blockcam.rec";
 
 /// The objective whose `#` holders are the pack's variables.
 const VARIABLES: &str = "blockcam.var";

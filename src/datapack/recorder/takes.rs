@@ -12,8 +12,10 @@ pub(crate) const FORMAT: i32 = 1;
 pub(crate) const TICKS_PER_SAMPLE: i32 = 2;
 
 /// Anyone may record, so these bound what one player can add to the save.
-pub(crate) const MAX_MINUTES: i32 = 5;
-pub(crate) const MAX_TAKES: i32 = 30;
+#[doc(hidden)]
+pub const MAX_MINUTES: i32 = 5;
+#[doc(hidden)]
+pub const MAX_TAKES: i32 = 30;
 
 const RECORDING_TAG: &str = "blockcam.recording";
 const SOUGHT_TAG: &str = "blockcam.sought";

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::material::Material;
 use super::{BuildRules, Supports};
 use crate::block::BlockState;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, Shade};
 use crate::mapart::limits::{PLENTY, Supply};
 use crate::mapart::palette::{Footing, Palette};
-use crate::report::Report;
 use crate::version::GameVersion;
 
 /// Cheap blocks for supports, best first.
@@ -39,8 +39,8 @@ pub(super) struct Kit {
 
 impl Kit {
     /// For a picture of `width` x `height` pixels.
-    pub fn new(rules: &BuildRules, width: u32, height: u32, report: &Report) -> Result<Self> {
-        let materials = usable(rules, report)?;
+    pub fn new(rules: &BuildRules, width: u32, height: u32, cx: &Context) -> Result<Self> {
+        let materials = usable(rules, cx)?;
         let in_stock = lots(materials.clone(), |name| rules.stock.of(name));
         let is_loose = in_stock.values().flatten().any(|lot| lot.material.needs_support);
         let has_supports =
@@ -110,17 +110,17 @@ fn north(rules: &BuildRules, materials: &[Material], support: &BlockState) -> Bl
 }
 
 /// The listed blocks that the version has, the user allows, and the height has room for.
-fn usable(rules: &BuildRules, report: &Report) -> Result<Vec<Material>> {
+fn usable(rules: &BuildRules, cx: &Context) -> Result<Vec<Material>> {
     let mut materials: Vec<Material> = Vec::new();
     for material in rules.blocks.materials.iter().filter(|m| !rules.excludes(m.name())) {
         let name = material.name();
         if !material.exists_in(rules.version) {
             if rules.blocks.is_own {
-                report.warn(format!("{name} is left out, as {} does not have it", rules.version));
+                cx.warn(format!("{name} is left out, as {} does not have it", rules.version));
             }
         } else if let Some(first) = materials.iter().find(|listed| listed.name() == name) {
             if first.state != material.state {
-                report.warn(format!("{name} is listed in several states; only the first is used"));
+                cx.warn(format!("{name} is listed in several states; only the first is used"));
             }
         } else {
             materials.push(material.clone());

@@ -6,7 +6,7 @@ use glob::Pattern;
 
 use crate::block::{BlockState, Facts};
 use crate::map_color::BaseColor;
-use crate::mapart::paint::Surface;
+use crate::mapart::survey::Surface;
 use crate::table;
 use crate::version::GameVersion;
 

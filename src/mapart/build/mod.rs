@@ -26,21 +26,25 @@ use super::palette::Class;
 use super::stairs::Staircase;
 use super::{Dither, Stairs, opaque};
 use crate::block::BlockState;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MapImage, Shade};
-use crate::report::Report;
 use crate::version::GameVersion;
 
 /// How the header of a build's list of materials begins. Such a list also serves as a stock.
 pub(crate) const MATERIAL_HEADINGS: [&str; 4] = ["block", "count", "stacks", "shulker_boxes"];
 
 /// Which blocks get another beneath them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Supports {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Supports {
+    /// The builder lays a floor where one is needed.
     None,
     /// Those that would fall or break without one.
     #[default]
     Needed,
+    /// Every block.
     All,
 }
 
@@ -124,9 +128,9 @@ impl Subject<'_> {
 }
 
 /// Plans a whole picture as one, however many maps it covers.
-pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) -> Result<Build> {
-    rules.blocks.unread.warn(report);
-    rules.stock.unread.warn(report);
+pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, cx: &Context) -> Result<Build> {
+    rules.blocks.unread.warn(cx);
+    rules.stock.unread.warn(cx);
     let layers = rules.layers();
     if layers < 1 + u32::from(rules.supports == Supports::All) {
         return Err(Error::usage(format!(
@@ -135,7 +139,7 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) ->
         )));
     }
     let (width, height) = subject.size();
-    let kit = Kit::new(rules, width, height, report)?;
+    let kit = Kit::new(rules, width, height, cx)?;
     let north = Class { shade: Shade::Normal, footing: kit.north_footing() };
     let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
     let picture = colors::choose(subject, rules.dither, kit.palette(), staircase, kit.supply());
@@ -149,16 +153,16 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, report: &Report) ->
     }
     if picture.pixels.contains(&0) {
         let over_void = if kit.clear.is_some() { "transparent" } else { "grey, for want of glass" };
-        report.note(format_args!(
+        cx.note(format_args!(
             "a transparent pixel shows whatever lies under the build; over the void it is {over_void}"
         ));
     }
     let build = layout::lay_out(picture, &kit, staircase, rules.version);
-    warn_of_habits(&build, &kit, report);
+    warn_of_habits(&build, &kit, cx);
     Ok(build)
 }
 
-fn warn_of_habits(build: &Build, kit: &Kit, report: &Report) {
+fn warn_of_habits(build: &Build, kit: &Kit, cx: &Context) {
     let counts = build.counts(build.whole());
     let is_used = |material: &&Material| {
         build
@@ -169,11 +173,10 @@ fn warn_of_habits(build: &Build, kit: &Kit, report: &Report) {
     };
     for material in kit.colors.values().flatten().map(|lot| &lot.material).filter(is_used) {
         if let Some(change) = material.change {
-            report.warn(format!("{} {change}, which would change the picture", material.name()));
+            cx.warn(format!("{} {change}, which would change the picture", material.name()));
         }
         if material.needs_support && !kit.is_supported(material) {
-            report
-                .warn("--supports none leaves blocks that need one; give them a floor of your own");
+            cx.warn("--supports none leaves blocks that need one; give them a floor of your own");
         }
     }
 }

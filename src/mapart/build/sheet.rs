@@ -8,9 +8,9 @@ use std::path::Path;
 use super::MATERIAL_HEADINGS;
 use super::cells::{Csv, Row, SEPARATORS};
 use super::naming::{is_block, is_container, shown};
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::report::Report;
-use crate::text_file;
+use crate::fs::text_file;
 
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_TITLE_ROWS: usize = 10;
@@ -126,11 +126,11 @@ impl Unread {
         self.add(|| row.about(format_args!("{} is taken as a note, and not read", shown(cell))));
     }
 
-    pub fn warn(&self, report: &Report) {
+    pub fn warn(&self, cx: &Context) {
         let file = &self.file;
-        self.warnings.iter().for_each(|warning| report.warn(format_args!("{file}: {warning}")));
+        self.warnings.iter().for_each(|warning| cx.warn(format_args!("{file}: {warning}")));
         if self.count > MAX_WARNINGS {
-            report.warn(format_args!("{file}: {} more are not read", self.count - MAX_WARNINGS));
+            cx.warn(format_args!("{file}: {} more are not read", self.count - MAX_WARNINGS));
         }
     }
 }
@@ -198,9 +198,9 @@ mod tests {
     #[test]
     fn a_flood_of_warnings_is_cut_short() {
         let sheet = Sheet::parse("#1,stone\n".repeat(50).as_bytes()).unwrap();
-        let report = Report::silent();
-        sheet.unread.warn(&report);
-        assert_eq!(report.warnings().len(), MAX_WARNINGS + 1);
-        assert!(report.warnings()[0].contains("45 more"));
+        let cx = Context::new();
+        sheet.unread.warn(&cx);
+        assert_eq!(cx.warnings().len(), MAX_WARNINGS + 1);
+        assert!(cx.warnings()[0].to_string().contains("45 more"));
     }
 }

@@ -3,11 +3,11 @@
 use image::Rgba;
 
 use super::*;
-use crate::mapart::paint::{self, Sounding, Surface};
+use crate::mapart::survey::{self, Sounding, Surface};
 use crate::mapart::tests::{METHODS, blurred_error, gradient};
 
 fn planned(image: &RgbaImage, rules: &BuildRules) -> Result<Build> {
-    plan(Subject::Image(image), rules, &Report::silent())
+    plan(Subject::Image(image), rules, &Context::new())
 }
 
 fn painted(build: &Build) -> MapImage {
@@ -19,7 +19,7 @@ fn painted(build: &Build) -> MapImage {
         }
         sounding
     };
-    paint::paint(&build.stacks(build.whole()).map(sound).collect::<Vec<_>>(), build.picture.width)
+    survey::paint(&build.stacks(build.whole()).map(sound).collect::<Vec<_>>(), build.picture.width)
 }
 
 fn count(build: &Build, name: &str) -> u64 {
@@ -114,7 +114,7 @@ fn map_colours_are_kept_and_water_keeps_its_shade() {
     let mut random = fastrand::Rng::with_seed(2);
     let pixels = (0..900).map(|_| random.u8(1..62) * 4 + random.u8(..3)).collect();
     let shot = MapImage { width: 30, height: 30, pixels };
-    let build = plan(Subject::Map(&shot), &BuildRules::default(), &Report::silent()).unwrap();
+    let build = plan(Subject::Map(&shot), &BuildRules::default(), &Context::new()).unwrap();
     for (&before, &after) in shot.pixels.iter().zip(&build.picture.pixels) {
         assert_eq!(before == after, BaseColor::of_pixel(before) != BaseColor::WATER);
         assert_eq!(Shade::of_pixel(before), Shade::of_pixel(after));

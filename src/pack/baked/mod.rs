@@ -24,7 +24,8 @@ use crc32fast::Hasher;
 use image::RgbaImage;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-pub(crate) use write::{Baking, bake};
+pub use write::Baking;
+pub(crate) use write::bake;
 
 use self::codec::{Packed, unpack};
 use self::records::StoredModel;
@@ -34,8 +35,8 @@ use super::files::Kind;
 use super::model::Model;
 use super::quad::Quad;
 use crate::block::namespaced;
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::report::Report;
 
 const MAGIC: [u8; 8] = *b"BLKCBAKE";
 const FORMAT: u32 = 1;
@@ -76,7 +77,7 @@ pub(super) struct Baked {
     table: Vec<u8>,
     /// Where the records end.
     table_offset: u64,
-    report: Report,
+    cx: Context,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -100,7 +101,7 @@ impl Baked {
                 <= head.len().min(MAGIC.len()) / 8
     }
 
-    pub fn open(path: &Path, report: &Report) -> Result<Self> {
+    pub fn open(path: &Path, cx: &Context) -> Result<Self> {
         let open = || {
             let file = File::open(path)?;
             let (table_offset, table) = read_table(&file)?;
@@ -110,7 +111,7 @@ impl Baked {
                 shapes: Mutex::default(),
                 table,
                 table_offset,
-                report: report.clone(),
+                cx: cx.clone(),
             })
         };
         open().map_err(|cause: BakedError| Error::reading(path, cause))
@@ -148,7 +149,7 @@ impl Baked {
             unpack(&bytes)
         };
         read().or_else(|| {
-            self.report.warn(Error::reading(&self.path, BakedError::Damaged));
+            self.cx.warn(Error::reading(&self.path, BakedError::Damaged));
             None
         })
     }

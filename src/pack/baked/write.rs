@@ -15,7 +15,8 @@ use crate::pack::files::Kind;
 const BATCH: usize = 512;
 
 /// How much went into a baked file.
-pub(crate) struct Baking {
+#[doc(hidden)]
+pub struct Baking {
     pub blocks: usize,
     pub models: usize,
     pub textures: usize,

@@ -3,9 +3,9 @@
 use glam::{DVec3, IVec3, Vec2, Vec3};
 
 use super::*;
+use crate::context::Context;
 use crate::geom::{Face, Pose};
 use crate::pack::Assets;
-use crate::report::Report;
 use crate::scene::classic::FACE_TEXELS;
 use crate::support::world::World;
 use crate::version::GameVersion;
@@ -69,7 +69,7 @@ fn random_world(rng: &mut fastrand::Rng, center: IVec3) -> World {
 fn volume_of(world: &World, folder: &std::path::Path) -> Volume<ClassicBaker> {
     world.save(folder);
     let terrain = Save::open(folder).unwrap().terrain(&DimensionId::overworld()).unwrap();
-    let assets = Assets::open(&[], &Report::silent()).unwrap();
+    let assets = Assets::open(&[], &Context::new()).unwrap();
     Volume::new(terrain, ClassicBaker::new(Some(assets.into()), GameVersion::DEFAULT))
 }
 

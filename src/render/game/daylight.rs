@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 
-const TICKS_A_DAY: f64 = 24_000.0;
+pub(crate) const TICKS_A_DAY: f64 = 24_000.0;
 
 pub(super) struct Daylight {
     /// A unit vector. The sun rises in the east and passes straight overhead; the moon is opposite.

@@ -15,8 +15,10 @@ use crate::render::camera::Camera;
 const MAX_HALF_WIDTH: f32 = 4096.0;
 
 /// How the world is laid onto the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Projection {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Projection {
     /// As the game shows it.
     #[default]
     Perspective,
@@ -24,14 +26,6 @@ pub(crate) enum Projection {
     Orthographic,
     /// All the way round, level, in the equirectangular form that panorama viewers take.
     Panorama,
-}
-
-impl Projection {
-    pub const ALL: [Self; 3] = [Self::Perspective, Self::Orthographic, Self::Panorama];
-
-    pub fn name(self) -> &'static str {
-        ["perspective", "orthographic", "panorama"][self as usize]
-    }
 }
 
 /// Where rays come from, as far as that decides which faces they can see.

@@ -37,8 +37,9 @@ use glam::{IVec3, UVec2, Vec3};
 use image::RgbaImage;
 
 use self::daylight::Daylight;
+pub(crate) use self::daylight::TICKS_A_DAY;
 use self::lens::Lens;
-pub(crate) use self::lens::Projection;
+pub use self::lens::Projection;
 use self::lightmap::Lightmap;
 use self::sky::Sky;
 use super::camera::Camera;

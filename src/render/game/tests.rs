@@ -84,7 +84,7 @@ fn every_projection_meets_the_blocks_that_a_plain_walk_meets() {
     for (seed, middle) in [(1, [0, 20, 0]), (2, [29_000_000, -30, -29_000_000])] {
         let world = strewn(seed, middle, 1200, &["red_concrete", "lime_concrete"]);
         let (_folder, mut scene) = scene_of(&world);
-        for projection in Projection::ALL {
+        for &projection in <Projection as strum::VariantArray>::VARIANTS {
             let eye = middle.map(|n| f64::from(n) + 0.37);
             let view = View {
                 projection,

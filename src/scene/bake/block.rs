@@ -234,10 +234,10 @@ fn fill(rows: &mut [u16; 16], facet: &Facet) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::Report;
+    use crate::context::Context;
 
     fn bake(state: &str) -> Block {
-        let assets = Arc::new(Assets::open(&[], &Report::silent()).unwrap());
+        let assets = Arc::new(Assets::open(&[], &Context::new()).unwrap());
         Bakery::new(assets).block(BlockState::parse(state).with_defaults())
     }
 

@@ -95,10 +95,10 @@ impl Painted<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::Report;
+    use crate::context::Context;
 
     fn faces(state: &str) -> Option<[RgbaImage; 6]> {
-        let assets = Assets::open(&[], &Report::silent()).unwrap();
+        let assets = Assets::open(&[], &Context::new()).unwrap();
         cube_faces(&assets, &BlockState::parse(state).with_defaults())
     }
 

@@ -7,9 +7,9 @@ use glam::Vec3;
 use tempfile::TempDir;
 
 use super::*;
+use crate::context::Context;
 use crate::geom::Face;
 use crate::pack::BiomeTint;
-use crate::report::Report;
 use crate::scene::bake::Tint;
 use crate::support::world::{World, write_regions};
 use crate::world::Save;
@@ -23,7 +23,7 @@ fn scene_with(
     world.save(folder.path());
     write_regions(&folder.path().join("region"), chunks);
     let terrain = Save::open(folder.path()).unwrap().terrain(&DimensionId::overworld()).unwrap();
-    let assets = Arc::new(Assets::open(&[], &Report::silent()).unwrap());
+    let assets = Arc::new(Assets::open(&[], &Context::new()).unwrap());
     let mut scene = Scene::new(terrain, GameBaker::new(assets, &DimensionId::overworld()));
     scene.focus(glam::DVec3::ZERO, 64.0);
     (folder, scene)

@@ -6,7 +6,7 @@ use image::{ImageFormat, RgbaImage};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::kit::Sandbox;
+use crate::sandbox::Sandbox;
 use crate::support::world::World;
 
 const RED: [u8; 4] = [255, 0, 0, 255];

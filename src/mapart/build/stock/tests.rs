@@ -1,16 +1,16 @@
 //! Stock lists are understood, or refused with their line.
 
 use super::*;
-use crate::report::Report;
+use crate::context::Context;
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Stock, String> {
     Stock::from_sheet(Sheet::parse(bytes.as_ref())?)
 }
 
 fn warnings(text: &str) -> String {
-    let report = Report::silent();
-    read(text).unwrap().unread.warn(&report);
-    report.warnings().concat()
+    let cx = Context::new();
+    read(text).unwrap().unread.warn(&cx);
+    cx.warnings().iter().map(ToString::to_string).collect()
 }
 
 #[test]

@@ -1,0 +1,239 @@
+//! The `blockcam` program: it turns arguments into jobs, and their results into text or JSON.
+
+mod album;
+mod animate;
+mod assets;
+mod batch;
+mod build;
+mod console;
+mod info;
+mod map;
+mod options;
+mod outcome;
+mod pictures;
+mod recorder;
+mod render;
+mod select;
+mod text;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use blockcam::unstable::{abandon_drafts, parse};
+use blockcam::{Context, Result, Session};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use self::console::Console;
+use self::outcome::Outcome;
+
+// A cold picture spends much of its time in page faults, as the system's allocator grows its heap a
+// little at a time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// What a shell reports of a program that Ctrl-C has ended.
+const INTERRUPTED: u8 = 130;
+
+const EXAMPLES: &str = "\
+Examples:
+  blockcam info MyWorld                          what is there to photograph?
+  blockcam render MyWorld -o photo.png --zoom 4  the player's view, as a map will show it
+  blockcam render MyWorld -o view.png --look game
+  blockcam map cat.jpg --maps 2x2 --into MyWorld --name cat
+  blockcam schematic cat.jpg -o cat.litematic --materials cat.csv";
+
+/// A camera and map-art tool for Minecraft Java saves that needs no running game.
+#[derive(Parser)]
+#[command(name = "blockcam", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Everywhere")]
+struct GlobalArgs {
+    /// Print one JSON object on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// Print no progress, notes or summaries; warnings and errors still show
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(Box<render::RenderArgs>),
+    Map(Box<map::MapArgs>),
+    #[command(flatten)]
+    Build(build::BuildCommand),
+    Animate(Box<animate::AnimateArgs>),
+    Batch(batch::BatchArgs),
+    Info(info::InfoArgs),
+    Select(Box<select::SelectArgs>),
+    #[command(subcommand)]
+    Album(album::AlbumCommand),
+    #[command(subcommand)]
+    Recorder(recorder::RecorderCommand),
+    #[command(subcommand)]
+    Assets(assets::AssetsCommand),
+    /// Print completions for a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// What the commands of one run share.
+struct App {
+    session: Session,
+    cx: Context,
+    prints_json: bool,
+}
+
+impl Command {
+    fn run(self, app: &App) -> Result<Outcome> {
+        match self {
+            Self::Render(args) => args.run(app),
+            Self::Build(command) => command.run(app),
+            Self::Map(args) => args.run(app),
+            Self::Album(command) => command.run(app),
+            Self::Animate(args) => args.run(app),
+            Self::Batch(args) => args.run(app),
+            Self::Assets(command) => command.run(app),
+            Self::Select(args) => args.run(app),
+            Self::Recorder(command) => command.run(app),
+            Self::Info(args) => args.run(app),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "blockcam", &mut script);
+                let script = String::from_utf8_lossy(&script);
+                Ok(Outcome::default().answer(script.trim_end()).key("script", &script))
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse_from(join_loose_points(std::env::args_os()));
+    let console = Console::new(global.json, global.quiet);
+    let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
+    // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
+    // Signals that are ignored, as under nohup, stay so.
+    let _ = ctrlc::try_set_handler(|| abandon_drafts(|| std::process::exit(INTERRUPTED.into())));
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(global.threads.unwrap_or(0).into())
+        .use_current_thread();
+    let outcome = match threads.build_global() {
+        Ok(()) => command.run(&app).unwrap_or_else(|error| Outcome::default().failed_with(&error)),
+        Err(cause) => Outcome::default().failed_as(1, format!("cannot start threads: {cause}")),
+    };
+    let code = outcome.exit_code();
+    let printed = console.finish(outcome, &app.cx);
+    // Freeing a loaded world piece by piece takes longer than leaving it to the system.
+    std::mem::forget(app);
+    abandon_drafts(|| {});
+    if printed.is_ok() { ExitCode::from(code) } else { ExitCode::FAILURE }
+}
+
+/// Lets `--pos 10 / 64 / -20` be pasted without quotes, by making one word of it.
+fn join_loose_points(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut words: Vec<OsString> = arguments.collect();
+    let options = point_options(&Cli::command());
+    let mut at = 0;
+    while at < words.len() {
+        at += 1;
+        if !options.contains(&words[at - 1]) {
+            continue;
+        }
+        let joined = |count: usize| Some(words.get(at..at + count)?.join(" ".as_ref()));
+        let is_point =
+            |text: &OsString| text.to_str().is_some_and(|text| parse::point(text).is_ok());
+        if let Some((count, point)) =
+            [1, 3, 5].into_iter().find_map(|n| Some((n, joined(n).filter(is_point)?)))
+        {
+            words.splice(at..at + count, [point]);
+        }
+    }
+    words
+}
+
+/// The options whose value may be a point.
+fn point_options(command: &clap::Command) -> Vec<OsString> {
+    let takes_point =
+        |arg: &&clap::Arg| arg.get_value_names().is_some_and(|names| names[0].starts_with("X,Y,Z"));
+    let args = command.get_subcommands().flat_map(clap::Command::get_arguments).filter(takes_point);
+    args.filter_map(|arg| Some(format!("--{}", arg.get_long()?).into())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use blockcam::Setting;
+    use blockcam::unstable::are_in_conflict;
+    use blockcam::unstable::batch::Kind;
+    use strum::VariantArray;
+
+    use super::*;
+
+    /// So a shot file can do just what the commands can.
+    #[test]
+    fn the_options_and_their_conflicts_are_the_librarys() {
+        let mut cli = Cli::command();
+        cli.build();
+        for kind in Kind::VARIANTS {
+            let command = cli.find_subcommand(kind.to_string()).unwrap();
+            let own = command
+                .get_arguments()
+                .filter(|arg| !arg.is_global_set() && arg.get_id() != "help");
+            let setting_of = |arg: &clap::Arg| {
+                let name = arg.get_long().unwrap_or(arg.get_id().as_str());
+                *Setting::VARIANTS.iter().find(|setting| setting.name() == name).expect(name)
+            };
+            let args: Vec<_> = own.map(|arg| (setting_of(arg), arg)).collect();
+            for &setting in Setting::VARIANTS {
+                let is_option = args.iter().any(|(own, _)| *own == setting);
+                assert_eq!(kind.takes(setting), is_option, "{kind} {setting:?}");
+            }
+            let excludes = |a, b| command.get_arg_conflicts_with(a).contains(&b);
+            for &(one, a) in &args {
+                // What goes with `output` differs from one command to the next.
+                for &(other, b) in
+                    args.iter().filter(|(other, _)| ![one, *other].contains(&Setting::Output))
+                {
+                    let is_refused = excludes(a, b) || excludes(b, a);
+                    assert_eq!(are_in_conflict(one, other), is_refused, "{kind} {one:?} {other:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_options_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn a_point_needs_no_quotes() {
+        let words = "render --pos 1,5 / 2 / -3 --facing 4 5 6 --at 7,8,9 10 --pos"
+            .split(' ')
+            .map(OsString::from);
+        assert_eq!(
+            join_loose_points(words),
+            [
+                "render",
+                "--pos",
+                "1,5 / 2 / -3",
+                "--facing",
+                "4 5 6",
+                "--at",
+                "7,8,9",
+                "10",
+                "--pos"
+            ]
+        );
+    }
+}

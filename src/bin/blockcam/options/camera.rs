@@ -1,0 +1,85 @@
+//! The look and the lens.
+
+use std::path::PathBuf;
+
+use blockcam::unstable::parse;
+use blockcam::{Look, PictureSettings, Projection, Time};
+use clap::Args;
+
+use super::{choice, parsed};
+
+#[derive(Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraArgs {
+    /// The Shaded Camera's cubes in map colours, or the world as the game draws it [default: classic]
+    #[arg(long, hide_possible_values = true, value_name = "classic|game")]
+    #[arg(value_parser = choice::<Look>(), ignore_case = true)]
+    look: Option<Look>,
+    /// The vertical field of view [default: classic 90, game 70]
+    #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    fov: Option<f64>,
+    /// The eye's height above the feet [default: classic 1.8, game 1.62]
+    #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    eye: Option<f64>,
+    /// How far the camera sees [default: classic 160, game 256]
+    #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    distance: Option<f64>,
+    /// A client jar, pack, mod jar or library; repeatable, later ones win; `builtin` names ours
+    /// [default: classic builtin, game the installed game's jar]
+    #[arg(long, value_name = "PATH")]
+    assets: Vec<PathBuf>,
+    #[command(flatten)]
+    classic: ClassicArgs,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Classic look")]
+struct ClassicArgs {
+    /// Draw each block in its own map colour
+    #[arg(long)]
+    no_textures: bool,
+    /// The stride of the coarse march [default: 0.2]
+    #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    step: Option<f64>,
+    /// The stride of the fine march [default: 0.02]
+    #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    fine_step: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Game look")]
+struct GameArgs {
+    /// Smooth the picture with N x N rays a pixel [default: 2 for maps, else 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    samples: Option<u32>,
+    /// Ticks, or sunrise, day, noon, sunset, night or midnight; a film may sweep A..B [default: noon]
+    #[arg(long, value_parser = parsed(str::parse::<Time>), allow_negative_numbers = true)]
+    time: Option<Time>,
+    /// Cast the shadows of the sun and moon
+    #[arg(long)]
+    shadows: bool,
+    /// In orthographic, --fov is the view's height in blocks; a panorama goes all the way round
+    /// [default: perspective]
+    #[arg(long, value_name = "perspective|orthographic|panorama", hide_possible_values = true)]
+    #[arg(value_parser = choice::<Projection>(), ignore_case = true)]
+    projection: Option<Projection>,
+}
+
+impl CameraArgs {
+    pub fn write_into(self, settings: &mut PictureSettings) {
+        settings.look = self.look;
+        settings.fov = self.fov;
+        settings.eye = self.eye;
+        settings.distance = self.distance;
+        settings.assets = self.assets;
+        settings.no_textures = self.classic.no_textures;
+        settings.step = self.classic.step;
+        settings.fine_step = self.classic.fine_step;
+        settings.samples = self.game.samples;
+        settings.time = self.game.time;
+        settings.shadows = self.game.shadows;
+        settings.projection = self.game.projection;
+    }
+}

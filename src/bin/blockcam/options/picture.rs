@@ -1,0 +1,68 @@
+//! The picture's size and colours.
+
+use blockcam::unstable::parse;
+use blockcam::{Colors, Dither, Fit, GameVersion, PictureSettings};
+use clap::Args;
+
+use super::{choice, parsed};
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct FrameArgs {
+    /// The size in maps of 128 pixels, columns by rows [default: 1x1]
+    #[arg(long, value_name = "CxR", value_parser = parsed(parse::dimensions), conflicts_with = "size")]
+    maps: Option<[u32; 2]>,
+    /// The size in pixels [default: 1280x720 for a game-look render]
+    #[arg(long, value_name = "WxH", value_parser = parsed(parse::dimensions))]
+    size: Option<[u32; 2]>,
+    /// Which colours to use [default: map, but full for a game-look render or film]
+    #[arg(long, hide_possible_values = true, value_name = "map|full")]
+    #[arg(value_parser = choice::<Colors>(), ignore_case = true)]
+    colors: Option<Colors>,
+    /// The release whose colours, blocks and file forms to use [default: the save's, else 1.21.1]
+    #[arg(long, value_name = "RELEASE", value_parser = parsed(str::parse::<GameVersion>))]
+    game_version: Option<GameVersion>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Colour")]
+pub struct ColorArgs {
+    /// How to mix colours that a map lacks [default: diffusion, but ordered for a film]
+    #[arg(long, value_name = "METHOD", value_parser = choice::<Dither>(), ignore_case = true)]
+    dither: Option<Dither>,
+    /// 3 keeps to the shades that blocks can make [default: 4, but 3 for a build]
+    #[arg(long, value_name = "3|4", value_parser = clap::value_parser!(u8).range(3..=4))]
+    shades: Option<u8>,
+    /// What to do with an image of another shape than the frame [default: crop]
+    #[arg(long, value_name = "HOW", value_parser = choice::<Fit>(), ignore_case = true)]
+    fit: Option<Fit>,
+    /// Brighten or darken: 1.2 or 120% is a fifth brighter
+    #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
+    brightness: Option<f64>,
+    /// More contrast above 1, less below
+    #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
+    contrast: Option<f64>,
+    /// Stronger colours above 1; 0 is grey
+    #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
+    saturation: Option<f64>,
+}
+
+impl FrameArgs {
+    pub fn write_into(self, settings: &mut PictureSettings) {
+        settings.maps = self.maps;
+        settings.size = self.size;
+        settings.colors = self.colors;
+        settings.game_version = self.game_version;
+    }
+}
+
+impl ColorArgs {
+    pub fn write_into(self, settings: &mut PictureSettings) {
+        settings.dither = self.dither;
+        settings.shades = self.shades;
+        settings.fit = self.fit;
+        settings.brightness = self.brightness;
+        settings.contrast = self.contrast;
+        settings.saturation = self.saturation;
+    }
+}

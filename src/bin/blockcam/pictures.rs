@@ -1,0 +1,194 @@
+//! Runs the jobs that take a picture, and describes their results.
+
+use std::collections::BTreeSet;
+
+use blockcam::unstable::each::{EachJob, EachOutput};
+use blockcam::unstable::{Job, Output, counted};
+use blockcam::{
+    BuildOutput, FilmOutput, InstallOutput, MapFile, MapFilesOutput, PictureInfo, RenderOutput,
+    Result,
+};
+use serde_json::json;
+
+use crate::App;
+use crate::outcome::Outcome;
+use crate::text::{entity_json, id_ranges, map_json, material_json, path_text, spelled};
+
+/// With more maps than this, the data pack's function stands for their `/give` commands.
+const GIVES_SHOWN: usize = 36;
+
+/// The most parts that are listed for people; `--json` lists all.
+const PARTS_SHOWN: usize = 24;
+
+/// Runs the job once, or for every match of `each`.
+pub fn run(job: Job, each: Option<String>, app: &App) -> Result<Outcome> {
+    let Some(selector) = each else {
+        return job.run(&app.session, &app.cx).map(|output| describe(&output));
+    };
+    let output = EachJob { job, selector }.run(&app.session, &app.cx)?;
+    let outcome = describe_views(&output);
+    Ok(match &output.error {
+        Some(error) => outcome.failed_with(error),
+        None => outcome,
+    })
+}
+
+pub fn describe_views(output: &EachOutput) -> Outcome {
+    let mut outcome = Outcome::default();
+    for (entity, result) in &output.views {
+        let mut entry = entity_json(entity);
+        match result {
+            Ok(output) => outcome = outcome.gather(describe(output)),
+            Err(error) => entry["error"] = json!(spelled(error.message())),
+        }
+        outcome = outcome.list("entities", [entry]);
+    }
+    outcome
+}
+
+pub fn describe(output: &Output) -> Outcome {
+    match output {
+        Output::Render(output) => describe_render(output),
+        Output::Install(output) => describe_install(output),
+        Output::MapFiles(output) => describe_map_files(output),
+        Output::Build(output) => describe_build(output),
+        Output::Film(output) => describe_film(output),
+    }
+}
+
+fn of_picture(picture: &PictureInfo) -> Outcome {
+    Outcome::default()
+        .key("width", picture.width)
+        .key("height", picture.height)
+        .missing(picture.missing.clone())
+}
+
+fn describe_render(output: &RenderOutput) -> Outcome {
+    let [width, height] = output.size;
+    of_picture(&output.picture)
+        .file(&output.path)
+        .summary(format_args!("Wrote {} ({width} x {height})", output.path.display()))
+}
+
+fn describe_film(output: &FilmOutput) -> Outcome {
+    if output.files.is_empty() {
+        // Standard output holds the frames themselves.
+        return Outcome::default();
+    }
+    let [width, height] = output.size;
+    let frames = counted(output.frames, "frame");
+    of_picture(&output.picture)
+        .key("frames", output.frames)
+        .list("files", output.files.iter().map(|path| path_text(path)))
+        .summary(format_args!("Wrote {} ({frames} of {width} x {height})", output.output.display()))
+}
+
+fn describe_map_files(output: &MapFilesOutput) -> Outcome {
+    let verb = if output.dry_run { "Would write" } else { "Wrote" };
+    let outcome = of_picture(&output.picture)
+        .summary(format_args!(
+            "{verb} {} for Minecraft {} to {}",
+            counted(output.maps.len(), "map"),
+            output.version,
+            output.folder.display()
+        ))
+        .key("dry_run", output.dry_run)
+        .list("files", output.maps.iter().map(|map| path_text(&map.path)));
+    with_gives(with_maps(outcome, &output.maps, &output.commands), &output.commands)
+}
+
+fn describe_install(output: &InstallOutput) -> Outcome {
+    let album = &output.album;
+    let ids: BTreeSet<_> = album.maps.iter().map(|map| map.id).collect();
+    let verb = if output.dry_run { "Would install" } else { "Installed" };
+    let outcome = of_picture(&output.picture)
+        .summary(format_args!(
+            "{verb} \"{}\" in {}: {} ({}), taking {}",
+            album.name,
+            output.world.display(),
+            counted(ids.len(), "map"),
+            id_ranges(&ids),
+            counted(output.new_ids, "new id"),
+        ))
+        .key("name", &album.name)
+        .key("new_ids", output.new_ids)
+        .key("dry_run", output.dry_run);
+    let mut outcome = with_maps(outcome, &album.maps, &album.commands);
+    if let Some(frames) = album.frames {
+        outcome = outcome.key("frames", frames);
+    } else if ids.len() <= GIVES_SHOWN || album.functions.is_empty() {
+        outcome = with_gives(outcome, &album.commands);
+    }
+    if !album.functions.is_empty() {
+        outcome = outcome.summary("In the game, as an operator:");
+    }
+    for function in &album.functions {
+        outcome = outcome
+            .summary(format_args!("  /function {}   {}", function.id, function.effect))
+            .list("functions", [&function.id]);
+    }
+    outcome
+}
+
+fn with_maps(outcome: Outcome, maps: &[MapFile], commands: &[String]) -> Outcome {
+    outcome.list("maps", maps.iter().map(map_json)).list("commands", commands)
+}
+
+fn with_gives(outcome: Outcome, commands: &[String]) -> Outcome {
+    let heading = match commands {
+        [_] => "To get the map:",
+        _ => "To get the maps, row by row from the top left:",
+    };
+    commands
+        .iter()
+        .fold(outcome.summary(heading), |outcome, give| outcome.summary(format_args!("  {give}")))
+}
+
+fn describe_build(output: &BuildOutput) -> Outcome {
+    let blocks: u64 = output.materials.iter().map(|material| material.count).sum();
+    let [width, height, length] = output.size;
+    let [x, z] = output.corner;
+    let written = match output.parts.as_slice() {
+        [only] => path_text(&only.path),
+        parts => counted(parts.len(), "part"),
+    };
+    let extras: String = output.extras.iter().map(|path| format!(", {}", path.display())).collect();
+    let files = output.parts.iter().map(|part| &part.path).chain(&output.extras);
+    let outcome = of_picture(&output.picture)
+        .summary(format_args!("Wrote {written}{extras}"))
+        .summary(format_args!(
+            "The build is {width} x {height} x {length} (x, y, z): {blocks} blocks of {}, for {}",
+            counted(output.materials.len(), "kind"),
+            output.version
+        ))
+        .summary(format_args!(
+            "Put its north-west corner at x {x}, z {z}, or any multiple of 128 from there, under \
+             open sky, where no snow falls"
+        ))
+        .key("size", output.size)
+        .key("blocks", blocks)
+        .key("corner", json!({"x": x, "z": z}))
+        .key("version", output.version.to_string())
+        .list("files", files.map(|path| path_text(path)))
+        .list("materials", output.materials.iter().map(material_json));
+    with_parts(outcome, output)
+}
+
+fn with_parts(mut outcome: Outcome, BuildOutput { parts, .. }: &BuildOutput) -> Outcome {
+    for (number, part) in parts.iter().enumerate() {
+        let [x, z] = part.corner;
+        let entry = json!({
+            "path": path_text(&part.path), "col": part.column, "row": part.row,
+            "size": part.size, "corner": {"x": x, "z": z},
+        });
+        outcome = outcome.list("parts", [entry]);
+        if parts.len() > 1 && number < PARTS_SHOWN {
+            outcome = outcome.summary(format_args!("  {} at x {x}, z {z}", part.path.display()));
+        }
+    }
+    match parts.len() {
+        1 => outcome,
+        ..=PARTS_SHOWN => outcome.summary("Give every part the same y"),
+        _ => outcome.summary("  and so on; --json lists all\nGive every part the same y"),
+    }
+}

@@ -1,0 +1,157 @@
+//! How a job, which never prints, tells of warnings and progress, and how it is stopped.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+
+use crate::error::{Error, Result};
+use crate::message::Message;
+
+/// Something that the person at the other end may want to know while work goes on.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The result may not be what was meant.
+    Warning(&'a Message),
+    /// A choice that was made for them, such as which jar is used.
+    Note(&'a Message),
+    /// How far a task has come. Tasks may lie inside others, as tracing does inside a film.
+    Progress {
+        /// A word or two, such as "Tracing".
+        task: &'a str,
+        /// The task is over once this reaches `total`.
+        done: u64,
+        /// In the task's own units.
+        total: u64,
+    },
+}
+
+/// The line between a running job and its caller. Its clones share everything, so another thread can
+/// cancel with one. Each distinct warning or note is passed on once, so take a new context for each job.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+struct Shared {
+    listener: Box<dyn Fn(Event<'_>) + Send + Sync>,
+    is_cancelled: AtomicBool,
+    said: Mutex<Said>,
+}
+
+#[derive(Default)]
+struct Said {
+    messages: HashSet<Message>,
+    warnings: Vec<Message>,
+    failure: Option<Error>,
+}
+
+impl Context {
+    /// A context that only keeps its warnings.
+    pub fn new() -> Self {
+        Self::with_listener(|_| {})
+    }
+
+    /// The listener may be called from any of the job's threads.
+    pub fn with_listener(listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(Shared {
+            listener: Box::new(listener),
+            is_cancelled: AtomicBool::new(false),
+            said: Mutex::default(),
+        }))
+    }
+
+    /// Makes every job that has this context stop with [`ErrorKind::Cancelled`](crate::ErrorKind), and
+    /// write nothing. One that is already putting its files in place finishes.
+    pub fn cancel(&self) {
+        self.0.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Self::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The warnings so far, sorted so that thread timing does not show.
+    pub fn warnings(&self) -> Vec<Message> {
+        let mut warnings = self.0.said.lock().warnings.clone();
+        warnings.sort_by_cached_key(Message::to_string);
+        warnings
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
+    pub(crate) fn warn(&self, message: impl Into<Message>) {
+        let message = message.into();
+        if self.is_new(&message) {
+            (self.0.listener)(Event::Warning(&message));
+            self.0.said.lock().warnings.push(message);
+        }
+    }
+
+    pub(crate) fn note(&self, message: impl Into<Message>) {
+        let message = message.into();
+        if self.is_new(&message) {
+            (self.0.listener)(Event::Note(&message));
+        }
+    }
+
+    pub(crate) fn progress(&self, task: &str, done: u64, total: u64) {
+        (self.0.listener)(Event::Progress { task, done, total });
+    }
+
+    /// Keeps a failure that arose where none can be returned, such as under a ray, for [`Self::check`].
+    pub(crate) fn fail(&self, error: Error) {
+        self.0.said.lock().failure.get_or_insert(error);
+    }
+
+    /// Returns the failure that was kept since the last check, if any.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.0.said.lock().failure.take().map_or(Ok(()), Err)
+    }
+
+    fn is_new(&self, message: &Message) -> bool {
+        self.0.said.lock().messages.insert(message.clone())
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Context");
+        fields.field("is_cancelled", &self.is_cancelled()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::OnceLock;
+
+    use super::*;
+
+    #[test]
+    fn a_warning_is_given_once() {
+        let cx = Context::new();
+        for message in ["b", "a", "b"] {
+            cx.warn(message);
+        }
+        assert_eq!(cx.warnings(), ["a".into(), "b".into()]);
+    }
+
+    #[test]
+    fn a_listener_may_use_its_context() {
+        static CONTEXT: OnceLock<Context> = OnceLock::new();
+        let listener = |_: Event<'_>| CONTEXT.wait().warn("heard");
+        let cx = CONTEXT.get_or_init(|| Context::with_listener(listener));
+        cx.warn("said");
+        assert_eq!(cx.warnings(), ["heard".into(), "said".into()]);
+    }
+}

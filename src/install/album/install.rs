@@ -1,0 +1,161 @@
+//! Puts pictures and films into a save.
+
+use rayon::prelude::*;
+
+use super::catalog::Entry;
+use super::editor::Editor;
+use super::key::Keys;
+use super::tile_set::TileSet;
+use crate::error::{Error, Result};
+use crate::install::map_dat;
+use crate::mapart::map_file;
+use crate::world::Save;
+use crate::world::map_item::MapFolder;
+
+/// A picture that waits to be installed.
+pub(crate) struct Install {
+    pub tiles: TileSet,
+    /// `None` names it after its first id.
+    pub name: Option<String>,
+    /// The file or folder name of what it shows.
+    pub source: String,
+    pub settings: serde_json::Value,
+}
+
+pub(crate) struct Installed {
+    pub entry: Entry,
+    /// How many of its maps have ids that are new to the save.
+    pub new_ids: usize,
+}
+
+/// Installs pictures as one step of the history. One that cannot be planned fails alone, and a failure
+/// to write fails them all.
+pub(crate) fn install(
+    save: &Save,
+    pictures: Vec<Install>,
+    dry_run: bool,
+) -> Result<Vec<Result<Installed>>> {
+    let editor = Editor::open(save, dry_run)?;
+    let counter = super::counter(&editor.folder)?;
+    let mut installer = Installer {
+        next_id: editor.catalog.next_free_id(&editor.folder.ids()?, counter),
+        keys: Keys::beside(editor.catalog.pictures().map(|entry| entry.key.clone())),
+        editor,
+    };
+    let installed: Vec<_> = pictures.into_iter().map(|picture| installer.add(picture)).collect();
+    save.context().check_cancelled()?;
+    if installed.iter().any(Result::is_ok) {
+        installer.editor.commit()?;
+    }
+    Ok(installed)
+}
+
+struct Installer<'a> {
+    editor: Editor<'a>,
+    keys: Keys,
+    next_id: u64,
+}
+
+/// A map id, with the file that it has now.
+type Slot = (u32, Option<Vec<u8>>);
+
+impl Installer<'_> {
+    /// Changes nothing if it fails.
+    fn add(&mut self, Install { tiles, name, source, settings }: Install) -> Result<Installed> {
+        let cx = self.editor.save.context();
+        cx.check_cancelled()?;
+        let name = name.unwrap_or_else(|| self.unused_name());
+        let previous = self.editor.catalog.get(&name).cloned();
+        let same_size = previous.as_ref().filter(|entry| self.has_size_of(entry, &tiles));
+        let mut slots = same_size.map_or(Ok(Vec::new()), |entry| self.own_slots(entry))?;
+        let spare_slots = slots.split_off(slots.len().min(tiles.tiles.len()));
+        let new_ids = tiles.tiles.len() - slots.len();
+        slots.extend(fresh_ids(&self.editor.folder, self.next_id, new_ids)?.map(|id| (id, None)));
+        self.next_id += new_ids as u64;
+
+        let ids_of = |places: &Vec<usize>| places.iter().map(|&place| slots[place].0).collect();
+        let entry = Entry {
+            key: previous.as_ref().map_or_else(|| self.keys.take(&name), |entry| entry.key.clone()),
+            name,
+            columns: tiles.columns,
+            rows: tiles.rows,
+            frames: tiles.frames.iter().map(ids_of).collect(),
+            ticks: tiles.ticks,
+            spare_ids: spare_slots.into_iter().map(|(id, _)| id).collect(),
+            source,
+            settings,
+        };
+        if let Some(previous) = same_size {
+            self.warn_of_stale_wall(previous, &entry);
+        }
+
+        let version = self.editor.folder.version;
+        let center = map_file::center_for(&entry.name);
+        let encode = |tile| cx.check_cancelled().map(|()| map_file::encode(tile, version, center));
+        let files: Vec<_> = tiles.tiles.par_iter().map(encode).collect::<Result<_>>()?;
+        for ((id, old), new) in slots.into_iter().zip(files) {
+            self.editor.set_map(id, &entry.name, old, Some(new));
+        }
+        self.editor.set_entry(&entry.name, Some(entry.clone()));
+        Ok(Installed { entry, new_ids })
+    }
+
+    fn unused_name(&self) -> String {
+        let mut name = format!("map_{}", self.next_id);
+        while self.editor.catalog.get(&name).is_some() {
+            name.push('_');
+        }
+        name
+    }
+
+    /// Says so if it has not.
+    fn has_size_of(&self, Entry { name, columns, rows, .. }: &Entry, tiles: &TileSet) -> bool {
+        let is_same = [*columns, *rows] == [tiles.columns, tiles.rows];
+        if !is_same {
+            self.editor.save.context().note(format_args!(
+                "\"{name}\" was {columns}x{rows} maps, so it takes new ids; the old maps stay"
+            ));
+        }
+        is_same
+    }
+
+    /// All of a picture's ids, or none if somebody else now has one of them.
+    fn own_slots(&self, entry: &Entry) -> Result<Vec<Slot>> {
+        let mut slots = Vec::new();
+        for id in entry.owned_ids() {
+            let file = self.editor.map_file(id)?;
+            if !self.editor.may_change(id, file.as_deref(), &entry.name) {
+                return Ok(Vec::new());
+            }
+            slots.push((id, file));
+        }
+        Ok(slots)
+    }
+
+    /// A film's functions put the right maps into its frames, but nothing does so for a still.
+    fn warn_of_stale_wall(&self, old: &Entry, new: &Entry) {
+        if new.ticks.is_none() && old.frames.iter().any(|ids| *ids != new.frames[0]) {
+            self.editor.save.context().warn(format_args!(
+                "a wall of \"{}\" that hangs already may show other maps; hang it again",
+                new.name
+            ));
+        }
+    }
+}
+
+fn fresh_ids(
+    folder: &MapFolder,
+    first: u64,
+    count: usize,
+) -> Result<impl Iterator<Item = u32> + use<>> {
+    let (end, limit) = (first + count as u64, map_dat::last_possible_id(folder.version));
+    if count > 0 && end > u64::from(limit) + 1 {
+        return Err(Error::failure(format!(
+            "{} has no {count} free map ids: the next is {first}, and Minecraft {} counts \
+             up to {limit}",
+            folder.path.display(),
+            folder.version
+        )));
+    }
+    Ok((first..end).map(|id| id as u32))
+}

@@ -1,0 +1,106 @@
+//! Keeps the game, and other copies of blockcam, out of a world while we write to it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::fs::atomic;
+
+/// A blocking wait could not be cancelled.
+const RETRY_AFTER: Duration = Duration::from_millis(5);
+
+/// Held until dropped. Nothing else in this process may open `session.lock` meanwhile: closing any
+/// handle to it releases the lock.
+pub(crate) struct WorldLock {
+    world: PathBuf,
+    // Fields drop in order, so the next blockcam in the queue finds the session free.
+    session: Option<File>,
+    _queue: Option<File>,
+}
+
+impl WorldLock {
+    /// Creates no file. A world without `session.lock` is not open, but only [`Self::keep_game_out`]
+    /// keeps it so.
+    pub fn take(world: &Path, cx: &Context) -> Result<Self> {
+        let queue = wait_for_other_copies(world, cx)?;
+        let mut lock = Self { world: world.to_owned(), session: None, _queue: queue };
+        if world.join("session.lock").exists() {
+            lock.keep_game_out()?;
+        }
+        Ok(lock)
+    }
+
+    pub fn keep_game_out(&mut self) -> Result<()> {
+        if self.session.is_some() {
+            return Ok(());
+        }
+        let path = self.world.join("session.lock");
+        let is_new = !path.exists();
+        // Never truncated or written: before 1.16 the game stops saving if the contents change.
+        let session = File::options().write(true).create(true).truncate(false).open(&path);
+        let session = session.map_err(|cause| Error::writing(&path, cause))?;
+        if let (true, Ok(model)) = (is_new, fs::metadata(self.world.join("level.dat"))) {
+            atomic::take_after(&path, &model);
+        }
+        if !try_lock(&session).map_err(|cause| Error::writing(&path, cause))? {
+            return Err(open_in_the_game(&self.world));
+        }
+        self.session = Some(session);
+        Ok(())
+    }
+
+    /// Fails if the game has the world open. It changes no file.
+    pub fn check_free(world: &Path, cx: &Context) -> Result<()> {
+        let _queue = wait_for_other_copies(world, cx)?;
+        let session = File::options().write(true).open(world.join("session.lock"));
+        let is_held = matches!(session.and_then(|session| try_lock(&session)), Ok(false));
+        if is_held { Err(open_in_the_game(world)) } else { Ok(()) }
+    }
+}
+
+/// Copies of blockcam queue on the world's folder, where the system can lock one.
+fn wait_for_other_copies(world: &Path, cx: &Context) -> Result<Option<File>> {
+    let Ok(folder) = File::open(world) else { return Ok(None) };
+    loop {
+        match folder.try_lock() {
+            Ok(()) => return Ok(Some(folder)),
+            Err(fs::TryLockError::WouldBlock) => thread::sleep(RETRY_AFTER),
+            Err(fs::TryLockError::Error(_)) => return Ok(None),
+        }
+        cx.check_cancelled()?;
+    }
+}
+
+fn open_in_the_game(world: &Path) -> Error {
+    let advice = "leave the world or stop the server, then run this again";
+    let message = format!(
+        "{} is open in the game, which would overwrite our files; {advice}",
+        world.display()
+    );
+    Error::new(ErrorKind::WorldOpen, message)
+}
+
+/// Java locks with `fcntl`, which `flock`, and so the standard library, does not see.
+#[cfg(unix)]
+fn try_lock(file: &File) -> io::Result<bool> {
+    use rustix::fs::{FlockOperation, fcntl_lock};
+    use rustix::io::Errno;
+    match fcntl_lock(file, FlockOperation::NonBlockingLockExclusive) {
+        Ok(()) => Ok(true),
+        Err(Errno::AGAIN | Errno::ACCESS) => Ok(false),
+        Err(cause) => Err(cause.into()),
+    }
+}
+
+#[cfg(not(unix))]
+fn try_lock(file: &File) -> io::Result<bool> {
+    match file.try_lock() {
+        Ok(()) => Ok(true),
+        Err(fs::TryLockError::WouldBlock) => Ok(false),
+        Err(fs::TryLockError::Error(cause)) => Err(cause),
+    }
+}

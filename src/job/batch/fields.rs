@@ -1,0 +1,212 @@
+//! Turns a shot's entries into the fields of a job.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::file::{Entry, Value};
+use super::kind::Kind;
+use crate::error::{Error, Result};
+use crate::job::build::{BuildJob, BuildSettings};
+use crate::job::film::{FilmJob, FilmSettings, WallJob};
+use crate::job::maps::{InstallJob, MapFilesJob};
+use crate::job::picture_job::Job;
+use crate::job::render::RenderJob;
+use crate::job::settings::{PictureSettings, parse};
+use crate::setting::Setting;
+
+/// All that a shot of any kind can say.
+#[derive(Default)]
+pub(super) struct Fields {
+    pub sources: Vec<PathBuf>,
+    pub each: Option<String>,
+    output: PathBuf,
+    zoom: Option<u32>,
+    into: Option<PathBuf>,
+    name: Option<String>,
+    dry_run: bool,
+    first_id: u32,
+    split: Option<[u32; 2]>,
+    preview: Option<PathBuf>,
+    materials: Option<PathBuf>,
+    guide: Option<PathBuf>,
+    frame_range: Option<RangeInclusive<u32>>,
+    picture: PictureSettings,
+    build: BuildSettings,
+    film: FilmSettings,
+}
+
+impl Fields {
+    /// Paths are relative to `folder`.
+    pub fn read(&mut self, entry: &Entry, folder: &Path) -> Result<()> {
+        let place = format!("`{}` on line {}", entry.setting.name(), entry.line);
+        let result = match (&entry.value, self.switch(entry.setting)) {
+            (Value::Switch(is_on), Some(switch)) => {
+                *switch = *is_on;
+                Ok(())
+            }
+            (Value::Words(words), None) => {
+                self.set(entry.setting, words, folder).map_err(|error| error.within(place))
+            }
+            (Value::Words(_), Some(_)) => {
+                Err(Error::usage(format!("{place} takes true or false, without quotes")))
+            }
+            (Value::Switch(_), None) => {
+                Err(Error::usage(format!("{place} takes a value, not true or false")))
+            }
+        };
+        result.map_err(|error| error.about(entry.setting))
+    }
+
+    pub fn into_job(self, kind: Kind) -> Result<Job> {
+        let Self { sources, output, name, dry_run, first_id, picture, film, .. } = self;
+        let zoom = self.zoom.unwrap_or(1);
+        let source = || match sources.as_slice() {
+            [only] => Ok(only.clone()),
+            _ => Err(Error::usage(format!("a shot that `{kind}` makes takes one `source`"))),
+        };
+        Ok(match (kind, self.into) {
+            (Kind::Render, _) => {
+                Job::Render(RenderJob { source: source()?, output, zoom, picture })
+            }
+            (Kind::Map, Some(into)) => {
+                Job::Install(InstallJob { source: source()?, into, name, dry_run, picture })
+            }
+            (Kind::Map, None) => {
+                Job::MapFiles(MapFilesJob { source: source()?, output, first_id, dry_run, picture })
+            }
+            (Kind::Schematic, _) => Job::Build(BuildJob {
+                source: source()?,
+                output,
+                split: self.split,
+                preview: self.preview,
+                zoom,
+                materials: self.materials,
+                guide: self.guide,
+                build: self.build,
+                picture,
+            }),
+            (Kind::Animate, Some(into)) => {
+                Job::Wall(WallJob { sources, into, name, dry_run, film, picture })
+            }
+            (Kind::Animate, None) => Job::Film(FilmJob {
+                sources,
+                output,
+                zoom,
+                frame_range: self.frame_range,
+                film,
+                picture,
+            }),
+        })
+    }
+
+    fn switch(&mut self, setting: Setting) -> Option<&mut bool> {
+        match setting {
+            Setting::DryRun => Some(&mut self.dry_run),
+            Setting::NoTextures => Some(&mut self.picture.no_textures),
+            Setting::Shadows => Some(&mut self.picture.shadows),
+            Setting::Water => Some(&mut self.build.water),
+            _ => None,
+        }
+    }
+
+    /// A list stands for its items with commas between, unless the setting takes several.
+    fn set(&mut self, setting: Setting, words: &[String], folder: &Path) -> Result<()> {
+        let text = &words.join(",");
+        let path = || path_in(folder, text);
+        let names_or_paths = || words.iter().map(|word| name_or_path(folder, word)).collect();
+        let Self { picture, build, film, .. } = self;
+        match setting {
+            Setting::Source => self.sources = names_or_paths(),
+            Setting::Output => self.output = path(),
+            Setting::Zoom => self.zoom = Some(whole(text)?),
+            Setting::Into => self.into = Some(name_or_path(folder, text)),
+            Setting::Name => self.name = Some(parse::album_name(text)?),
+            Setting::FirstId => self.first_id = whole(text)?,
+
+            Setting::Pos => picture.pos = Some(parse::point(text)?),
+            Setting::Yaw => picture.yaw = Some(parse::number(text)?),
+            Setting::Pitch => picture.pitch = Some(parse::number(text)?),
+            Setting::Tp => picture.tp = Some(parse::teleport(text)?),
+            Setting::As => picture.viewer = Some(parse::selector(text)?),
+            Setting::Each => self.each = Some(parse::selector(text)?),
+            Setting::Take => picture.take = Some(parse::take(text)?),
+            Setting::Facing => picture.facing = Some(parse::facing(text)?),
+            Setting::Dimension => picture.dimension = Some(text.clone()),
+            Setting::Seed => picture.seed = Some(whole(text)?),
+
+            Setting::Maps => picture.maps = Some(parse::dimensions(text)?),
+            Setting::Size => picture.size = Some(parse::dimensions(text)?),
+            Setting::Colors => picture.colors = Some(parse::choice(text)?),
+            Setting::GameVersion => picture.game_version = Some(text.parse()?),
+            Setting::Dither => picture.dither = Some(parse::choice(text)?),
+            Setting::Shades => picture.shades = Some(whole(text)?),
+            Setting::Fit => picture.fit = Some(parse::choice(text)?),
+            Setting::Brightness => picture.brightness = Some(parse::factor(text)?),
+            Setting::Contrast => picture.contrast = Some(parse::factor(text)?),
+            Setting::Saturation => picture.saturation = Some(parse::factor(text)?),
+
+            Setting::Look => picture.look = Some(parse::choice(text)?),
+            Setting::Fov => picture.fov = Some(parse::number(text)?),
+            Setting::Eye => picture.eye = Some(parse::number(text)?),
+            Setting::Distance => picture.distance = Some(parse::number(text)?),
+            Setting::Assets => picture.assets = names_or_paths(),
+            Setting::Step => picture.step = Some(parse::number(text)?),
+            Setting::FineStep => picture.fine_step = Some(parse::number(text)?),
+            Setting::Samples => picture.samples = Some(whole(text)?),
+            Setting::Time => picture.time = Some(text.parse()?),
+            Setting::Projection => picture.projection = Some(parse::choice(text)?),
+
+            Setting::Split => self.split = Some(parse::dimensions(text)?),
+            Setting::Preview => self.preview = Some(path()),
+            Setting::Materials => self.materials = Some(path()),
+            Setting::Guide => self.guide = Some(path()),
+            Setting::Stairs => build.stairs = parse::choice(text)?,
+            Setting::MaxHeight => build.max_height = Some(whole(text)?),
+            Setting::Blocks => build.blocks = Some(name_or_path(folder, text)),
+            Setting::Exclude => {
+                let names = words.iter().flat_map(|word| word.split(','));
+                build.exclude = names.map(parse::block).collect::<Result<_>>()?;
+            }
+            Setting::Stock => build.stock = Some(path()),
+            Setting::Supports => build.supports = parse::choice(text)?,
+            Setting::SupportBlock => build.support_block = Some(parse::support_block(text)?),
+
+            Setting::Orbit => film.orbit = Some(parse::point(text)?),
+            Setting::Path => film.path = Some(path()),
+            Setting::Frames => film.frames = Some(whole(text)?),
+            Setting::Fps => film.fps = Some(parse::number(text)?),
+            Setting::FrameRange => self.frame_range = Some(parse::frame_range(text)?),
+            Setting::Overlay => film.overlay = Some(path()),
+
+            // The switches, and what no shot takes.
+            Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
+            Setting::At | Setting::Center | Setting::Force => {}
+        }
+        Ok(())
+    }
+}
+
+fn whole<T: FromStr<Err: Display>>(text: &str) -> Result<T> {
+    let refusal =
+        |cause| Error::usage(format!("`{text}` is not a whole number that fits ({cause})"));
+    text.trim().parse().map_err(refusal)
+}
+
+fn path_in(folder: &Path, text: &str) -> PathBuf {
+    let in_home = text.strip_prefix("~/").zip(std::env::home_dir());
+    in_home.map_or_else(|| folder.join(text), |(rest, home)| home.join(rest))
+}
+
+/// A bare word, such as a save's name in the launcher or a preset's, stays as it is unless the folder
+/// has a file of that name.
+fn name_or_path(folder: &Path, text: &str) -> PathBuf {
+    let path = path_in(folder, text);
+    let word = Path::new(text);
+    let is_bare = word.components().count() == 1
+        && word.extension().is_none()
+        && !text.contains(['*', '?'])
+        && !word.exists();
+    if is_bare && !path.exists() { word.to_owned() } else { path }
+}

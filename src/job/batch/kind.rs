@@ -1,0 +1,34 @@
+//! Which job a shot is, and which settings that job takes.
+
+use crate::setting::Setting;
+
+/// Named as the commands are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    Render,
+    Map,
+    Schematic,
+    Animate,
+}
+
+impl Kind {
+    pub fn takes(self, setting: Setting) -> bool {
+        use Setting::*;
+        match setting {
+            Source | Output => true,
+            Pos | Yaw | Pitch | Tp | As | Each | Take | Facing | Dimension | Seed => true,
+            Maps | Size | Colors | GameVersion | Dither | Shades | Fit => true,
+            Brightness | Contrast | Saturation => true,
+            Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,
+            Samples | Time | Shadows | Projection => true,
+            Zoom => self != Self::Map,
+            Into | Name | DryRun => matches!(self, Self::Map | Self::Animate),
+            FirstId => self == Self::Map,
+            Split | Preview | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
+            | Supports | SupportBlock | Water => self == Self::Schematic,
+            Orbit | Path | Frames | Fps | FrameRange | Overlay => self == Self::Animate,
+            At | Center | Force => false,
+        }
+    }
+}

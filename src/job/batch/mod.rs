@@ -1,0 +1,141 @@
+//! Takes the shots of a file, loading each world once.
+
+mod fields;
+mod file;
+mod kind;
+mod shot;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use self::file::ShotFile;
+pub use self::kind::Kind;
+use self::shot::Shot;
+use super::each::{EachJob, EachOutput, PreparedViews};
+use super::ledger::{self, Ledger, Ticket};
+use super::picture_job::{Job, Output, Turn};
+use super::session::{Run, Session};
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::fs::pattern;
+
+pub struct BatchJob {
+    pub file: PathBuf,
+    /// Whether a film may send its frames to standard output.
+    pub has_stdout: bool,
+}
+
+#[derive(Debug)]
+pub struct BatchOutput {
+    pub shots: Vec<ShotOutput>,
+    /// Set unless every shot succeeded.
+    pub error: Option<Error>,
+}
+
+#[derive(Debug)]
+pub struct ShotOutput {
+    /// Where it starts in the file.
+    pub line: usize,
+    pub result: ShotResult,
+}
+
+#[derive(Debug)]
+pub enum ShotResult {
+    One(Box<Result<Output>>),
+    Each(EachOutput),
+}
+
+enum PreparedShot {
+    One(Ticket),
+    Each(PreparedViews),
+}
+
+impl BatchJob {
+    /// One failure does not stop the rest. If it is cancelled, the files of finished shots stay.
+    pub fn run(&self, session: &Session, cx: &Context) -> Result<BatchOutput> {
+        let file = ShotFile::read(&pattern::expand_to_one(&self.file)?)?;
+        let run = session.begin(cx);
+        let mut ledger = Ledger::new(cx);
+        let mut destinations = HashMap::new();
+        let mut prepared = Vec::new();
+        let total = file.shots.len() as u64;
+        for (done, table) in (0..).zip(&file.shots) {
+            cx.check_cancelled()?;
+            cx.progress("Shots", done, total);
+            let shot = Shot { file: &file, table };
+            if let Some(earlier) =
+                shot.destination().and_then(|to| destinations.insert(to, table.line))
+            {
+                cx.warn(format!(
+                    "{}: the shot at line {} replaces the one at line {earlier}",
+                    self.file.display(),
+                    table.line
+                ));
+            }
+            prepared.push(match self.prepare(shot, &run, &mut ledger) {
+                Ok(shot) => shot,
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) => PreparedShot::One(ledger.enter(self.label(table.line), Err(error))),
+            });
+        }
+        cx.progress("Shots", total, total);
+        ledger.settle()?;
+
+        let lines = file.shots.iter().map(|table| table.line);
+        let shots: Vec<_> = lines
+            .zip(prepared)
+            .map(|(line, shot)| self.redeem(line, shot, &mut ledger, cx))
+            .collect();
+        let failures: Vec<_> = shots.iter().filter_map(ShotOutput::error).collect();
+        let error = ledger::summary(&failures, shots.len(), "shot");
+        Ok(BatchOutput { shots, error })
+    }
+
+    fn prepare(&self, shot: Shot, run: &Run, ledger: &mut Ledger) -> Result<PreparedShot> {
+        let (job, each) = shot.job()?;
+        if let Job::Film(film) = &job {
+            film.check_stdout(self.has_stdout)?;
+        }
+        ledger.settle_for(job.sources())?;
+        if let Some(selector) = each {
+            return EachJob { job, selector }.prepare(run, ledger).map(PreparedShot::Each);
+        }
+        job.check_placeholders(false)?;
+        let prepared = job.prepare(run, Turn::default())?;
+        Ok(PreparedShot::One(ledger.enter(self.label(shot.table.line), Ok(prepared))))
+    }
+
+    fn redeem(
+        &self,
+        line: usize,
+        shot: PreparedShot,
+        ledger: &mut Ledger,
+        cx: &Context,
+    ) -> ShotOutput {
+        let result = match shot {
+            PreparedShot::One(ticket) => ShotResult::One(Box::new(ledger.redeem(ticket))),
+            PreparedShot::Each(views) => {
+                let output = views.redeem(ledger);
+                if let Some(error) = &output.error {
+                    cx.warn(error.clone().within(self.label(line)));
+                }
+                ShotResult::Each(output)
+            }
+        };
+        ShotOutput { line, result }
+    }
+
+    fn label(&self, line: usize) -> String {
+        format!("{}, the shot at line {line}", self.file.display())
+    }
+}
+
+impl ShotOutput {
+    /// A shot with `each` can fail in part.
+    pub fn error(&self) -> Option<&Error> {
+        match &self.result {
+            ShotResult::One(result) => result.as_ref().as_ref().err(),
+            ShotResult::Each(output) => output.error.as_ref(),
+        }
+    }
+}

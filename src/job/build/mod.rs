@@ -1,0 +1,35 @@
+//! Builds: planning one, painting what a map shows of it, and checking what stands in a world.
+
+mod compare;
+#[doc(hidden)]
+pub mod paint;
+mod plan;
+pub(super) mod settings;
+mod survey;
+#[doc(hidden)]
+pub mod verify;
+
+use std::path::Path;
+
+pub use self::plan::{BlockCount, BuildJob, BuildOutput, BuildPart};
+pub use self::settings::BuildSettings;
+use super::files;
+use crate::context::Context;
+use crate::error::Result;
+use crate::mapart::schematic::Schematic;
+use crate::world::{DimensionId, Save, Terrain, upgrade};
+
+/// A schematic with its blocks under today's names, as a save's are. `None` for any other file.
+fn read_upgraded(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
+    let Some(mut schematic) = files::read_schematic(path, cx)? else { return Ok(None) };
+    for state in &mut schematic.palette {
+        *state = upgrade::state(state.name(), state.properties().collect(), schematic.version);
+    }
+    Ok(Some(schematic))
+}
+
+/// The dimension that was asked for, or that the save was opened by, or else the overworld.
+fn terrain_of(save: &Save, dimension: Option<&str>) -> Result<Terrain> {
+    let named = dimension.map(DimensionId::parse).or_else(|| save.named_dimension().cloned());
+    save.terrain(&named.unwrap_or_else(DimensionId::overworld))
+}

@@ -1,0 +1,59 @@
+//! What a build may be made of, and its shape.
+
+use std::path::PathBuf;
+
+use crate::block::BlockState;
+use crate::error::{Error, Result};
+use crate::job::files;
+use crate::mapart::Stairs;
+use crate::mapart::build::{self, BuildRules, Material, Supports};
+use crate::setting::Setting;
+
+/// What a build may be made of, and its shape.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct BuildSettings {
+    /// The build's shape.
+    pub stairs: Stairs,
+    /// The most layers, supports included. The world's height is always a limit too.
+    pub max_height: Option<u32>,
+    /// `all`, `survival`, `wool`, `carpet`, `concrete`, `terracotta`, several of those parted by commas,
+    /// or a file of blocks. The default is `all`.
+    pub blocks: Option<PathBuf>,
+    /// Blocks to keep out of everything.
+    pub exclude: Vec<String>,
+    /// A list of `block,count` to stay within. Blocks that it does not list are unlimited.
+    pub stock: Option<PathBuf>,
+    /// Which blocks get another beneath them.
+    pub supports: Supports,
+    /// The block for supports and the north row. The default is cobblestone.
+    pub support_block: Option<String>,
+    /// Uses water's blues too, as waterlogged leaves, from 1.19.
+    pub water: bool,
+}
+
+impl BuildSettings {
+    /// Reads the files that it names. The version and the dithering are left to the caller.
+    pub(super) fn rules(&self) -> Result<BuildRules> {
+        Ok(BuildRules {
+            stairs: self.stairs,
+            max_height: self.max_height,
+            blocks: self.blocks.as_deref().map(files::read_blocks).transpose()?.unwrap_or_default(),
+            exclude: self.exclude.iter().map(|name| block_named(name)).collect::<Result<_>>()?,
+            stock: self.stock.as_deref().map(files::read_stock).transpose()?.unwrap_or_default(),
+            supports: self.supports,
+            support_block: self.support_block.as_deref().map(material_named).transpose()?,
+            water: self.water,
+            ..BuildRules::default()
+        })
+    }
+}
+
+pub(crate) fn block_named(name: &str) -> Result<BlockState> {
+    build::block_named(name).map_err(|cause| Error::usage(cause).about(Setting::Exclude))
+}
+
+pub(crate) fn material_named(name: &str) -> Result<Material> {
+    let material = build::block_named(name).and_then(|state| Material::new(&state));
+    material.map_err(|cause| Error::usage(cause).about(Setting::SupportBlock))
+}

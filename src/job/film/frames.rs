@@ -1,0 +1,285 @@
+//! Works out what each frame of a film shows, and makes the frames one at a time.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::FilmSettings;
+use super::route::{DEFAULT_SECONDS, Route};
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::capture::{PictureInfo, warn_of_view};
+use crate::job::files::{self, Animation};
+use crate::job::picture_job::Turn;
+use crate::job::session::Run;
+use crate::job::settings::camera::{CameraPlan, LookPlan};
+use crate::job::settings::plan::Plan;
+use crate::job::settings::{Colors, PictureSettings};
+use crate::job::source::{Content, Source};
+use crate::mapart::{Dither, Overlay, Quantizing, TemporalHold, convert};
+use crate::message::message;
+use crate::motion::{MAX_FRAMES, progress};
+use crate::picture::animation::Frame;
+use crate::raster::Raster;
+use crate::setting::Setting;
+use crate::version::GameVersion;
+use crate::world::Save;
+
+const DEFAULT_FPS: f64 = 10.0;
+
+pub(super) struct Frames<'a> {
+    run: &'a Run<'a>,
+    sources: &'a [PathBuf],
+    film: &'a FilmSettings,
+    plan: &'a Plan,
+    quantizing: Quantizing,
+    /// The version that the sources have by themselves.
+    usual_version: GameVersion,
+    /// `None` if the film is of pictures.
+    route: Option<Route>,
+    animation: Option<Animation>,
+    overlay: Option<Overlay>,
+    hold: TemporalHold,
+    /// The frames that were asked for, and those of them that are still to come.
+    wanted: RangeInclusive<u32>,
+    remaining: RangeInclusive<u32>,
+    missing: BTreeSet<String>,
+    has_warned_of_view: bool,
+    first_settings: Option<PictureSettings>,
+    /// The length of the whole film.
+    pub total: u32,
+    pub made: usize,
+    pub skipped: usize,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(
+        run: &'a Run<'a>,
+        sources: &'a [PathBuf],
+        film: &'a FilmSettings,
+        plan: &'a Plan,
+        turn: Turn,
+    ) -> Result<Self> {
+        let overlay = match &film.overlay {
+            Some(path) => {
+                Some(Overlay::new(files::read_picture(path, run.cx)?, plan.size(), run.cx)?)
+            }
+            None => None,
+        };
+        let animation = if let [only] = sources { open_animation(only, run)? } else { None };
+        let first = first_readable(sources, run)?;
+        let route = match &first {
+            Source::Save(save) => {
+                let view = plan.viewpoint.view(save, plan.camera.eye, turn.viewer)?;
+                Some(Route::new(film, save, view)?)
+            }
+            Source::Picture(_) if film.orbit.is_some() || film.path.is_some() => {
+                let needs = " need a save as the source, not a picture";
+                return Err(Error::usage(message![Setting::Orbit, " and ", Setting::Path, needs]));
+            }
+            Source::Picture(_) => None,
+        };
+        let usual_version = match (&first, sources) {
+            (Source::Save(save), [_]) => save.version(),
+            // Backups may span versions, and the colours must not jump between them.
+            _ => GameVersion::DEFAULT,
+        };
+        let of_sources = match &animation {
+            Some(animation) => Some(animation.seconds.len()),
+            None => Some(sources.len()).filter(|&count| count > 1),
+        };
+        let total = frame_count(film, plan, route.as_ref(), of_sources)?;
+        Ok(Self {
+            run,
+            sources,
+            film,
+            plan,
+            quantizing: plan.quantizing(usual_version),
+            usual_version,
+            route,
+            animation,
+            overlay,
+            hold: TemporalHold::default(),
+            wanted: 0..=total - 1,
+            remaining: 0..=total - 1,
+            missing: BTreeSet::new(),
+            has_warned_of_view: false,
+            first_settings: None,
+            total,
+            made: 0,
+            skipped: 0,
+        })
+    }
+
+    pub fn keep_only(&mut self, range: RangeInclusive<u32>) -> Result<()> {
+        let last = self.total - 1;
+        if range.is_empty() || *range.start() > last {
+            let fault = if range.is_empty() { "ends before it starts in" } else { "starts past" };
+            let cause = format!(" {fault} the film, whose frames are 0..{last}");
+            return Err(Error::usage(message![Setting::FrameRange, cause]));
+        }
+        self.wanted = *range.start()..=last.min(*range.end());
+        self.remaining = self.wanted.clone();
+        Ok(())
+    }
+
+    /// The mean pace.
+    pub fn fps(&self) -> f64 {
+        let pace = |seconds: &[f64]| seconds.len() as f64 / seconds.iter().sum::<f64>();
+        let own = self.animation.as_ref().map(|animation| pace(&animation.seconds));
+        self.film.fps.or(own).unwrap_or(DEFAULT_FPS)
+    }
+
+    pub fn finish(self) -> PictureInfo {
+        let settings =
+            self.first_settings.unwrap_or_else(|| self.plan.resolved(self.usual_version, None));
+        PictureInfo::new(self.plan, self.missing.into_iter().collect(), settings, self.run.cx)
+    }
+
+    fn make(&mut self, number: u32) -> Result<Frame> {
+        let cx = self.run.cx;
+        let mut raster =
+            convert::fit(self.picture(number)?, self.plan.size(), &self.plan.framing, cx)?;
+        if let Some(overlay) = &self.overlay {
+            raster = overlay.lay_over(raster, &self.quantizing, cx)?;
+        }
+        let seconds = match (&self.animation, self.film.fps) {
+            (Some(animation), None) => animation.seconds[number as usize],
+            _ => 1.0 / self.fps(),
+        };
+        Ok(Frame { number, raster: self.colored(raster)?, seconds })
+    }
+
+    fn picture(&mut self, number: u32) -> Result<Raster> {
+        if let Some(animation) = &mut self.animation {
+            return animation.frame(number, self.run.cx).map(Raster::Color);
+        }
+        let name = self.sources.get(number as usize).unwrap_or(&self.sources[0]);
+        match self.run.source(name)? {
+            Source::Save(save) => self.shoot(&save, name, number),
+            Source::Picture(raster) => {
+                if open_animation(name, self.run)?.is_some() {
+                    self.run.cx.warn(format!(
+                        "of {} only the first frame is used, as it is one of several sources",
+                        name.display()
+                    ));
+                }
+                Ok(raster)
+            }
+        }
+    }
+
+    fn shoot(&mut self, save: &Save, name: &Path, number: u32) -> Result<Raster> {
+        let Some(route) = &self.route else {
+            let name = name.display();
+            return Err(Error::usage(format!(
+                "{name} is a save, but the film began with a picture"
+            )));
+        };
+        let placement = route.placement(number, self.total);
+        let mut camera = CameraPlan { eye: route.eye, ..self.plan.camera.clone() };
+        if let (LookPlan::Game(look), Some(end)) = (&mut camera.look, self.plan.end_time) {
+            look.time += (end - look.time) * progress(number, self.total);
+        }
+        let mut rendered = self.run.render(save, &camera, &placement, self.quantizing.version)?;
+        if route.is_checked {
+            rendered.obstacle = None;
+        }
+        if !self.has_warned_of_view {
+            self.has_warned_of_view = warn_of_view(&rendered, &placement, self.run.cx);
+        }
+        if self.first_settings.is_none() {
+            self.first_settings =
+                Some(self.plan.resolved(save.version(), Some((&camera, &placement))));
+        }
+        self.missing.extend(rendered.missing);
+        Ok(rendered.raster)
+    }
+
+    /// All of a film's frames are in map colours, or all are in full colour.
+    fn colored(&mut self, raster: Raster) -> Result<Raster> {
+        let spreads_errors = matches!(self.plan.dither, Dither::Diffusion | Dither::Best);
+        Ok(match (self.plan.colors, raster) {
+            (Colors::Full, Raster::Map(image)) => Raster::Color(image.to_rgba()),
+            (Colors::Map, Raster::Color(image)) if spreads_errors => {
+                let dithered =
+                    convert::quantize(Raster::Color(image.clone()), &self.quantizing, self.run.cx)?;
+                Raster::Map(self.hold.hold(image, dithered))
+            }
+            (_, raster) => self.plan.finish(raster, &self.quantizing, self.run.cx)?,
+        })
+    }
+}
+
+impl Iterator for Frames<'_> {
+    type Item = Result<Frame>;
+
+    /// Of several sources, one that fails costs only its frame, unless all do.
+    fn next(&mut self) -> Option<Result<Frame>> {
+        let cx = self.run.cx;
+        let first = *self.wanted.start();
+        let count = u64::from(self.wanted.end() - first) + 1;
+        while let Some(number) = self.remaining.next() {
+            cx.progress("Rendering", (number - first).into(), count);
+            let is_last_chance = self.made == 0 && self.remaining.is_empty();
+            let may_skip = self.sources.len() > 1 && !is_last_chance;
+            match self.make(number) {
+                Err(error) if may_skip && error.kind() == ErrorKind::Failure => {
+                    self.skipped += 1;
+                    cx.warn(error.within(format_args!("frame {number} is skipped")));
+                }
+                frame => {
+                    self.made += 1;
+                    return Some(frame);
+                }
+            }
+        }
+        cx.progress("Rendering", count, count);
+        None
+    }
+}
+
+fn open_animation(name: &Path, run: &Run) -> Result<Option<Animation>> {
+    match Content::of(name)? {
+        Content::Image => Animation::open(name, run.cx),
+        _ => Ok(None),
+    }
+}
+
+fn first_readable(sources: &[PathBuf], run: &Run) -> Result<Source> {
+    let Some((first, others)) = sources.split_first() else {
+        return Err(Error::usage(message!["a film needs a ", Setting::Source]));
+    };
+    let source = run
+        .source(first)
+        .or_else(|error| others.iter().find_map(|name| run.source(name).ok()).ok_or(error));
+    run.cx.check_cancelled().and(source)
+}
+
+/// `of_sources` is how many frames the sources hold, if several.
+fn frame_count(
+    film: &FilmSettings,
+    plan: &Plan,
+    route: Option<&Route>,
+    of_sources: Option<usize>,
+) -> Result<u32> {
+    if let Some(count) = of_sources {
+        if film.frames.is_some_and(|frames| frames as usize != count) {
+            return Err(Error::usage(message![
+                format!("the sources make {count} frames; leave out "),
+                Setting::Frames,
+                ", or pick some with ",
+                Setting::FrameRange
+            ]));
+        }
+        return Ok(count.min(MAX_FRAMES as usize) as u32);
+    }
+    let fps = film.fps.unwrap_or(DEFAULT_FPS);
+    let sweep = plan.end_time.map(|_| DEFAULT_SECONDS);
+    let Some(seconds) = route.and_then(|route| route.seconds(fps).or(sweep)) else {
+        let moves = message![Setting::Orbit, ", ", Setting::Path, ", a flight as ", Setting::Take];
+        let changes =
+            message![Setting::Time, " A..B, several saves or pictures, or an animated GIF"];
+        return Err(Error::usage(message!["nothing would move; give ", moves, ", ", changes]));
+    };
+    Ok(film.frames.unwrap_or(((seconds * fps).round() as u32).clamp(2, MAX_FRAMES)))
+}

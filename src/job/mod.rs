@@ -1,0 +1,44 @@
+//! All that a front end sees. A job is plain data: its settings are resolved once, it runs in a
+//! [`Session`] with a [`Context`](crate::Context), and it returns a typed result.
+
+#[doc(hidden)]
+pub mod album;
+#[doc(hidden)]
+pub mod assets;
+#[doc(hidden)]
+pub mod batch;
+pub(crate) mod build;
+mod capture;
+#[doc(hidden)]
+pub mod each;
+pub(crate) mod files;
+pub(crate) mod film;
+#[doc(hidden)]
+pub mod inspect;
+mod ledger;
+pub(crate) mod maps;
+#[doc(hidden)]
+pub mod measure;
+pub(crate) mod photo;
+#[doc(hidden)]
+pub mod picture_job;
+#[doc(hidden)]
+pub mod recorder;
+pub(crate) mod render;
+mod scenes;
+#[doc(hidden)]
+pub mod select;
+mod session;
+pub(crate) mod settings;
+pub(crate) mod shot;
+mod source;
+mod viewpoint;
+
+pub use self::capture::PictureInfo;
+pub use self::session::Session;
+
+/// `1 map`, `2 maps`.
+#[doc(hidden)]
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

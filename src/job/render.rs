@@ -1,0 +1,74 @@
+//! A picture in a file.
+
+use std::path::PathBuf;
+
+use super::photo::Photo;
+use super::picture_job::Turn;
+use super::session::Run;
+use super::settings::PictureSettings;
+use super::settings::plan::{Plan, Purpose, check_zoom};
+use super::{PictureInfo, Session, files};
+use crate::context::Context;
+use crate::error::Result;
+use crate::fs::{check_distinct, pattern};
+use crate::setting::Setting;
+
+/// Writes a picture of a save, or an image in map colours.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RenderJob {
+    /// A save, an image or a map file.
+    pub source: PathBuf,
+    /// A `.png`, `.jpg`, `.webp` or `.bmp`. A PNG keeps the settings that took it.
+    pub output: PathBuf,
+    /// Repeats each pixel so many times across and down.
+    pub zoom: u32,
+    /// The pose, the look, the size and the colours.
+    pub picture: PictureSettings,
+}
+
+/// What a [`RenderJob`] wrote.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RenderOutput {
+    /// How it was taken, and what it lacks.
+    pub picture: PictureInfo,
+    /// The file.
+    pub path: PathBuf,
+    /// The file's width and height, zoom included.
+    pub size: [u32; 2],
+}
+
+impl RenderJob {
+    /// With every other setting at its default.
+    pub fn new(source: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
+        Self {
+            source: source.into(),
+            output: output.into(),
+            zoom: 1,
+            picture: PictureSettings::default(),
+        }
+    }
+
+    /// The file appears whole or not at all.
+    pub fn run(&self, session: &Session, cx: &Context) -> Result<RenderOutput> {
+        self.run_in(&session.begin(cx), Turn::default())
+    }
+
+    pub(super) fn run_in(&self, run: &Run, turn: Turn) -> Result<RenderOutput> {
+        files::check_still_name(&self.output)?;
+        let source = pattern::expand_to_one(&self.source)?;
+        check_distinct(&source, &self.output)?;
+        let plan = Plan::new(&self.picture, Purpose::Still)?;
+        check_zoom(self.zoom, plan.size())?;
+
+        let photo = Photo::develop(run.capture(&source, &plan, turn.viewer)?, &plan, run.cx)?;
+        let raster = photo.raster.zoomed(self.zoom);
+        let mut record = photo.info.settings.record();
+        if self.zoom > 1 {
+            record[Setting::Zoom.name()] = self.zoom.into();
+        }
+        files::draft_still(&self.output, &raster, Some(&record), run.cx)?.commit()?;
+        Ok(RenderOutput { picture: photo.info, path: self.output.clone(), size: raster.size() })
+    }
+}

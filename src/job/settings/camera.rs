@@ -1,0 +1,152 @@
+//! The camera's settings, with every default filled in and every limit checked.
+
+use std::path::PathBuf;
+
+use super::{Look, PictureSettings, Time};
+use crate::error::{Error, Result, check_range};
+use crate::fs::pattern;
+use crate::message::message;
+use crate::render::game::Projection;
+use crate::setting::Setting;
+
+/// The tracers' section keys have room for twice this.
+const MAX_DISTANCE: f64 = 4096.0;
+
+/// The most coarse steps along a ray, and the most fine steps in a coarse one.
+const MAX_STEPS: f64 = 100_000.0;
+const MAX_FINE_STEPS: f64 = 1000.0;
+
+const MAX_SAMPLES: f64 = 16.0;
+
+/// The Shaded Camera's strides.
+const STEP: f64 = 0.2;
+const FINE_STEP: f64 = 0.02;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CameraPlan {
+    pub size: [u32; 2],
+    pub fov: f64,
+    /// Its height above the feet.
+    pub eye: f64,
+    pub distance: f64,
+    pub assets: Vec<PathBuf>,
+    pub look: LookPlan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LookPlan {
+    Classic(ClassicLook),
+    Game(GameLook),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ClassicLook {
+    pub step: f64,
+    pub fine_step: f64,
+    pub textures: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GameLook {
+    /// Rays along each side of a pixel.
+    pub samples: u32,
+    /// In ticks.
+    pub time: f64,
+    pub shadows: bool,
+    pub projection: Projection,
+}
+
+/// What a look takes unless it is told otherwise.
+pub(crate) struct Defaults {
+    pub fov: f64,
+    pub eye: f64,
+    pub distance: f64,
+}
+
+impl Look {
+    pub(crate) fn defaults(self) -> Defaults {
+        match self {
+            // The Shaded Camera's.
+            Self::Classic => Defaults { fov: 90.0, eye: 1.8, distance: 160.0 },
+            // A standing player's, at a render distance of 16 chunks.
+            Self::Game => Defaults { fov: 70.0, eye: 1.62, distance: 256.0 },
+        }
+    }
+}
+
+impl CameraPlan {
+    /// `for_maps` says that the picture will be reduced to map colours.
+    pub(super) fn new(settings: &PictureSettings, size: [u32; 2], for_maps: bool) -> Result<Self> {
+        let look = settings.look.unwrap_or_default();
+        let fov = settings.fov.unwrap_or(look.defaults().fov);
+        let eye = settings.eye.unwrap_or(look.defaults().eye);
+        let distance = settings.distance.unwrap_or(look.defaults().distance);
+        // In an orthographic view it is a height in blocks, not an angle.
+        let widest =
+            if settings.projection == Some(Projection::Orthographic) { 2048.0 } else { 179.0 };
+        check_range(Setting::Fov, fov, 0.1..=widest)?;
+        check_range(Setting::Eye, eye, -1000.0..=1000.0)?;
+        check_range(Setting::Distance, distance, 1.0..=MAX_DISTANCE)?;
+        let look = match look {
+            Look::Classic => LookPlan::Classic(ClassicLook::new(settings, distance)?),
+            Look::Game => LookPlan::Game(GameLook::new(settings, for_maps)?),
+        };
+        Ok(Self { size, fov, eye, distance, assets: pattern::expand_all(&settings.assets)?, look })
+    }
+
+    /// Spells every value out.
+    pub(super) fn write_into(&self, settings: &mut PictureSettings) {
+        settings.fov = Some(self.fov);
+        settings.eye = Some(self.eye);
+        settings.distance = Some(self.distance);
+        settings.assets = self.assets.clone();
+        match self.look {
+            LookPlan::Classic(look) => {
+                settings.look = Some(Look::Classic);
+                settings.step = Some(look.step);
+                settings.fine_step = Some(look.fine_step);
+                settings.no_textures = !look.textures;
+            }
+            LookPlan::Game(look) => {
+                settings.look = Some(Look::Game);
+                settings.samples = Some(look.samples);
+                settings.time = Some(Time::at(look.time));
+                settings.shadows = look.shadows;
+                settings.projection = Some(look.projection);
+            }
+        }
+    }
+}
+
+impl ClassicLook {
+    fn new(settings: &PictureSettings, distance: f64) -> Result<Self> {
+        let step = settings.step.unwrap_or(STEP);
+        let fine_step = settings.fine_step.unwrap_or(FINE_STEP.min(step));
+        check_range(Setting::Step, step, 0.001..=16.0)?;
+        check_range(Setting::FineStep, fine_step, step / MAX_FINE_STEPS..=step)?;
+        if distance / step > MAX_STEPS {
+            return Err(Error::usage(message![
+                format!("a ray may take at most {MAX_STEPS} steps; raise "),
+                Setting::Step,
+                " or lower ",
+                Setting::Distance
+            ]));
+        }
+        Ok(Self { step, fine_step, textures: !settings.no_textures })
+    }
+}
+
+impl GameLook {
+    fn new(settings: &PictureSettings, for_maps: bool) -> Result<Self> {
+        let samples = settings.samples.unwrap_or(if for_maps { 2 } else { 1 });
+        let time = settings.time.unwrap_or(Time::NOON);
+        check_range(Setting::Samples, samples.into(), 1.0..=MAX_SAMPLES)?;
+        time.check()?;
+        Ok(Self {
+            samples,
+            time: time.start,
+            shadows: settings.shadows,
+            projection: settings.projection.unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! The settings that every picture has, as they are given.
+
+pub(super) mod camera;
+pub(crate) mod conflicts;
+#[doc(hidden)]
+pub mod parse;
+pub(crate) mod plan;
+mod record;
+mod time;
+
+use std::path::PathBuf;
+
+pub use self::time::Time;
+use crate::geom::Pose;
+use crate::mapart::Dither;
+use crate::picture::Fit;
+use crate::render::game::Projection;
+use crate::version::GameVersion;
+
+/// How to take a picture of a save, or how to convert an image. Whatever is left as it is in
+/// [`Default`] takes the value that suits the look and the job.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PictureSettings {
+    /// The feet, as the F3 screen shows them. The default is the player's view, else the spawn.
+    pub pos: Option<[f64; 3]>,
+    /// In degrees: 0 looks south, 90 west.
+    pub yaw: Option<f64>,
+    /// In degrees: 0 is level, 90 straight down.
+    pub pitch: Option<f64>,
+    /// The line that F3+C copies, or any `/tp` command.
+    pub tp: Option<String>,
+    /// Whose view to take: a name, a UUID or a selector. The setting's name is `as`.
+    pub viewer: Option<String>,
+    /// A recorded view or flight, as `Alex` or `Alex:2`.
+    pub take: Option<String>,
+    /// What to look at, in place of the angles.
+    pub facing: Option<Facing>,
+    /// `overworld`, `nether`, `end` or any id.
+    pub dimension: Option<String>,
+    /// Makes the choices of `@r` and `sort=random` repeatable.
+    pub seed: Option<i64>,
+
+    /// The size in maps of 128 pixels, across and down.
+    pub maps: Option<[u32; 2]>,
+    /// The size in pixels. The default is one map, or 1280 x 720 for a still in the game look.
+    pub size: Option<[u32; 2]>,
+    /// Map colours, unless it is a still or a film in the game look.
+    pub colors: Option<Colors>,
+    /// Whose colours, blocks and file forms to use. The default is the save's, else 1.21.1.
+    pub game_version: Option<GameVersion>,
+    /// Diffusion, but ordered for a film.
+    pub dither: Option<Dither>,
+    /// 4, or 3 to keep to the shades that blocks can make.
+    pub shades: Option<u8>,
+    /// What to do with an image of another shape than the frame.
+    pub fit: Option<Fit>,
+    /// A factor from 0 to 5, where 1 changes nothing.
+    pub brightness: Option<f64>,
+    /// A factor from 0 to 5, where 1 changes nothing.
+    pub contrast: Option<f64>,
+    /// A factor from 0 to 5, where 0 is grey.
+    pub saturation: Option<f64>,
+
+    /// The default is classic.
+    pub look: Option<Look>,
+    /// The vertical field of view in degrees; in an orthographic view, its height in blocks.
+    pub fov: Option<f64>,
+    /// How far the eye is above the feet.
+    pub eye: Option<f64>,
+    /// How many blocks far the camera sees.
+    pub distance: Option<f64>,
+    /// Client jars, resource packs, mod jars and libraries. Later ones win.
+    pub assets: Vec<PathBuf>,
+
+    /// Classic look: each block in its own map colour.
+    pub no_textures: bool,
+    /// Classic look: the stride of the coarse march, in blocks.
+    pub step: Option<f64>,
+    /// Classic look: the stride of the fine march, in blocks.
+    pub fine_step: Option<f64>,
+
+    /// Game look: rays along each side of a pixel. The default is 2 for map colours, else 1.
+    pub samples: Option<u32>,
+    /// Game look: the default is noon.
+    pub time: Option<Time>,
+    /// Game look: the shadows of the sun and moon.
+    pub shadows: bool,
+    /// Game look: the default is perspective.
+    pub projection: Option<Projection>,
+}
+
+/// How the world is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Look {
+    /// The Shaded Camera's cubes, in map colours.
+    #[default]
+    Classic,
+    /// As the game draws it.
+    Game,
+}
+
+/// Which colours a picture may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Colors {
+    /// Those that a map can show.
+    Map,
+    /// Any colour.
+    Full,
+}
+
+/// What the eye is aimed at.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Facing {
+    /// Its x, y and z.
+    Point([f64; 3]),
+    /// The eyes of the entity that this name, UUID or selector finds.
+    Entity(String),
+}
+
+impl PictureSettings {
+    /// Sets `pos`, `yaw` and `pitch` at once.
+    pub fn set_pose(&mut self, pose: Pose) {
+        self.pos = Some(pose.feet);
+        self.yaw = Some(pose.yaw);
+        self.pitch = Some(pose.pitch);
+    }
+}

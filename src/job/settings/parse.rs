@@ -1,0 +1,115 @@
+//! Settings as people type them, on the command line and in a shot file alike. Those that a job takes
+//! as text are only checked.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use strum::VariantArray;
+
+use super::Facing;
+use super::plan::MAX_FACTOR;
+use crate::error::{Error, Result};
+use crate::install::album;
+use crate::job::build::settings::{block_named, material_named};
+use crate::job::viewpoint::TakeName;
+use crate::motion::pose_text;
+pub use crate::motion::pose_text::{column, number, point};
+use crate::select::Selector;
+
+/// One of an enum's names, in any case.
+pub fn choice<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
+    let is_named = |choice: &T| choice.to_string().eq_ignore_ascii_case(text.trim());
+    T::VARIANTS.iter().copied().find(is_named).ok_or_else(|| {
+        let names: Vec<_> = T::VARIANTS.iter().map(T::to_string).collect();
+        Error::usage(format!("`{text}` is not one of {}", names.join(", ")))
+    })
+}
+
+/// `3x2`, with any usual sign for "by".
+pub fn dimensions(text: &str) -> Result<[u32; 2]> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text
+        .split_once(['x', 'X', '×', '*', ','])
+        .and_then(|(across, down)| Some([side(across)?, side(down)?]));
+    sides.ok_or_else(|| {
+        Error::usage("expected two whole numbers above 0, across and then down, as in 3x2")
+    })
+}
+
+/// `1.2`, `120%` or `+20%`.
+pub fn factor(text: &str) -> Result<f64> {
+    let factor = match text.trim().strip_suffix('%') {
+        Some(change) if change.starts_with(['+', '-']) => 1.0 + number(change)? / 100.0,
+        Some(share) => number(share)? / 100.0,
+        None => number(text)?,
+    };
+    if !(0.0..=MAX_FACTOR).contains(&factor) {
+        return Err(Error::usage(format!(
+            "expected a factor from 0 to {MAX_FACTOR}, where 1 changes nothing, as in 1.2 or 120%"
+        )));
+    }
+    Ok(factor)
+}
+
+/// `10..19`, `10-19`, `10..`, `..19` or `10`.
+pub fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
+    let (first, last) =
+        text.split_once("..").or(text.split_once(['-', ':'])).unwrap_or((text, text));
+    let end = |text: &str, open: u32| {
+        if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
+    };
+    let range = end(first, 0).zip(end(last, u32::MAX)).map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or_else(|| Error::usage("expected the first and the last frame, as in 0..99"))
+}
+
+/// A point, or a selector.
+pub fn facing(text: &str) -> Result<Facing> {
+    if !text.trim_start().starts_with('@') && text.trim().contains([',', ' ', '/', ';']) {
+        return point(text).map(Facing::Point);
+    }
+    selector(text).map(Facing::Entity)
+}
+
+pub fn selector(text: &str) -> Result<String> {
+    text.parse::<Selector>().map(|_| text.to_owned())
+}
+
+pub fn teleport(text: &str) -> Result<String> {
+    pose_text::teleport(text).map(|_| text.to_owned())
+}
+
+pub fn take(text: &str) -> Result<String> {
+    text.parse::<TakeName>().map(|_| text.to_owned())
+}
+
+pub fn block(text: &str) -> Result<String> {
+    block_named(text).map(|_| text.to_owned())
+}
+
+pub fn support_block(text: &str) -> Result<String> {
+    material_named(text).map(|_| text.to_owned())
+}
+
+pub fn album_name(text: &str) -> Result<String> {
+    album::check_name(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::job::settings::Look;
+
+    #[test]
+    fn a_factor_may_be_a_percentage() {
+        assert_eq!(["0,75", "75%", "-25%"].map(|text| factor(text).unwrap()), [0.75; 3]);
+        assert!(["120", "-1", "nan", ""].iter().all(|text| factor(text).is_err()));
+    }
+
+    #[test]
+    fn a_choice_may_have_capitals() {
+        assert_eq!(choice::<Look>("Game").unwrap(), Look::Game);
+        assert_eq!(choice::<Look>("x").unwrap_err().to_string(), "`x` is not one of classic, game");
+    }
+}

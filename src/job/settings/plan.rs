@@ -1,0 +1,202 @@
+//! Resolves a picture's settings once, so that nothing later can fail on one or choose a default.
+
+use super::camera::CameraPlan;
+use super::{Colors, Look, PictureSettings, conflicts};
+use crate::context::Context;
+use crate::error::{Error, Result, check_range};
+use crate::job::viewpoint::Viewpoint;
+use crate::map_color::MAP_SIZE;
+use crate::mapart::{Dither, Quantizing, convert};
+use crate::message::message;
+use crate::picture::Framing;
+use crate::raster::{self, Raster};
+use crate::setting::Setting;
+use crate::version::GameVersion;
+use crate::world::Placement;
+
+pub(crate) const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
+
+pub(super) const MAX_FACTOR: f64 = 5.0;
+
+#[doc(hidden)]
+pub const MAX_ZOOM: u32 = 256;
+
+/// What the picture is for, which decides several defaults.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Still,
+    Film,
+    LooseMaps,
+    /// Maps in a save of this version.
+    Maps(GameVersion),
+    /// A film as maps in a save of this version.
+    Wall(GameVersion),
+    Build,
+}
+
+pub(crate) struct Plan {
+    pub viewpoint: Viewpoint,
+    pub camera: CameraPlan,
+    /// In ticks, if a film sweeps from the camera's time to another.
+    pub end_time: Option<f64>,
+    pub framing: Framing,
+    pub colors: Colors,
+    pub dither: Dither,
+    shades: u8,
+    /// `None` leaves it to the source.
+    game_version: Option<GameVersion>,
+    /// The settings that have no part in the camera or the pose, spelled out.
+    resolved: PictureSettings,
+}
+
+impl Plan {
+    pub fn new(settings: &PictureSettings, purpose: Purpose) -> Result<Self> {
+        let given = settings.given();
+        conflicts::check(&given)?;
+        let is_moving = matches!(purpose, Purpose::Film | Purpose::Wall(_));
+        let end_time = settings.time.and_then(|time| time.end);
+        if !is_moving && end_time.is_some() {
+            let cause = " A..B is for `animate`; a single picture takes one time";
+            return Err(Error::usage(message![Setting::Time, cause]));
+        }
+        let look = settings.look.unwrap_or_default();
+        let size = size(settings, look, purpose)?;
+        let colors = colors(settings, look, purpose)?;
+        conflicts::check_look(&given, look)?;
+        // Diffused errors would crawl from frame to frame.
+        let dither =
+            settings.dither.unwrap_or(if is_moving { Dither::Ordered } else { Dither::default() });
+        let shades = shades(settings, purpose)?;
+        let resolved = PictureSettings {
+            size: Some(size),
+            colors: Some(colors),
+            dither: (colors == Colors::Map).then_some(dither),
+            shades: (colors == Colors::Map).then_some(shades),
+            fit: settings.fit,
+            brightness: settings.brightness,
+            contrast: settings.contrast,
+            saturation: settings.saturation,
+            ..PictureSettings::default()
+        };
+        Ok(Self {
+            viewpoint: Viewpoint::new(settings)?,
+            camera: CameraPlan::new(settings, size, colors == Colors::Map)?,
+            end_time,
+            framing: framing(settings)?,
+            colors,
+            dither,
+            shades,
+            game_version: game_version(settings, purpose)?,
+            resolved,
+        })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.camera.size
+    }
+
+    /// `usual` is the version that the source would have by itself.
+    pub fn quantizing(&self, usual: GameVersion) -> Quantizing {
+        let version = self.game_version.unwrap_or(usual);
+        Quantizing { dither: self.dither, shades: self.shades, version }
+    }
+
+    /// The picture in the colours that were asked for.
+    pub fn finish(&self, raster: Raster, how: &Quantizing, cx: &Context) -> Result<Raster> {
+        match self.colors {
+            Colors::Map => convert::quantize(raster, how, cx).map(Raster::Map),
+            Colors::Full => Ok(raster),
+        }
+    }
+
+    /// The settings that would make the same picture of the same source, whatever the job. `shot` is
+    /// how it was taken, if the source is a save.
+    pub fn resolved(
+        &self,
+        usual: GameVersion,
+        shot: Option<(&CameraPlan, &Placement)>,
+    ) -> PictureSettings {
+        let mut settings = self.resolved.clone();
+        settings.game_version =
+            self.game_version.filter(|&version| version != usual).map(GameVersion::last_release);
+        if let Some((camera, placement)) = shot {
+            camera.write_into(&mut settings);
+            settings.set_pose(placement.pose);
+            settings.dimension = Some(placement.dimension.as_str().to_owned());
+        }
+        settings
+    }
+}
+
+/// Fails unless a picture of this size can be enlarged so much.
+pub(crate) fn check_zoom(zoom: u32, size: [u32; 2]) -> Result<()> {
+    check_range(Setting::Zoom, zoom.into(), 1.0..=MAX_ZOOM.into())?;
+    let [width, height] = size.map(|side| u64::from(side) * u64::from(zoom));
+    raster::check_size(Setting::Zoom, width, height)
+}
+
+fn size(settings: &PictureSettings, look: Look, purpose: Purpose) -> Result<[u32; 2]> {
+    let (setting, sides, unit) = match (settings.maps, settings.size) {
+        (Some(maps), _) => (Setting::Maps, maps, MAP_SIZE),
+        (_, Some(size)) => (Setting::Size, size, 1),
+        _ if purpose == Purpose::Still && look == Look::Game => return Ok(SCREENSHOT_SIZE),
+        _ => return Ok([MAP_SIZE; 2]),
+    };
+    let [width, height] = sides.map(|side| u64::from(side) * u64::from(unit));
+    raster::check_size(setting, width, height)?;
+    Ok(sides.map(|side| side * unit))
+}
+
+fn colors(settings: &PictureSettings, look: Look, purpose: Purpose) -> Result<Colors> {
+    let is_for_maps = !matches!(purpose, Purpose::Still | Purpose::Film);
+    match settings.colors {
+        Some(Colors::Full) if is_for_maps => {
+            Err(Error::usage(message!["maps cannot show ", Setting::Colors, " full"]))
+        }
+        Some(colors) => Ok(colors),
+        None if is_for_maps || look == Look::Classic => Ok(Colors::Map),
+        None => Ok(Colors::Full),
+    }
+}
+
+fn shades(settings: &PictureSettings, purpose: Purpose) -> Result<u8> {
+    match (settings.shades, purpose) {
+        (Some(4), Purpose::Build) => Err(Error::usage(message![
+            "no block can make the fourth shade; leave out ",
+            Setting::Shades,
+            " 4"
+        ])),
+        (Some(shades), _) => {
+            check_range(Setting::Shades, shades.into(), 3.0..=4.0).map(|()| shades)
+        }
+        (None, Purpose::Build) => Ok(3),
+        (None, _) => Ok(4),
+    }
+}
+
+fn framing(settings: &PictureSettings) -> Result<Framing> {
+    let factor = |setting, given: Option<f64>| {
+        let factor = given.unwrap_or(1.0);
+        check_range(setting, factor, 0.0..=MAX_FACTOR).map(|()| factor as f32)
+    };
+    Ok(Framing {
+        fit: settings.fit.unwrap_or_default(),
+        brightness: factor(Setting::Brightness, settings.brightness)?,
+        contrast: factor(Setting::Contrast, settings.contrast)?,
+        saturation: factor(Setting::Saturation, settings.saturation)?,
+    })
+}
+
+fn game_version(settings: &PictureSettings, purpose: Purpose) -> Result<Option<GameVersion>> {
+    let (Purpose::Maps(target) | Purpose::Wall(target)) = purpose else {
+        return Ok(settings.game_version);
+    };
+    match settings.game_version {
+        Some(given) if given != target => Err(Error::usage(message![
+            format!("the save is from {target}, which decides the maps' form; leave out "),
+            Setting::GameVersion,
+            format!(" {given}")
+        ])),
+        _ => Ok(Some(target)),
+    }
+}

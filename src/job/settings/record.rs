@@ -1,0 +1,83 @@
+//! Settings under their names, as a PNG and an album keep them.
+
+use serde_json::{Map, Value, json};
+
+use super::conflicts::look_of;
+use super::{Facing, PictureSettings};
+use crate::setting::Setting;
+
+/// The version of the record. Keys may be added within one.
+const FORMAT: u32 = 1;
+
+impl PictureSettings {
+    /// The settings that are not left to their defaults.
+    pub(crate) fn given(&self) -> Vec<Setting> {
+        let is_given = |value: &Value| {
+            !matches!(value, Value::Null | Value::Bool(false)) && *value != json!([])
+        };
+        self.values().into_iter().filter(|(_, value)| is_given(value)).map(|(key, _)| key).collect()
+    }
+
+    /// The record of resolved settings.
+    pub(crate) fn record(&self) -> Value {
+        let applies = |setting| match setting {
+            Setting::Assets => self.look.is_some(),
+            _ => look_of(setting).is_none_or(|look| self.look == Some(look)),
+        };
+        let mut record = Map::from_iter([("format".to_owned(), json!(FORMAT))]);
+        for (setting, value) in self.values() {
+            if !value.is_null() && applies(setting) {
+                record.insert(setting.name().to_owned(), value);
+            }
+        }
+        record.into()
+    }
+
+    fn values(&self) -> Vec<(Setting, Value)> {
+        // Whole paths would give away folder names to whoever is sent the picture.
+        let assets =
+            self.assets.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
+        let facing = self.facing.as_ref().map(|facing| match facing {
+            Facing::Point(point) => json!(point),
+            Facing::Entity(selector) => json!(selector),
+        });
+        let sides = |sides: Option<[u32; 2]>| json!(sides.map(|[x, y]| format!("{x}x{y}")));
+        vec![
+            (Setting::Pos, json!(self.pos)),
+            (Setting::Yaw, json!(self.yaw)),
+            (Setting::Pitch, json!(self.pitch)),
+            (Setting::Tp, json!(self.tp)),
+            (Setting::As, json!(self.viewer)),
+            (Setting::Take, json!(self.take)),
+            (Setting::Facing, json!(facing)),
+            (Setting::Dimension, json!(self.dimension)),
+            (Setting::Seed, json!(self.seed)),
+            (Setting::Maps, sides(self.maps)),
+            (Setting::Size, sides(self.size)),
+            (Setting::Colors, name(self.colors)),
+            (Setting::GameVersion, name(self.game_version)),
+            (Setting::Dither, name(self.dither)),
+            (Setting::Shades, json!(self.shades)),
+            (Setting::Fit, name(self.fit)),
+            (Setting::Brightness, json!(self.brightness)),
+            (Setting::Contrast, json!(self.contrast)),
+            (Setting::Saturation, json!(self.saturation)),
+            (Setting::Look, name(self.look)),
+            (Setting::Fov, json!(self.fov)),
+            (Setting::Eye, json!(self.eye)),
+            (Setting::Distance, json!(self.distance)),
+            (Setting::Assets, assets.collect()),
+            (Setting::NoTextures, json!(self.no_textures)),
+            (Setting::Step, json!(self.step)),
+            (Setting::FineStep, json!(self.fine_step)),
+            (Setting::Samples, json!(self.samples)),
+            (Setting::Time, json!(self.time.map(|time| time.start))),
+            (Setting::Shadows, json!(self.shadows)),
+            (Setting::Projection, name(self.projection)),
+        ]
+    }
+}
+
+fn name(choice: Option<impl ToString>) -> Value {
+    json!(choice.map(|choice| choice.to_string()))
+}

@@ -1,0 +1,86 @@
+//! The names of the settings, as data.
+
+use strum::{IntoStaticStr, VariantArray};
+
+/// One of a job's settings. Its [name](Self::name) is also its option on the command line, its key in
+/// a shot file, and its key in a picture's record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is described where it is a field")]
+pub enum Setting {
+    // What goes in, and where the result goes.
+    Source,
+    Output,
+    Zoom,
+    Into,
+    Name,
+    DryRun,
+    FirstId,
+    // The pose.
+    Pos,
+    Yaw,
+    Pitch,
+    Tp,
+    As,
+    Each,
+    Take,
+    Facing,
+    Dimension,
+    Seed,
+    // The frame and its colours.
+    Maps,
+    Size,
+    Colors,
+    GameVersion,
+    Dither,
+    Shades,
+    Fit,
+    Brightness,
+    Contrast,
+    Saturation,
+    // The camera and its looks.
+    Look,
+    Fov,
+    Eye,
+    Distance,
+    Assets,
+    NoTextures,
+    Step,
+    FineStep,
+    Samples,
+    Time,
+    Shadows,
+    Projection,
+    // Builds.
+    Split,
+    Preview,
+    Materials,
+    Guide,
+    Stairs,
+    MaxHeight,
+    Blocks,
+    Exclude,
+    Stock,
+    Supports,
+    SupportBlock,
+    Water,
+    // Films.
+    Orbit,
+    Path,
+    Frames,
+    Fps,
+    FrameRange,
+    Overlay,
+    // Of jobs that take no picture.
+    At,
+    Center,
+    Force,
+}
+
+impl Setting {
+    /// In lower case with hyphens, as in `fine-step`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}

@@ -1,0 +1,203 @@
+//! A chunk of any version. One checked pass finds its status and where its sections lie; a section
+//! is parsed only when it is asked for, as most never are.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use fastnbt::Tag;
+
+use super::legacy;
+use super::packed::Paletted;
+use super::region::Damage;
+use super::section::{self, Biome, StoredLight};
+use crate::block::BlockState;
+use crate::geom::ChunkPos;
+use crate::nbt::{Cursor, Malformed, ROOT_HEADER};
+use crate::version::GameVersion;
+
+/// Named block states replaced numeric ids.
+const FLATTENING: GameVersion = GameVersion(1451);
+
+/// A column has 64 numeric biomes in each of 256 sections at most, and each is an int.
+const MAX_COLUMN_BIOME_BYTES: usize = 64 * 256 * 4;
+
+pub(crate) struct Chunk {
+    pos: ChunkPos,
+    version: GameVersion,
+    finished: bool,
+    lit: bool,
+    /// Each section as a checked NBT document, one after another.
+    documents: Vec<u8>,
+    sections: Vec<(i32, Range<usize>)>,
+    /// Numeric biomes for the whole column, before 1.18.
+    column_biomes: Vec<i32>,
+}
+
+/// What the pass over a chunk picks up.
+#[derive(Default)]
+struct Outline<'a> {
+    version: Option<i32>,
+    status: &'a [u8],
+    target_status: &'a [u8],
+    light_on: Option<i32>,
+    sections: BTreeMap<i32, Range<usize>>,
+    biomes: Option<(Tag, Range<usize>)>,
+}
+
+impl<'a> Outline<'a> {
+    fn walk(&mut self, cursor: &mut Cursor<'a>) -> Result<(), Malformed> {
+        cursor.fields(|cursor, name, tag| {
+            match (name, tag) {
+                (b"Level" | b"retrogen" | b"below_zero_retrogen", Tag::Compound) => {
+                    self.walk(cursor)?
+                }
+                (b"DataVersion", _) => self.version = cursor.integer(tag)?,
+                (b"Status" | b"status", Tag::String) => self.status = cursor.string()?,
+                (b"target_status", Tag::String) => self.target_status = cursor.string()?,
+                (b"isLightOn", _) => self.light_on = cursor.integer(tag)?,
+                (b"sections" | b"Sections", Tag::List) => {
+                    cursor.items(|cursor, tag| self.section(cursor, tag))?
+                }
+                (b"Biomes", Tag::ByteArray | Tag::IntArray) => {
+                    let after_length = cursor.offset() + 4;
+                    cursor.skip(tag)?;
+                    self.biomes = Some((tag, after_length..cursor.offset()));
+                }
+                _ => cursor.skip(tag)?,
+            }
+            Ok(())
+        })
+    }
+
+    fn section(&mut self, cursor: &mut Cursor<'a>, tag: Tag) -> Result<(), Malformed> {
+        if tag != Tag::Compound {
+            return Err(Malformed::NotNbt);
+        }
+        let (start, mut y) = (cursor.offset(), None);
+        cursor.fields(|cursor, name, tag| match name {
+            b"Y" => cursor.integer(tag).map(|number| y = number),
+            _ => cursor.skip(tag),
+        })?;
+        // The game reads a byte, which also bounds how many sections there can be.
+        if let Some(y) = y {
+            self.sections.entry((y as i8).into()).or_insert(start..cursor.offset());
+        }
+        Ok(())
+    }
+
+    fn is_finished(&self) -> bool {
+        let is_any = |status: &[u8], names: &[&str]| {
+            names
+                .iter()
+                .any(|name| status.strip_prefix(b"minecraft:").unwrap_or(status) == name.as_bytes())
+        };
+        // An upgraded chunk that waits for new terrain or biomes has all of its old blocks. The
+        // 1.18 upgrade records a full chunk's target under the name of the step before.
+        is_any(self.status, &["full", "fullchunk", "postprocessed", "mobs_spawned"])
+            || is_any(self.target_status, &["full", "heightmaps", "spawn"])
+    }
+}
+
+impl Chunk {
+    pub(crate) fn parse(pos: ChunkPos, nbt: &[u8]) -> Result<Self, Damage> {
+        let mut outline = Outline::default();
+        outline.walk(&mut Cursor::at_root(nbt)?)?;
+        let version = outline.version.map_or(GameVersion::UNNUMBERED, GameVersion);
+        let finished = version < FLATTENING || outline.is_finished();
+
+        let spans = if finished { outline.sections } else { BTreeMap::new() };
+        let mut documents =
+            Vec::with_capacity(spans.values().map(|span| ROOT_HEADER.len() + span.len()).sum());
+        let mut keep = |span: &Range<usize>| {
+            let start = documents.len();
+            documents.extend_from_slice(&ROOT_HEADER);
+            documents.extend_from_slice(&nbt[span.clone()]);
+            start..documents.len()
+        };
+        let sections = spans.iter().map(|(y, span)| (*y, keep(span))).collect();
+        let column_biomes = match outline.biomes {
+            Some((_, span)) if span.len() > MAX_COLUMN_BIOME_BYTES => return Err(Damage::Palette),
+            Some((Tag::ByteArray, span)) => nbt[span].iter().map(|&id| id.into()).collect(),
+            Some((_, span)) => {
+                nbt[span].as_chunks().0.iter().map(|&id| i32::from_be_bytes(id)).collect()
+            }
+            None => Vec::new(),
+        };
+        // Before 1.14 there was no flag, and light was always stored.
+        let lit = outline.light_on.map_or(version < GameVersion::V1_14, |flag| flag == 1);
+        Ok(Self { pos, version, finished, lit, documents, sections, column_biomes })
+    }
+
+    pub fn pos(&self) -> ChunkPos {
+        self.pos
+    }
+
+    /// Whether its stored light can be trusted.
+    pub fn is_lit(&self) -> bool {
+        self.lit
+    }
+
+    /// The Y of its lowest to its highest section, some of which may hold only light.
+    pub fn section_range(&self) -> Range<i32> {
+        let ys = || self.sections.iter().map(|&(y, _)| y);
+        ys().min().unwrap_or(0)..ys().max().map_or(0, |top| top + 1)
+    }
+
+    /// The memory that it holds.
+    pub fn size_in_bytes(&self) -> usize {
+        self.documents.len()
+            + size_of_val(self.sections.as_slice())
+            + size_of_val(self.column_biomes.as_slice())
+    }
+
+    pub(crate) fn version(&self) -> GameVersion {
+        self.version
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    pub(crate) fn blocks(&self, y: i32) -> Result<Option<Paletted<BlockState>>, Damage> {
+        match self.document(y) {
+            None => Ok(None),
+            Some(document) if self.version < FLATTENING => {
+                legacy::blocks(self.document(y - 1), document, self.document(y + 1))
+            }
+            Some(document) => section::blocks(document, self.version),
+        }
+    }
+
+    pub(crate) fn biomes(&self, y: i32) -> Result<Option<Paletted<Biome>>, Damage> {
+        if !self.column_biomes.is_empty() {
+            return Ok(self.numeric_biomes(y));
+        }
+        self.document(y).map_or(Ok(None), section::biomes)
+    }
+
+    pub(crate) fn light(&self, y: i32) -> Result<StoredLight, Damage> {
+        self.document(y).map_or(Ok(StoredLight::default()), section::light)
+    }
+
+    fn document(&self, y: i32) -> Option<&[u8]> {
+        let (_, span) = self.sections.iter().find(|(other, _)| *other == y)?;
+        Some(&self.documents[span.clone()])
+    }
+
+    fn numeric_biomes(&self, y: i32) -> Option<Paletted<Biome>> {
+        let ids = &self.column_biomes;
+        if ids.len() == 256 {
+            return Some(Paletted::from_ids(
+                ids.iter().copied().cycle().take(4096),
+                Biome::Numbered,
+            ));
+        }
+        // From 1.15, 64 cells a section, counted from the world's floor. A world taller than the
+        // usual 16 sections has light stored from one section below that floor.
+        let layers = ids.as_chunks::<64>().0;
+        let floor = if layers.len() == 16 { 0 } else { (self.section_range().start + 1).min(0) };
+        let layer = layers
+            .get((y.saturating_sub(floor).max(0) as usize).min(layers.len().checked_sub(1)?))?;
+        Some(Paletted::from_ids(layer.iter().copied(), Biome::Numbered))
+    }
+}

@@ -1,0 +1,70 @@
+//! What `level.dat` says about a world.
+
+use std::path::Path;
+
+use fastnbt::Value;
+
+use super::files::Files;
+use super::player::Uuid;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::geom::Pose;
+use crate::nbt::value::{at, numbers};
+use crate::version::GameVersion;
+use crate::world::dimension::DimensionId;
+
+/// A pose in a dimension.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub dimension: DimensionId,
+    pub pose: Pose,
+}
+
+pub(crate) struct Level {
+    pub name: Option<String>,
+    pub version: GameVersion,
+    pub spawn: Option<Placement>,
+    /// The single player's data, which is newer than their file's. Until 26.1.
+    pub(crate) player: Option<Value>,
+    /// Whose file is the single player's. From 26.1.
+    pub(crate) player_uuid: Option<Uuid>,
+}
+
+impl Level {
+    /// `None` if the world has no such file, or after a warning if it cannot be read.
+    pub(crate) fn read(files: &Files, world: &Path, cx: &Context) -> Option<Self> {
+        // The game too falls back on the copy that it keeps.
+        let paths = ["level.dat", "level.dat_old"].map(|name| world.join(name));
+        let mut attempts =
+            paths.iter().filter(|path| path.exists()).map(|path| Self::read_file(files, path));
+        attempts.find_map(|attempt| attempt.inspect_err(|error| cx.warn(error)).ok())
+    }
+
+    fn read_file(files: &Files, path: &Path) -> Result<Self> {
+        let root: Value = files.read_nbt(path)?;
+        let data = at(&root, &["Data"])
+            .ok_or_else(|| Error::reading(&files.shown(path), "it has no Data tag"))?;
+        let version = at(data, &["DataVersion"]).and_then(Value::as_i64);
+        Ok(Self {
+            name: at(data, &["LevelName"]).and_then(Value::as_str).map(str::to_owned),
+            version: version.map_or(GameVersion::UNNUMBERED, |number| GameVersion(number as i32)),
+            spawn: spawn(data),
+            player: at(data, &["Player"]).cloned(),
+            player_uuid: at(data, &["singleplayer_uuid"]).and_then(Uuid::from_ints),
+        })
+    }
+}
+
+fn spawn(data: &Value) -> Option<Placement> {
+    let number = |keys: &[&str]| at(data, keys).and_then(Value::as_f64).filter(|n| n.is_finite());
+    let [x, y, z] = match at(data, &["spawn", "pos"]) {
+        Some(pos) => numbers(pos)?,
+        None => [number(&["SpawnX"])?, number(&["SpawnY"])?, number(&["SpawnZ"])?],
+    };
+    let yaw = number(&["spawn", "yaw"]).or(number(&["SpawnAngle"])).unwrap_or(0.0);
+    let dimension = at(data, &["spawn", "dimension"]).and_then(DimensionId::from_nbt);
+    Some(Placement {
+        dimension: dimension.unwrap_or_else(DimensionId::overworld),
+        pose: Pose::new([x + 0.5, y, z + 0.5], yaw, number(&["spawn", "pitch"]).unwrap_or(0.0)),
+    })
+}
