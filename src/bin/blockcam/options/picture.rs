@@ -36,13 +36,13 @@ pub struct ColorArgs {
     /// What to do with an image of another shape than the frame [default: crop]
     #[arg(long, value_name = "HOW", value_parser = choice::<Fit>(), ignore_case = true)]
     fit: Option<Fit>,
-    /// Brighten or darken: 1.2 or 120% is a fifth brighter
+    /// Brighten or darken: 1.2 or 120% is a fifth brighter [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
     brightness: Option<f64>,
-    /// More contrast above 1, less below
+    /// More contrast above 1, less below [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
     contrast: Option<f64>,
-    /// Stronger colours above 1; 0 is grey
+    /// Stronger colours above 1; 0 is grey [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
     saturation: Option<f64>,
 }

@@ -31,7 +31,7 @@ pub struct PoseArgs {
     /// A view or flight from `blockcam recorder list`; without :N, the player's last
     #[arg(long, value_name = "PLAYER[:N]", value_parser = parsed(parse::take), conflicts_with_all = ["pos", "tp", "as", "each"])]
     take: Option<String>,
-    /// PoseSpec the eye at this point, or at this entity's eyes
+    /// Aim the eye at this point, or at this entity's eyes
     #[arg(long, value_name = "X,Y,Z|SELECTOR", value_parser = parsed(parse::facing), allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["yaw", "pitch"])]
     facing: Option<Facing>,
