@@ -1,7 +1,7 @@
 //! `batch`.
 
 use crate::sandbox::Sandbox;
-use crate::scenes::{VIEW, meadow};
+use crate::scenes::{VIEW, meadow, write_gradient};
 
 #[test]
 fn a_batch_makes_what_the_commands_make() {
@@ -76,7 +76,74 @@ fn the_sample_file_runs() {
             .replace("samples = 2", "size = '8x8'")
             .replace("320x180", "8x8"),
     );
-    assert_eq!(sandbox.json("batch shots.toml")["files"].as_array().unwrap().len(), 7);
+    let result = sandbox.json("batch shots.toml");
+    let files = result["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|file| file.as_str().unwrap().replace('\\', "/"));
+    let names = "classic.png sunset.png tour.gif cottage.litematic cottage.csv maps/map_1000.dat maps/map_1001.dat";
+    assert_eq!(
+        Vec::from_iter(files),
+        Vec::from_iter(names.split(' ').map(|name| format!("out/{name}")))
+    );
+    assert_eq!(sandbox.snapshot("out").len(), 7);
+    assert!(sandbox.image("out/classic.png") == sandbox.render("world --zoom 4"));
+    let sunset = &sandbox.json("info out/sunset.png")["settings"];
+    assert!(sunset["look"] == "game" && sunset["time"] == 12_500.0, "{sunset}");
+}
+
+#[test]
+fn a_batch_is_one_step_of_each_saves_history() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    meadow(3955).save(&sandbox.path("other"));
+    sandbox.run("map save --into save --name a");
+    let before = sandbox.read("save/data/map_0.dat");
+    let shots = [("save", "a", 10), ("other", "b", 20), ("./save", "c", 30), ("save", "d", 999)]
+        .map(|(into, name, fov)| {
+            format!("[[shot]]\ninto = '{into}'\nname = '{name}'\nfov = {fov}\n")
+        });
+    sandbox.write("shots.toml", format!("source = 'save'\n{}", shots.concat()));
+    assert!(sandbox.attempt("batch shots.toml").stderr.contains("1 of 4 shots failed"));
+    assert!(sandbox.read("save/data/map_0.dat") != before);
+
+    assert_eq!(sandbox.json("album undo save")["names"], serde_json::json!(["a", "c"]));
+    assert!(sandbox.read("save/data/map_0.dat") == before);
+    assert_eq!(sandbox.json("album undo other")["name"], "b");
+}
+
+#[test]
+fn a_shot_can_read_the_map_that_an_earlier_one_installs() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let shots = "[[shot]]\nsource = 'save'\ninto = 'save'\n\
+                 [[shot]]\nsource = 'save/data/map_0.dat'\noutput = 'map.png'";
+    sandbox.write("shots.toml", shots);
+    sandbox.run("batch shots.toml");
+    assert!(sandbox.image("map.png") == sandbox.render("save"));
+}
+
+#[test]
+fn a_value_may_have_capitals_and_a_source_may_be_a_pattern() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    for (name, blue) in [("jobs/day 2.png", 200), ("jobs/day 1.png", 0)] {
+        sandbox.write(name, "");
+        write_gradient(&sandbox, name, blue);
+    }
+    let shots = "step = 0.5\nshadows = true\nsize = '16x16'\n\
+                 [[shot]]\nsource = '../sav*'\nlook = 'Game'\noutput = 'game.png'\n\
+                 [[shot]]\nsource = 'day ?.png'\ndither = 'None'\noutput = 'days.gif'";
+    sandbox.write("jobs/shots.toml", shots);
+    sandbox.run("batch jobs/*.toml");
+    assert!(
+        sandbox.image("jobs/game.png") == sandbox.render("save --look game --shadows --size 16x16")
+    );
+    let options = "--dither none --size 16x16";
+    sandbox.run(&format!("animate 'jobs/day 1.png' 'jobs/day 2.png' {options} -o named.gif"));
+    sandbox.run(&format!("animate jobs/day*.png {options} -o matched.gif"));
+    assert!(sandbox.read("named.gif") == sandbox.read("jobs/days.gif"));
+    assert!(sandbox.read("named.gif") == sandbox.read("matched.gif"));
+    sandbox.refuses("render jobs/day*.png -o one.png", "matches 2 files");
+    sandbox.refuses("animate backups/*.zip -o none.gif", "no file or folder matches");
 }
 
 #[test]

@@ -124,7 +124,31 @@ fn a_blind_camera_is_explained() {
         sandbox.run("render save --pos 9000,4,0 -o out.png").stderr.contains("no finished chunk")
     );
     assert!(sandbox.image("out.png").pixels().all(|pixel| pixel.0 == map_rgba(SKY)));
-    assert_eq!(sandbox.run("render save -o out.png --quiet").stderr, "");
+}
+
+#[test]
+fn quiet_drops_notes_and_summaries_but_not_warnings_or_answers() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    let line = "map save --pos 9000,4,0 -o maps --first-id 1 --dry-run";
+    let loud = sandbox.run(line);
+    assert!(loud.stdout.contains("Would write") && loud.stderr.contains("note:"));
+    let quiet = sandbox.run(&format!("{line} --quiet"));
+    assert_eq!(quiet.stdout, "");
+    assert!(
+        quiet.stderr.starts_with("warning: no finished chunk") && quiet.stderr.lines().count() == 1
+    );
+    assert_eq!(sandbox.run("info save --quiet").stdout, sandbox.run("info save").stdout);
+}
+
+#[test]
+fn an_angle_replaces_that_of_a_pasted_line() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    // Straight along z from the eye, and down by 45 degrees.
+    let line = "--tp '/tp @s 3.5 9 -20 facing 3.5 0.8 -10'";
+    sandbox.render(&format!("save {line} --yaw 30"));
+    let settings = &sandbox.json("info shot.png")["settings"];
+    assert_eq!(settings["yaw"], 30.0);
+    assert!((settings["pitch"].as_f64().unwrap() - 45.0).abs() < 1e-9, "{settings}");
 }
 
 #[test]
@@ -173,19 +197,47 @@ fn info_says_where_to_point_the_camera() {
 #[test]
 fn a_png_tells_how_to_take_it_again() {
     let sandbox = Sandbox::with(&meadow(3955));
-    let first = sandbox.render("save --facing 0,0,0 --fov 50 --maps 2x1 --no-textures");
-    let told = sandbox.run("info shot.png").stdout;
-    assert_eq!(
-        sandbox.render(&format!("save {}", told.split_once("Taken with").unwrap().1)),
-        first
+    write_gradient(&sandbox, "photo.png", 40);
+    for (source, options) in [
+        ("save", "--facing 0,0,0 --fov 50 --maps 2x1 --no-textures"),
+        ("save", "--brightness 1.3 --dither none --game-version 1.8 --zoom 2"),
+        (
+            "save",
+            "--look Game --colors MAP --dither ordered --brightness 1.3 --shades 3 --size 64x40",
+        ),
+        (
+            "save",
+            "--look game --time 1234 --shadows --projection orthographic --saturation 0.3 --size 64x40",
+        ),
+        ("photo.png", "--maps 2x1 --fit contain --contrast 120% --dither ordered"),
+    ] {
+        sandbox.run(&format!("render {source} {options} -o first.png"));
+        let told = sandbox.run("info first.png").stdout;
+        sandbox.run(&format!(
+            "render {source} {} -o again.png",
+            told.split_once("Taken with").unwrap().1
+        ));
+        assert!(sandbox.read("first.png") == sandbox.read("again.png"), "{options}: {told}");
+    }
+}
+
+#[test]
+fn so_does_the_album() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    sandbox.run("map save --look game --dither ordered --contrast 1.4 --into save --name view");
+    sandbox.run("album show save view -o shown.png");
+    let told = sandbox.run("album list save").stdout;
+    assert!(
+        sandbox.render(told.split_once("from ").unwrap().1) == sandbox.image("shown.png"),
+        "{told}"
     );
 }
 
 #[test]
-fn the_sample_world_gives_a_varied_picture() {
-    let picture =
-        Sandbox::default().render(&format!("'{}/samples/world'", env!("CARGO_MANIFEST_DIR")));
-    assert!(
-        picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len() > 30
-    );
+fn the_readme_shows_what_its_first_command_makes() {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let shown = image::open(format!("{root}/docs/images/classic.png")).unwrap().into_rgba8();
+    let made = Sandbox::default().render(&format!("'{root}/samples/world' --zoom 3"));
+    // Another system's sines may tip a ray that grazes an edge.
+    assert!(agreement(&made, &shown) > 0.999);
 }

@@ -187,17 +187,14 @@ fn the_thread_count_changes_no_pixel() {
 }
 
 #[test]
-fn a_picture_records_its_settings() {
+fn an_orthographic_view_a_million_blocks_wide_shows_its_middle() {
     let sandbox = Sandbox::with(&stage(&[]));
-    sandbox.render(&format!("{STAGE} --time 1234 --shadows --projection orthographic"));
-    let text = sandbox.run("info shot.png").stdout;
-    assert!(["1234", "shadows", "orthographic"].iter().all(|word| text.contains(word)), "{text}");
-}
-
-#[test]
-fn an_absurdly_wide_orthographic_view_stays_bounded() {
-    let options = "--look game --projection orthographic --fov 2048 --size 600x1 --distance 8";
-    assert_eq!(Sandbox::with(&stage(&[])).render(&format!("save {options}")).width(), 600);
+    let options = "save --look game --assets builtin --projection orthographic --fov 2048 --distance 8 \
+                   --pos 8.5,2,8.5 --pitch 90";
+    let wide = sandbox.render(&format!("{options} --size 601x1"));
+    let ground = sandbox.render(&format!("{options} --size 1x1"))[(0, 0)];
+    let on_ground = wide.enumerate_pixels().filter(|(.., pixel)| **pixel == ground);
+    assert_eq!(Vec::from_iter(on_ground.map(|(x, ..)| x)), [300]);
 }
 
 #[test]

@@ -240,6 +240,7 @@ fn every_command_repeats_for_each_match() {
     assert_eq!(files(&sandbox, "d"), "edge/map_8.dat near/map_7.dat");
     assert_eq!(each("map --into save --name cam_{name}")["maps"].as_array().unwrap().len(), 2);
     assert_eq!(sandbox.json("album list save")["pictures"][0]["name"], "cam_edge");
+    assert_eq!(sandbox.json("album undo save")["names"].as_array().unwrap().len(), 2);
 
     let shots = "source = 'save'\neach = '@a'\n[[shot]]\noutput = 'e/{name}.png'\n\
                  [[shot]]\npos = [1, 9, 1]\noutput = 'e/own.png'";

@@ -258,6 +258,7 @@ impl BuildJob {
             drafts.push(files::draft(&part.path, cx, |file| schematic.write(file))?);
             cx.progress("Writing", done, parts.len() as u64);
         }
+        cx.check_cancelled()?;
         atomic::commit_all(drafts, Sealed::commit)
     }
 

@@ -234,7 +234,7 @@ impl Iterator for Frames<'_> {
             }
         }
         cx.progress("Rendering", count, count);
-        None
+        cx.check_cancelled().err().map(Err)
     }
 }
 

@@ -15,6 +15,7 @@ use super::picture_job::Turn;
 use super::session::Run;
 use super::settings::plan::{Plan, Purpose, check_zoom};
 use super::settings::{PictureSettings, conflicts};
+use super::viewpoint::check_point;
 use super::{PictureInfo, Session};
 use crate::context::Context;
 use crate::error::{Error, Result, check_range};
@@ -85,6 +86,9 @@ impl FilmSettings {
         given.extend(self.orbit.map(|_| Setting::Orbit));
         given.extend(self.path.as_ref().map(|_| Setting::Path));
         conflicts::check(&given)?;
+        if let Some(center) = self.orbit {
+            check_point(Setting::Orbit, center)?;
+        }
         if let Some(frames) = self.frames {
             check_range(Setting::Frames, frames.into(), 1.0..=MAX_FRAMES.into())?;
         }

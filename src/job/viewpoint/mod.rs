@@ -55,7 +55,10 @@ impl Viewpoint {
         let pasted = parsed(Setting::Tp, &settings.tp, pose_text::teleport)?.unwrap_or_default();
         let dimension = settings.dimension.as_deref().map(DimensionId::parse);
         let facing = match &settings.facing {
-            Some(Facing::Point(point)) => Some(Target::Point((*point).into())),
+            Some(Facing::Point(point)) => {
+                check_point(Setting::Facing, *point)?;
+                Some(Target::Point((*point).into()))
+            }
             Some(Facing::Entity(text)) => {
                 Some(Target::Entity(Box::new(selector(Setting::Facing, text)?)))
             }
@@ -217,6 +220,14 @@ impl<'a> Searcher<'a> {
     pub fn find_one(&self, selector: &Selector, executor: Option<&'a Entity>) -> Result<Entity> {
         selector.find_one(&self.scope(selector, executor)?)
     }
+}
+
+/// A point to look at may lie anywhere, even beyond the world.
+pub(super) fn check_point(setting: Setting, point: [f64; 3]) -> Result<()> {
+    if point.iter().all(|number| number.is_finite()) {
+        return Ok(());
+    }
+    Err(Error::usage(message![setting, " takes three finite numbers"]))
 }
 
 pub(super) fn selector(setting: Setting, text: &str) -> Result<Selector> {
