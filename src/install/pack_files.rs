@@ -2,11 +2,12 @@
 //! folder are neither deleted nor replaced.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use super::transaction::Transaction;
 use crate::datapack::{self, DataPack};
@@ -26,7 +27,7 @@ pub(crate) fn put(
     let description = root.join("pack.mcmeta");
     let mut ours = BTreeMap::new();
     let mut theirs = BTreeMap::new();
-    for path in files_under(&root).into_iter().filter(|path| *path != description) {
+    for path in files_under(&root)?.into_iter().filter(|path| *path != description) {
         let head = head_of(&path)?;
         if is_ours(&path, &head, name) {
             ours.insert(path, head)
@@ -63,13 +64,16 @@ pub(crate) fn put(
     Ok(())
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let expand = |entry: fs::DirEntry| match entry.file_type() {
-        Ok(kind) if kind.is_dir() => files_under(&entry.path()),
-        _ => vec![entry.path()],
-    };
-    entries.flat_map(expand).filter(|path| path.is_file()).collect()
+/// A folder that cannot be read is an error, as it may hold files that we must not replace.
+fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in folder.exists().then(|| WalkDir::new(folder)).into_iter().flatten() {
+        let path = entry.map_err(|cause| Error::reading(folder, cause))?.into_path();
+        if path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }
 
 fn head_of(path: &Path) -> Result<Vec<u8>> {

@@ -262,7 +262,10 @@ impl Folders<'_> {
     }
 
     fn remove_made(&self) {
-        self.made.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        for folder in self.made.iter().rev() {
+            // One that somebody has put a file into stays.
+            let _ = fs::remove_dir(folder);
+        }
     }
 }
 

@@ -148,7 +148,8 @@ fn fresh_ids(
     first: u64,
     count: usize,
 ) -> Result<impl Iterator<Item = u32> + use<>> {
-    let (end, limit) = (first + count as u64, map_dat::last_possible_id(folder.version));
+    let end = first + count as u64;
+    let limit = map_dat::last_possible_id(folder.version);
     if count > 0 && end > u64::from(limit) + 1 {
         return Err(Error::failure(format!(
             "{} has no {count} free map ids: the next is {first}, and Minecraft {} counts \

@@ -79,7 +79,8 @@ fn middle_chunk(terrain: &Terrain, cx: &Context) -> Result<ChunkPos> {
     let mean = |of: fn(&ChunkPos) -> i32| {
         chunks.iter().map(|pos| i64::from(of(pos))).sum::<i64>() / chunks.len().max(1) as i64
     };
-    let (x, z) = (mean(|pos| pos.x), mean(|pos| pos.z));
+    let x = mean(|pos| pos.x);
+    let z = mean(|pos| pos.z);
     chunks.sort_by_key(|pos| (i64::from(pos.x) - x).pow(2) + (i64::from(pos.z) - z).pow(2));
     for pos in chunks.into_iter().take(CHUNKS_TRIED) {
         if terrain.finished_chunk(pos, cx)?.is_some() {
