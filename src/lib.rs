@@ -63,6 +63,7 @@ mod motion;
 mod pack;
 mod render;
 mod scene;
+mod scout;
 mod select;
 mod world;
 
@@ -87,6 +88,7 @@ pub use job::maps::{
 };
 pub use job::photo::Photo;
 pub use job::render::{RenderJob, RenderOutput};
+pub use job::scout::{ScoutJob, ScoutOutput, ScoutedPlace, ScoutedView};
 pub use job::settings::{Colors, Facing, Look, PictureSettings, Time};
 pub use job::shot::Shot;
 pub use job::{PictureInfo, Session};
@@ -105,6 +107,7 @@ pub mod unstable {
     pub use crate::fs::atomic::abandon_drafts;
     pub use crate::job::build::{paint, verify};
     pub use crate::job::picture_job::{Job, Output};
+    pub use crate::job::scout::MAX_VIEWS;
     pub use crate::job::settings::conflicts::are_in_conflict;
     pub use crate::job::settings::parse;
     pub use crate::job::settings::plan::MAX_ZOOM;

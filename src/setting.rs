@@ -76,6 +76,8 @@ pub enum Setting {
     At,
     Center,
     Force,
+    Count,
+    Overview,
 }
 
 impl Setting {

@@ -26,6 +26,7 @@ pub mod picture_job;
 pub mod recorder;
 pub(crate) mod render;
 mod scenes;
+pub(crate) mod scout;
 #[doc(hidden)]
 pub mod select;
 mod session;

@@ -3,6 +3,7 @@
 mod adjust;
 pub(crate) mod animation;
 mod bmp;
+pub(crate) mod canvas;
 mod decode;
 mod deflate;
 mod resize;

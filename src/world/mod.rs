@@ -20,5 +20,6 @@ pub(crate) use java::packed::Paletted;
 pub(crate) use java::player::{Player, Uuid};
 pub(crate) use java::scoreboard::{Advancements, Scoreboard};
 pub(crate) use java::section::Biome;
+pub(crate) use java::traces::Traces;
 pub use save::Save;
 pub(crate) use terrain::{ChunkSlot, Terrain};

@@ -10,6 +10,7 @@ use super::java::chunk::Chunk;
 use super::java::packed::Paletted;
 use super::java::region::{Damage, RegionFolder};
 use super::java::section::{Biome, StoredLight};
+use super::java::traces::Traces;
 use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::Result;
@@ -67,6 +68,20 @@ impl Terrain {
         let slot = self.chunk(pos);
         self.cx.check()?;
         Ok(if let ChunkSlot::Finished(chunk) = slot { Some(chunk) } else { None })
+    }
+
+    /// [`Self::finished_chunk`], with what it records beside its blocks.
+    pub fn traced_chunk(&self, pos: ChunkPos, cx: &Context) -> Result<Option<(Chunk, Traces)>> {
+        cx.check_cancelled()?;
+        let parse = |nbt: &[u8]| {
+            let chunk = Chunk::parse(pos, nbt)?;
+            Ok(if chunk.is_finished() { Some((chunk, Traces::parse(nbt)?)) } else { None })
+        };
+        match self.regions.read(pos, parse) {
+            Ok(read) => Ok(read.flatten()),
+            // The plain way tells of the damage.
+            Err(_) => Ok(self.finished_chunk(pos, cx)?.map(|chunk| (chunk, Traces::default()))),
+        }
     }
 
     /// [`Self::blocks`], where a damaged section is a warning and air.

@@ -28,6 +28,7 @@ const ORDER: &[&str] = &[
     "world",
     "select",
     "motion",
+    "scout",
     "install",
     "scene",
     "render",

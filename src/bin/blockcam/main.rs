@@ -13,6 +13,7 @@ mod outcome;
 mod pictures;
 mod recorder;
 mod render;
+mod scout;
 mod select;
 mod text;
 
@@ -36,7 +37,7 @@ const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
-  blockcam info MyWorld                          what is there to photograph?
+  blockcam scout MyWorld -o sheet.png            what is there to photograph?
   blockcam render MyWorld -o photo.png --zoom 4  the player's view, as a map will show it
   blockcam render MyWorld -o view.png --look game
   blockcam map cat.jpg --maps 2x2 --into MyWorld --name cat
@@ -68,6 +69,7 @@ struct GlobalArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    Scout(scout::ScoutArgs),
     Render(Box<render::RenderArgs>),
     Map(Box<map::MapArgs>),
     #[command(flatten)]
@@ -98,6 +100,7 @@ struct App {
 impl Command {
     fn run(self, app: &App) -> Result<Outcome> {
         match self {
+            Self::Scout(args) => args.run(app),
             Self::Render(args) => args.run(app),
             Self::Build(command) => command.run(app),
             Self::Map(args) => args.run(app),

@@ -182,7 +182,8 @@ impl Fields {
 
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
-            Setting::At | Setting::Center | Setting::Force => {}
+            Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
+            }
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ impl Kind {
             Split | Preview | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
             | Supports | SupportBlock | Water => self == Self::Schematic,
             Orbit | Path | Frames | Fps | FrameRange | Overlay => self == Self::Animate,
-            At | Center | Force => false,
+            At | Center | Force | Count | Overview => false,
         }
     }
 }

@@ -13,3 +13,4 @@ pub(super) mod region;
 pub(super) mod scoreboard;
 pub(super) mod section;
 pub(super) mod server;
+pub(super) mod traces;
