@@ -16,6 +16,7 @@ use crate::fs::pattern;
 use crate::geom::Pose;
 use crate::install::album::Catalog;
 use crate::mapart::schematic::Schematic;
+use crate::scout;
 use crate::version::GameVersion;
 use crate::world::map_item::MapItem;
 use crate::world::{Dimension, Placement, Save};
@@ -48,6 +49,8 @@ pub struct DimensionInfo {
     /// Finished or not.
     pub chunks: usize,
     pub extent: Option<Extent>,
+    /// The stretches of terrain that lie apart, from largest to smallest, with their counts of chunks.
+    pub islands: Vec<(Extent, usize)>,
 }
 
 pub struct PlayerInfo {
@@ -143,14 +146,16 @@ fn of_save(save: &Save) -> Result<SaveInfo> {
 
 fn of_dimension(save: &Save, dimension: &Dimension) -> Result<DimensionInfo> {
     let chunks = save.terrain(&dimension.id)?.listed_chunks(save.context())?;
-    let extents = chunks.iter().map(|pos| Extent {
-        min: [pos.x * 16, pos.z * 16],
-        max: [pos.x * 16 + 15, pos.z * 16 + 15],
-    });
+    let describe = |island: scout::Island| {
+        (Extent { min: island.min.into(), max: island.max.into() }, island.chunks.len())
+    };
+    let islands: Vec<_> =
+        scout::islands(chunks.iter().copied()).into_iter().map(describe).collect();
     Ok(DimensionInfo {
         id: dimension.id.as_str().to_owned(),
         chunks: chunks.len(),
-        extent: extents.reduce(Extent::union),
+        extent: islands.iter().map(|&(extent, _)| extent).reduce(Extent::union),
+        islands,
     })
 }
 

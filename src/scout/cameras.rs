@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::census::Census;
 pub(crate) use super::composition::Lens;
-use super::composition::judge;
-use super::land::Land;
+use super::composition::{Scenery, judge};
+use super::land::{Land, Matter};
 use super::places::{Place, PlaceKind};
 use super::site::{Sight, Site};
 use crate::error::Result;
@@ -15,8 +15,8 @@ use crate::geom::{ChunkPos, Pose};
 /// Where cameras stand: so many ways round, at these angles above the subject in degrees, and at these
 /// multiples of the distance from which it would just fill the frame.
 const BEARINGS: u32 = 12;
-const ELEVATIONS: [f64; 4] = [2.0, 13.0, 25.0, 40.0];
-const DISTANCES: [f64; 3] = [0.7, 1.1, 1.7];
+const ELEVATIONS: [f64; 4] = [3.0, 12.0, 22.0, 33.0];
+const DISTANCES: [f64; 3] = [0.85, 1.3, 1.9];
 
 /// Every camera gets a glance, and the best few a closer look, by so many rows of rays.
 const GLANCE_ROWS: u32 = 9;
@@ -26,11 +26,21 @@ const FINALISTS: usize = 14;
 /// Rays go no farther, whatever the lens. Beyond, the picture is mostly haze.
 const MAX_REACH: f64 = 208.0;
 
+/// The same under a roof, where it is dark or foggy.
+const ROOFED_REACH: f64 = 88.0;
+
+/// In the void nothing lies behind the subject, so it has to fill more of the frame.
+const AFLOAT_DISTANCES: [f64; 3] = [0.3, 0.45, 0.8];
+
 /// The farthest that a camera stands from its subject.
 const MAX_STANDOFF: f64 = 110.0;
 
-/// A second view of one place counts for this much of the first.
-const REPEAT_WORTH: f32 = 0.5;
+/// After a view is taken, another of the same place counts for this much, and one of a namesake for that.
+const REPEAT_WORTH: f32 = 0.45;
+const NAMESAKE_WORTH: f32 = 0.75;
+
+/// A view that scores less than this share of the best is not worth offering.
+const LEAST_SHARE: f32 = 0.004;
 
 pub(crate) struct View {
     /// An index into the places.
@@ -55,7 +65,7 @@ pub(crate) fn best_views(
         land.cx.progress("Trying cameras", number as u64, tried as u64);
         let surroundings = Surroundings::of(census, place.center);
         let site = Site::new(land, place.center, MAX_REACH + MAX_STANDOFF, surroundings.ground_y);
-        let poses = ranked(&site, place, lens, surroundings.has_sky, |_| true);
+        let poses = ranked(&site, place, &surroundings, lens, |_| true);
         site.finish()?;
         let view =
             |(score, pose): (f32, Pose)| View { place: number, pose, score: score * place.worth };
@@ -70,8 +80,14 @@ pub(crate) fn best_views(
     {
         let view = candidates.remove(best);
         candidates.retain(|other| !are_alike(&view, other, places));
-        for other in candidates.iter_mut().filter(|other| other.place == view.place) {
-            other.score *= REPEAT_WORTH;
+        let least = LEAST_SHARE * views.first().unwrap_or(&view).score;
+        candidates.retain(|other| other.score >= least);
+        for other in &mut candidates {
+            if other.place == view.place {
+                other.score *= REPEAT_WORTH;
+            } else if places[other.place].name == places[view.place].name {
+                other.score *= NAMESAKE_WORTH;
+            }
         }
         views.push(view);
     }
@@ -105,7 +121,8 @@ pub(crate) fn camera_for_point(
         half_size: DVec3::splat(10.0),
         worth: 1.0,
     };
-    let best = || ranked(&site, &place, lens, true, sees).first().map(|&(_, pose)| pose);
+    let surroundings = Surroundings { ground_y: None, scenery: Scenery::UnderSky };
+    let best = || ranked(&site, &place, &surroundings, lens, sees).first().map(|&(_, pose)| pose);
     let pose = usual.filter(|&pose| sees(pose)).or_else(best);
     site.finish().map(|()| pose.map(|pose| pose.facing(lens.eye, point)))
 }
@@ -114,7 +131,7 @@ pub(crate) fn camera_for_point(
 struct Surroundings {
     /// `None` where land floats in the void.
     ground_y: Option<f64>,
-    has_sky: bool,
+    scenery: Scenery,
 }
 
 impl Surroundings {
@@ -133,7 +150,12 @@ impl Surroundings {
             Some(&median) if void < 0.1 => Some(median.into()),
             _ => None,
         };
-        Self { ground_y, has_sky: !is_roofed }
+        let scenery = match ground_y {
+            _ if is_roofed => Scenery::Roofed,
+            Some(_) => Scenery::UnderSky,
+            None => Scenery::Afloat,
+        };
+        Self { ground_y, scenery }
     }
 }
 
@@ -141,19 +163,23 @@ impl Surroundings {
 fn ranked(
     site: &Site,
     place: &Place,
+    surroundings: &Surroundings,
     lens: Lens,
-    has_sky: bool,
     is_wanted: impl Fn(Pose) -> bool + Sync,
 ) -> Vec<(f32, Pose)> {
-    let lens = Lens { distance: lens.distance.min(MAX_REACH), ..lens };
+    let is_indoors = is_indoors(site, place.center);
+    let scenery = if is_indoors { Scenery::Roofed } else { surroundings.scenery };
+    let reach = if scenery == Scenery::Roofed { ROOFED_REACH } else { MAX_REACH };
+    let lens = Lens { distance: lens.distance.min(reach), ..lens };
     let by_score = |poses: Vec<Pose>, rows| {
         let scored =
-            poses.into_par_iter().map(|pose| (judge(site, place, pose, lens, rows, has_sky), pose));
+            poses.into_par_iter().map(|pose| (judge(site, place, pose, lens, rows, scenery), pose));
         let mut scored: Vec<_> = scored.collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored
     };
-    let poses = cameras(site, place, lens).into_iter().filter(|&pose| is_wanted(pose)).collect();
+    let mut poses = cameras(site, place.center, standoffs(place, scenery, lens), is_indoors, lens);
+    poses.retain(|&pose| is_wanted(pose));
     let mut finalists: Vec<Pose> = Vec::new();
     for (_, pose) in by_score(poses, GLANCE_ROWS) {
         // Otherwise they would all look one way, and leave nothing for a second view.
@@ -166,35 +192,57 @@ fn ranked(
     by_score(finalists, CLOSE_ROWS)
 }
 
-/// Every camera that has room, aimed at the place.
-fn cameras(site: &Site, place: &Place, lens: Lens) -> Vec<Pose> {
+/// Whether the point lies in the open, with a ceiling and walls around it.
+fn is_indoors(site: &Site, point: DVec3) -> bool {
+    let is_walled = |direction: DVec3| match site.cast(point, direction.normalize(), ROOFED_REACH) {
+        Sight::Block { cell, .. } => cell.matter != Matter::Tree,
+        _ => false,
+    };
+    let directions =
+        [DVec3::ZERO, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].map(|side| side + DVec3::Y);
+    // A house is still best seen from outside.
+    let is_buried = |direction: DVec3| !site.has_room(point + direction.normalize() * 12.0);
+    site.has_room(point)
+        && directions.into_iter().all(is_walled)
+        && directions.into_iter().any(is_buried)
+}
+
+fn standoffs(place: &Place, scenery: Scenery, lens: Lens) -> [f64; 3] {
     let half_view = (lens.fov.to_radians() / 2.0).tan();
     let radius = place.half_size.xz().length();
     let filling =
         (radius / (half_view * lens.aspect)).max(place.half_size.y / half_view) + radius / 2.0;
-    let is_enclosed = site.has_room(place.center);
+    let distances = if scenery == Scenery::Afloat { AFLOAT_DISTANCES } else { DISTANCES };
+    distances.map(|times| (filling * times).min(MAX_STANDOFF).min(lens.distance * 0.6))
+}
+
+/// Every camera around the target that has room.
+fn cameras(
+    site: &Site,
+    target: DVec3,
+    standoffs: [f64; 3],
+    is_indoors: bool,
+    lens: Lens,
+) -> Vec<Pose> {
+    const OFF_THE_WALL: f64 = 1.2;
     let mut poses = Vec::new();
     for bearing in 0..BEARINGS {
         for (row, elevation) in ELEVATIONS.into_iter().enumerate() {
             // Each row is turned a little from the last, which tries more bearings for nothing.
-            let yaw = (f64::from(bearing) + (row as f64 + 0.5) / ELEVATIONS.len() as f64) * 360.0
+            let turn = (f64::from(bearing) + (row as f64 + 0.5) / ELEVATIONS.len() as f64)
                 / f64::from(BEARINGS);
-            let outward = -Pose::new([0.0; 3], yaw, elevation).basis()[0];
-            let mut distances = DISTANCES
-                .map(|times| (filling * times).min(MAX_STANDOFF).min(lens.distance * 0.6))
-                .to_vec();
+            let outward = -Pose::new([0.0; 3], turn * 360.0, elevation).basis()[0];
+            let mut distances = standoffs.to_vec();
             // In a room or a cave, the best spot is often against the far wall.
-            if is_enclosed
-                && let Sight::Block { distance, .. } =
-                    site.cast(place.center, outward, distances[1])
+            if is_indoors
+                && let Sight::Block { distance, .. } = site.cast(target, outward, standoffs[1])
             {
-                distances.extend(Some(distance - 1.2).filter(|&distance| distance > 2.0));
+                distances.extend(Some(distance - OFF_THE_WALL).filter(|&distance| distance > 2.0));
             }
-            let eyes = distances.into_iter().map(|distance| place.center + outward * distance);
-            poses.extend(
-                eyes.map(|eye| aimed(eye, place.center, lens))
-                    .filter(|pose| site.has_room(pose.eye(lens.eye))),
-            );
+            let aimed = distances
+                .into_iter()
+                .map(|distance| aimed(target + outward * distance, target, lens));
+            poses.extend(aimed.filter(|pose| site.has_room(pose.eye(lens.eye))));
         }
     }
     poses

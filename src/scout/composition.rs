@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::places::{Place, PlaceKind};
+use super::land::Matter;
+use super::places::Place;
 use super::site::{Sight, Site};
 use crate::geom::Pose;
 
@@ -24,12 +25,26 @@ struct Composition {
     /// Weighted by nearness, as fog hides a far one.
     rim: f32,
     subject: f32,
+    lava: f32,
+    /// Of the top row: what is not sky, and what is the subject.
+    skyline_cut: f32,
+    subject_cut: f32,
     /// Of the rays through the middle, those that stop well short of the subject.
     hidden: f32,
     /// What is right in front of the lens.
     clutter: f32,
     variety: f32,
     depth: f32,
+}
+
+/// What lies around a place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scenery {
+    UnderSky,
+    /// Land that floats in the void.
+    Afloat,
+    /// A cave, a room or the Nether.
+    Roofed,
 }
 
 /// How good a picture of `place` the pose gives, from 0 to 1, by `rows` rows of rays.
@@ -39,29 +54,41 @@ pub(super) fn judge(
     pose: Pose,
     lens: Lens,
     rows: u32,
-    has_sky: bool,
+    scenery: Scenery,
 ) -> f32 {
     let it = Composition::of(site, place, pose, lens, rows);
-    let is_built = matches!(place.kind, PlaceKind::Build | PlaceKind::Structure);
-    let subject = if is_built {
-        ramp(it.subject, 0.0, 0.3).sqrt()
+    let subject = if place.is_built() {
+        ramp(it.subject, 0.0, 0.14)
     } else {
-        0.3 + 0.7 * ramp(it.subject, 0.0, 0.3)
+        0.3 + 0.7 * ramp(it.subject, 0.0, 0.1)
     };
-    let sky = if has_sky { 0.45 + 0.55 * ramp(it.sky, 0.0, 0.17) } else { 1.0 };
-    let not_empty = 1.0 - 0.97 * ramp(it.sky + it.rim, 0.38, 0.8);
+    let backdrop = match scenery {
+        Scenery::UnderSky => {
+            (0.4 + 0.6 * ramp(it.sky, 0.0, 0.22)) * (1.0 - 0.5 * ramp(it.skyline_cut, 0.0, 0.5))
+        }
+        Scenery::Afloat => 1.0,
+        // Without a sky, only lava lights much.
+        Scenery::Roofed => 0.5 + 0.5 * ramp(it.lava, 0.0, 0.2),
+    };
+    let filled = (1.0 - ramp(it.sky + it.rim, 0.42, 1.0)).powi(3);
     // The sun crosses from east to west, and a corner shows two faces in two shades.
-    let off_meridian = (pose.yaw.rem_euclid(180.0) - 90.0).abs() as f32;
-    let light = 1.0 - 0.15 * ramp((off_meridian - 55.0).abs(), 10.0, 50.0);
+    let from_east_west = (pose.yaw.rem_euclid(180.0) - 90.0).abs() as f32;
+    let light = 1.0 - 0.15 * ramp((from_east_west - 55.0).abs(), 10.0, 50.0);
+    // In the void, only a close-up is more than sky.
+    let (clutter, subject_cut) =
+        if scenery == Scenery::Afloat { (0.0, 0.0) } else { (it.clutter, it.subject_cut) };
     subject
-        * sky
-        * not_empty
+        * backdrop
+        * filled
         * light
-        * (1.0 - 0.9 * ramp(it.rim, 0.0, 0.08))
+        * (1.0 - 0.6 * ramp(subject_cut, 0.0, 0.15))
+        * (-18.0 * it.rim).exp()
+ // From high up there are no clouds in the picture, and walls lean.
+ * (1.0 - 0.15 * ramp(pose.pitch as f32, 17.0, 28.0))
         * (1.0 - 0.9 * ramp(it.hidden, 0.05, 0.6))
-        * (1.0 - 0.9 * ramp(it.clutter, 0.03, 0.45))
+        * (1.0 - 0.85 * ramp(clutter, 0.02, 0.35))
         * (0.3 + 0.7 * it.variety)
-        * (0.5 + 0.5 * it.depth)
+        * (0.6 + 0.4 * it.depth)
 }
 
 /// 0 up to `low`, and 1 from `high`.
@@ -77,7 +104,8 @@ impl Composition {
             (f64::from(rows) * lens.aspect).round().clamp(1.0, 4.0 * f64::from(rows)) as u32;
         let half_view = DVec2::new(lens.aspect, 1.0) * (lens.fov.to_radians() / 2.0).tan();
         let subject_distance = eye.distance(place.center);
-        let needs_craft = matches!(place.kind, PlaceKind::Build | PlaceKind::Structure);
+        let needs_craft = place.is_built();
+        let foreground = (0.45 * subject_distance).clamp(4.0, 28.0);
 
         let mut it = Self::default();
         let mut middle = 0.0;
@@ -105,7 +133,12 @@ impl Composition {
                     it.subject += subject;
                     it.hidden +=
                         f32::from(is_middle && subject == 0.0 && distance < 0.5 * subject_distance);
-                    it.clutter += f32::from(distance < (0.3 * subject_distance).min(14.0));
+                    it.clutter += f32::from(distance < foreground);
+                    it.lava += f32::from(cell.matter == Matter::Lava);
+                    if row == 0 {
+                        it.skyline_cut += 1.0;
+                        it.subject_cut += subject;
+                    }
                     looks[usize::from(cell.color.0 % 64) * 4 + axis] += 1.0;
                     log_distances.push(distance.max(1.0).ln() as f32);
                 }
@@ -116,6 +149,9 @@ impl Composition {
             sky: it.sky / rays,
             rim: it.rim / rays,
             subject: it.subject / rays,
+            lava: it.lava / rays,
+            skyline_cut: it.skyline_cut / columns as f32,
+            subject_cut: it.subject_cut / columns as f32,
             hidden: it.hidden / middle.max(1.0),
             clutter: it.clutter / rays,
             variety: ramp(entropy(&looks), 1.0, 4.0),

@@ -7,6 +7,7 @@
 mod cameras;
 mod census;
 mod composition;
+mod floating;
 mod islands;
 mod land;
 mod overview;
@@ -16,7 +17,7 @@ mod site;
 
 pub(crate) use self::cameras::{Lens, View, best_views, camera_for_point};
 pub(crate) use self::census::Census;
-pub(crate) use self::islands::islands;
+pub(crate) use self::islands::{Island, islands};
 pub(crate) use self::land::Land;
 pub(crate) use self::overview::{Panel, panels};
 pub(crate) use self::places::{Place, places};

@@ -7,6 +7,8 @@ use glam::{DVec3, IVec3};
 use glob::Pattern;
 
 use super::census::{Census, around, chunks_apart};
+use super::floating::{self, Clump};
+use super::land::Land;
 use super::plot::{Outline, Plot, Spread};
 use crate::error::Result;
 use crate::geom::ChunkPos;
@@ -14,6 +16,7 @@ use crate::table;
 
 const MAX_BUILDS: usize = 12;
 const MAX_LANDMARKS: usize = 5;
+const MAX_FLOATING: usize = 5;
 const MAX_PLAYERS: usize = 4;
 
 /// A build reaches this many chunks from its densest one. A town is then several places.
@@ -51,6 +54,13 @@ pub(crate) struct Place {
     pub(super) worth: f32,
 }
 
+impl Place {
+    /// Whether its built blocks are the subject, and not the land around them.
+    pub(super) fn is_built(&self) -> bool {
+        matches!(self.kind, PlaceKind::Build | PlaceKind::Structure)
+    }
+}
+
 struct Structure {
     patterns: Vec<Pattern>,
     name: &'static str,
@@ -71,6 +81,7 @@ static STRUCTURES: LazyLock<Vec<Structure>> = LazyLock::new(|| {
 /// The best first. `players` are names and feet, and `decorations` counts the item frames, paintings and
 /// armour stands in some chunks.
 pub(crate) fn places(
+    land: &Land,
     census: &Census,
     players: &[(String, DVec3)],
     spawn: Option<DVec3>,
@@ -92,6 +103,7 @@ pub(crate) fn places(
             .filter(is_saved)
             .map(|feet| spot("Spawn", PlaceKind::Spawn, "where players begin", feet, 0.22)),
     );
+    places.extend(floating::clumps(land, census)?.into_iter().take(MAX_FLOATING).map(afloat));
     places.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     Ok(places)
 }
@@ -104,6 +116,18 @@ fn saturating(amount: f32, half: f32) -> f32 {
 fn spot(name: &str, kind: PlaceKind, reason: &str, feet: DVec3, worth: f32) -> Place {
     let half_size = DVec3::new(14.0, 8.0, 14.0);
     Place { name: name.to_owned(), kind, reason: reason.to_owned(), center: feet, half_size, worth }
+}
+
+fn afloat(Clump { spread, blocks, richness }: Clump) -> Place {
+    const LEAST_ISLAND: usize = 60;
+    Place {
+        name: if blocks >= LEAST_ISLAND { "Floating island" } else { "Floating blocks" }.to_owned(),
+        kind: PlaceKind::Land,
+        reason: format!("{blocks} block{} in the void", if blocks == 1 { "" } else { "s" }),
+        center: spread.center(),
+        half_size: spread.half_size().max(DVec3::ONE),
+        worth: 0.7 * saturating(richness, 30.0),
+    }
 }
 
 /// The chunks of each of the densest builds.
@@ -238,7 +262,7 @@ fn landmarks(census: &Census) -> Vec<Place> {
 }
 
 fn landmark(census: &Census, pos: ChunkPos, radius: i32) -> Option<Place> {
-    let plot = census.plot(pos)?;
+    let plot = census.plot(pos).filter(|plot| plot.outline.void < 0.5)?;
     let height = plot.outline.height?;
     let near: Vec<_> = census.plots_around(pos, radius).map(|(_, plot)| plot.outline).collect();
     let mean = |of: fn(&Outline) -> f32| near.iter().map(of).sum::<f32>() / near.len() as f32;
@@ -264,18 +288,20 @@ fn landmark(census: &Census, pos: ChunkPos, radius: i32) -> Option<Place> {
         None if rise >= 20.0 && height >= highest - 5.0 => {
             ("Peak", format!("{rise:.0} blocks above its surroundings"))
         }
-        None if rise >= 20.0 => ("Slope", format!("land that rises {rise:.0} blocks")),
+        None if rise >= 20.0 => ("Hillside", format!("land that rises {rise:.0} blocks")),
         None if shore > 0.4 => ("Shore", "where land and water meet".to_owned()),
         None if mean(|it| it.trees) > 0.3 => ("Forest", "a stretch of woods".to_owned()),
         None => ("Open land", "the most varied land around".to_owned()),
     };
+    // The Nether's fog hides what is far.
+    let reach = if plot.headroom.is_some() { 18.0 } else { 36.0 };
     let y = plot.headroom.map_or(height - rise / 3.0, |gap| height + gap / 4.0);
     Some(Place {
         name: name.to_owned(),
         kind: PlaceKind::Land,
         reason,
         center: DVec3::new(f64::from(pos.x) * 16.0 + 8.0, y.into(), f64::from(pos.z) * 16.0 + 8.0),
-        half_size: DVec3::new(30.0, f64::from(rise / 2.0).max(10.0), 30.0),
+        half_size: DVec3::new(reach, f64::from(rise / 2.0).max(10.0), reach),
         worth: beauty * inland.powi(2).max(0.2) * openness,
     })
 }

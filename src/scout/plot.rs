@@ -102,6 +102,17 @@ impl Plot {
         }))
     }
 
+    /// Where its tops are, if it is the chunk at `pos`.
+    pub fn top_blocks(&self, pos: ChunkPos) -> impl Iterator<Item = IVec3> {
+        (0..).zip(&self.tops).filter_map(move |(column, top)| {
+            Some(IVec3::new(
+                pos.x * 16 + column % 16,
+                top.as_ref()?.y.into(),
+                pos.z * 16 + column / 16,
+            ))
+        })
+    }
+
     pub fn solid_tops(&self) -> impl Iterator<Item = Top> {
         self.tops.iter().flatten().copied()
     }

@@ -82,6 +82,14 @@ impl<'a> Site<'a> {
             && DVec3::AXES.into_iter().all(|axis| is_open(axis * 0.6) && is_open(axis * -0.6))
     }
 
+    /// `None` for air.
+    pub fn block(&self, at: IVec3) -> Option<Cell> {
+        match self.space(at) {
+            Space::Cell(cell) if cell.matter != Matter::Air => Some(cell),
+            _ => None,
+        }
+    }
+
     /// `direction` is a unit vector.
     pub fn cast(&self, origin: DVec3, direction: DVec3, reach: f64) -> Sight {
         let ahead = direction.cmpge(DVec3::ZERO);
@@ -104,7 +112,7 @@ impl<'a> Site<'a> {
                 }
                 Space::Cell(cell) => return Sight::Block { distance, at, cell, axis },
             };
-            was_unsaved = matches!(space, Space::Unsaved) && self.ground_y.is_some();
+            was_unsaved = matches!(space, Space::Unsaved);
             let within = point - (at & !(side - 1)).as_dvec3();
             let exits = (DVec3::select(ahead, f64::from(side) - within, within) + NUDGE) * pace;
             axis = exits.min_position();

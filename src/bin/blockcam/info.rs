@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use blockcam::unstable::counted;
 use blockcam::unstable::inspect::{
-    Inspection, MapInfo, PlayerInfo, SaveInfo, SchematicInfo, data_version, inspect,
+    DimensionInfo, Inspection, MapInfo, PlayerInfo, SaveInfo, SchematicInfo, data_version, inspect,
 };
 use blockcam::{GameVersion, Result};
 use clap::Args;
@@ -16,9 +16,10 @@ use crate::text::{
     extent_json, id_ranges, material_json, path_text, place_json, pose_options, record_options,
 };
 
-/// The most players, and kinds of block, that are listed for people; `--json` lists all.
+/// The most players, kinds of block and islands that are listed for people; `--json` lists all.
 const PLAYERS_SHOWN: usize = 30;
 const KINDS_SHOWN: usize = 12;
+const ISLANDS_SHOWN: usize = 8;
 
 /// Show what a save, a map file, a schematic or a picture holds
 #[derive(Args)]
@@ -51,14 +52,9 @@ fn describe_save(save: &SaveInfo) -> Outcome {
         .key("name", &save.name)
         .key("path", path_text(&save.path))
         .key("spawn", save.spawn.as_ref().map(place_json));
-    let mut outcome = with_version(outcome, save.version);
-    let mut dimensions = Vec::new();
+    let mut outcome = with_version(outcome, save.version).list("dimensions", [(); 0]);
     for dimension in &save.dimensions {
-        let chunks = counted(dimension.chunks, "chunk");
-        let extent = dimension.extent.map(|extent| format!(", {extent}")).unwrap_or_default();
-        outcome = outcome.fact("Dimension", format_args!("{}: {chunks}{extent}", dimension.id));
-        let extent = dimension.extent.map(extent_json);
-        dimensions.push(json!({"id": dimension.id, "chunks": dimension.chunks, "extent": extent}));
+        outcome = with_dimension(outcome, dimension);
     }
     if let Some(spawn) = &save.spawn {
         outcome = outcome.fact("Spawn", pose_options(spawn));
@@ -67,10 +63,38 @@ fn describe_save(save: &SaveInfo) -> Outcome {
         0 => "none".to_owned(),
         count => format!("{count} ({})", id_ranges(&save.maps.keys().copied().collect())),
     };
-    with_players(outcome.list("dimensions", dimensions), &save.players)
+    with_players(outcome, &save.players)
         .fact("Maps", format_args!("{held}; the next free id is {}", save.next_map_id))
         .list("maps", save.maps.iter().map(|(id, path)| json!({"id": id, "path": path_text(path)})))
         .key("next_map_id", save.next_map_id)
+}
+
+fn with_dimension(
+    outcome: Outcome,
+    DimensionInfo { id, chunks, extent, islands }: &DimensionInfo,
+) -> Outcome {
+    let listed = islands
+        .iter()
+        .map(|&(extent, chunks)| json!({"chunks": chunks, "extent": extent_json(extent)}));
+    let entry = json!({"id": id, "chunks": chunks, "extent": extent.map(extent_json), "islands": listed.collect::<Value>()});
+    let lying = match islands.as_slice() {
+        [] => String::new(),
+        [(extent, _)] => format!(", {extent}"),
+        _ => format!(", in {} islands", islands.len()),
+    };
+    let mut outcome = outcome
+        .list("dimensions", [entry])
+        .fact("Dimension", format_args!("{id}: {}{lying}", counted(*chunks, "chunk")));
+    for (extent, chunks) in islands.iter().take(ISLANDS_SHOWN).filter(|_| islands.len() > 1) {
+        outcome = outcome.fact("", format_args!("  {}, {extent}", counted(*chunks, "chunk")));
+    }
+    if islands.len() > ISLANDS_SHOWN {
+        outcome = outcome.fact(
+            "",
+            format_args!("  and {} more, which --json lists", islands.len() - ISLANDS_SHOWN),
+        );
+    }
+    outcome
 }
 
 fn with_players(outcome: Outcome, players: &[PlayerInfo]) -> Outcome {

@@ -155,7 +155,7 @@ fn join_loose_points(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
         }
         let joined = |count: usize| Some(words.get(at..at + count)?.join(" ".as_ref()));
         let is_point =
-            |text: &OsString| text.to_str().is_some_and(|text| parse::point(text).is_ok());
+            |text: &OsString| text.to_str().is_some_and(|text| parse::feet(text).is_ok());
         if let Some((count, point)) =
             [1, 3, 5].into_iter().find_map(|n| Some((n, joined(n).filter(is_point)?)))
         {

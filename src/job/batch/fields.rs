@@ -125,7 +125,11 @@ impl Fields {
             Setting::Name => self.name = Some(parse::album_name(text)?),
             Setting::FirstId => self.first_id = whole(text)?,
 
-            Setting::Pos => picture.pos = Some(parse::point(text)?),
+            Setting::Pos => {
+                let (pos, on_ground) = parse::feet(text)?;
+                picture.pos = Some(pos);
+                picture.on_ground = on_ground;
+            }
             Setting::Yaw => picture.yaw = Some(parse::number(text)?),
             Setting::Pitch => picture.pitch = Some(parse::number(text)?),
             Setting::Tp => picture.tp = Some(parse::teleport(text)?),

@@ -248,8 +248,9 @@ impl<'a> Scouting<'a> {
         if census.is_empty() {
             return Ok(None);
         }
-        let places =
-            scout::places(&census, &players, spawn, |chunks| count_decorations(save, id, chunks))?;
+        let places = scout::places(&land, &census, &players, spawn, |chunks| {
+            count_decorations(save, id, chunks)
+        })?;
         Ok(Some(Self { dimension: id.clone(), land, census, places }))
     }
 }

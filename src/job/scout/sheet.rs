@@ -21,7 +21,7 @@ const MARKER: Color = [255, 214, 64];
 const GAP: i32 = 12;
 const CAPTION_HEIGHT: i32 = 40;
 const LEGEND_WIDTH: i32 = 330;
-const MARKER_DIAMETER: i32 = 24;
+const MARKER_DIAMETER: i32 = 26;
 
 /// Room for a panel's coordinates, to its left and above it.
 const RULER: IVec2 = IVec2::new(70, 20);
@@ -58,19 +58,15 @@ pub(super) fn panel_side(panels: usize) -> u32 {
 }
 
 pub(super) fn overview(title: &str, panels: &[Panel], places: &[ScoutedPlace]) -> RgbaImage {
-    let columns = (panels.len() as f64).sqrt().ceil() as usize;
-    let sizes = || panels.iter().map(|panel| UVec2::from(panel.image.dimensions()).as_ivec2());
-    let cell = sizes().fold(IVec2::ZERO, IVec2::max) + RULER + GAP;
     let heading = Font::Bold.cell().y + 2 * GAP;
-    let grid = cell * IVec2::new(columns as i32, panels.len().div_ceil(columns) as i32);
+    let (corners, grid) = shelve(panels);
     let row_height = MARKER_DIAMETER + GAP;
     let height = heading + grid.y.max(RULER.y + row_height * places.len() as i32) + GAP;
     let mut map = Canvas::new(IVec2::new(grid.x + LEGEND_WIDTH + 2 * GAP, height), PAPER);
     map.text(title, IVec2::splat(GAP), Font::Bold, INK);
 
-    for (number, panel) in panels.iter().enumerate() {
-        let slot = IVec2::new((number % columns) as i32, (number / columns) as i32);
-        draw_panel(&mut map, panel, cell * slot + RULER + IVec2::new(0, heading), places);
+    for (panel, corner) in panels.iter().zip(corners) {
+        draw_panel(&mut map, panel, corner + IVec2::new(0, heading), places);
     }
     for (number, place) in places.iter().enumerate() {
         let corner = IVec2::new(grid.x + GAP, heading + RULER.y + row_height * number as i32);
@@ -87,6 +83,22 @@ pub(super) fn overview(title: &str, panels: &[Panel], places: &[ScoutedPlace]) -
         );
     }
     map.0
+}
+
+/// Sets the panels side by side in rows. Returns the corner of each, and the size of them all.
+fn shelve(panels: &[Panel]) -> (Vec<IVec2>, IVec2) {
+    let mut corners = Vec::new();
+    let mut size = IVec2::ZERO;
+    for row in panels.chunks((panels.len() as f64).sqrt().ceil().max(1.0) as usize) {
+        let mut at = IVec2::new(0, size.y);
+        for panel in row {
+            corners.push(at + RULER);
+            let end = at + RULER + UVec2::from(panel.image.dimensions()).as_ivec2() + GAP;
+            size = size.max(end);
+            at.x = end.x;
+        }
+    }
+    (corners, size)
 }
 
 fn draw_panel(map: &mut Canvas, panel: &Panel, corner: IVec2, places: &[ScoutedPlace]) {
@@ -123,12 +135,19 @@ fn draw_panel(map: &mut Canvas, panel: &Panel, corner: IVec2, places: &[ScoutedP
             map.text(&label, corner + start + text, Font::Small, FAINT_INK);
         }
     }
-    // The best are drawn last, so that they lie on top.
-    for (number, place) in places.iter().enumerate().rev() {
-        let at = pixel_of(DVec2::new(place.pos[0].into(), place.pos[2].into()));
-        if at.cmpge(IVec2::ZERO).all() && at.cmplt(size).all() {
-            draw_marker(map, corner + at, number);
+    let mut markers: Vec<IVec2> = Vec::new();
+    for (number, place) in places.iter().enumerate() {
+        let mut at = pixel_of(DVec2::new(place.pos[0].into(), place.pos[2].into()));
+        if at.cmplt(IVec2::ZERO).any() || at.cmpge(size).any() {
+            continue;
         }
+        // Places that lie together stand in a row.
+        let inward = if at.x < size.x / 2 { 1 } else { -1 };
+        while markers.iter().any(|other| other.distance_squared(at) < MARKER_DIAMETER.pow(2)) {
+            at.x += inward;
+        }
+        markers.push(at);
+        draw_marker(map, corner + at, number);
     }
 }
 

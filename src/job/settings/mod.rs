@@ -24,6 +24,8 @@ use crate::version::GameVersion;
 pub struct PictureSettings {
     /// The feet, as the F3 screen shows them. The default is the player's view, else the spawn.
     pub pos: Option<[f64; 3]>,
+    /// Replaces the y of `pos` by the ground's, as `X,~,Z` does.
+    pub on_ground: bool,
     /// In degrees: 0 looks south, 90 west.
     pub yaw: Option<f64>,
     /// In degrees: 0 is level, 90 straight down.
@@ -34,7 +36,7 @@ pub struct PictureSettings {
     pub viewer: Option<String>,
     /// A recorded view or flight, as `Alex` or `Alex:2`.
     pub take: Option<String>,
-    /// What to look at, in place of the angles.
+    /// What to look at, in place of the angles. Given alone, a point gets a camera that sees it.
     pub facing: Option<Facing>,
     /// `overworld`, `nether`, `end` or any id.
     pub dimension: Option<String>,
@@ -127,6 +129,7 @@ impl PictureSettings {
     /// Sets `pos`, `yaw` and `pitch` at once.
     pub fn set_pose(&mut self, pose: Pose) {
         self.pos = Some(pose.feet);
+        self.on_ground = false;
         self.yaw = Some(pose.yaw);
         self.pitch = Some(pose.pitch);
     }

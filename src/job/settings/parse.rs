@@ -64,6 +64,18 @@ pub fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
         .ok_or_else(|| Error::usage("expected the first and the last frame, as in 0..99"))
 }
 
+/// A point, and whether its y was `~`, which stands for the ground.
+pub fn feet(text: &str) -> Result<([f64; 3], bool)> {
+    // The two ways to fill the gap differ in y alone only if that is where it was.
+    let stands_alone =
+        text.split(|c: char| c.is_whitespace() || ",/;=:".contains(c)).any(|word| word == "~");
+    let filled = ["0", "1"].map(|y| point(&text.replacen('~', y, 1)));
+    match filled {
+        [Ok(low @ [_, 0.0, _]), Ok([_, 1.0, _])] if stands_alone => Ok((low, true)),
+        _ => point(text).map(|point| (point, false)),
+    }
+}
+
 /// A point, or a selector.
 pub fn facing(text: &str) -> Result<Facing> {
     if !text.trim_start().starts_with('@') && text.trim().contains([',', ' ', '/', ';']) {
@@ -105,6 +117,17 @@ mod tests {
     fn a_factor_may_be_a_percentage() {
         assert_eq!(["0,75", "75%", "-25%"].map(|text| factor(text).unwrap()), [0.75; 3]);
         assert!(["120", "-1", "nan", ""].iter().all(|text| factor(text).is_err()));
+    }
+
+    #[test]
+    fn only_y_may_be_a_tilde() {
+        for text in ["8.5,~,-2", "8.5 ~ -2", "8,5 / ~ / -2", "z=-2 y=~ x=8.5"] {
+            assert_eq!(feet(text).unwrap(), ([8.5, 0.0, -2.0], true), "{text}");
+        }
+        assert_eq!(feet("1,0,3").unwrap(), ([1.0, 0.0, 3.0], false));
+        for text in ["~,5,3", "1,~2,3", "1,~0,3", "1,0~,3", "1,~.0,3", "~ ~ ~", "1,-~,3"] {
+            assert!(feet(text).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -9,10 +9,10 @@ use super::parsed;
 #[derive(Args)]
 #[command(next_help_heading = "Pose")]
 pub struct PoseArgs {
-    /// The feet, as the F3 screen shows them; with --as or --each, where the selector searches from
-    /// [default: the player's view, else the spawn]
-    #[arg(long, value_name = "X,Y,Z", value_parser = parsed(parse::point), allow_hyphen_values = true)]
-    pos: Option<[f64; 3]>,
+    /// The feet, as the F3 screen shows them, or X,~,Z on the ground; with --as or --each, where the
+    /// selector searches from [default: the player's view, else the spawn]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parsed(parse::feet), allow_hyphen_values = true)]
+    pos: Option<([f64; 3], bool)>,
     /// 0 looks south, 90 west, 180 north, -90 east
     #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::number), allow_hyphen_values = true)]
     yaw: Option<f64>,
@@ -46,7 +46,8 @@ pub struct PoseArgs {
 impl PoseArgs {
     /// Returns `--each`, which is no setting of one picture.
     pub fn write_into(self, settings: &mut PictureSettings) -> Option<String> {
-        settings.pos = self.pos;
+        settings.pos = self.pos.map(|(pos, _)| pos);
+        settings.on_ground = self.pos.is_some_and(|(_, on_ground)| on_ground);
         settings.yaw = self.yaw;
         settings.pitch = self.pitch;
         settings.tp = self.tp;
