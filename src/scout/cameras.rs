@@ -30,7 +30,7 @@ const MAX_REACH: f64 = 208.0;
 const ROOFED_REACH: f64 = 88.0;
 
 /// In the void nothing lies behind the subject, so it has to fill more of the frame.
-const AFLOAT_DISTANCES: [f64; 3] = [0.3, 0.45, 0.8];
+const AFLOAT_DISTANCES: [f64; 3] = [0.38, 0.5, 0.8];
 
 /// The farthest that a camera stands from its subject.
 const MAX_STANDOFF: f64 = 110.0;
@@ -139,7 +139,8 @@ impl Surroundings {
         let pos = ChunkPos::of_block(center.floor().as_ivec3());
         let plots: Vec<_> =
             census.plots_around(pos, 8.max(census.stride)).map(|(_, plot)| plot).collect();
-        let is_roofed = plots.iter().any(|plot| plot.headroom.is_some());
+        let is_roofed =
+            2 * plots.iter().filter(|plot| plot.headroom.is_some()).count() > plots.len();
         let void =
             plots.iter().map(|plot| plot.outline.void).sum::<f32>() / plots.len().max(1) as f32;
         let mut heights: Vec<_> = plots.iter().filter_map(|plot| plot.outline.height).collect();

@@ -56,7 +56,7 @@ pub(super) fn judge(
     rows: u32,
     scenery: Scenery,
 ) -> f32 {
-    let it = Composition::of(site, place, pose, lens, rows);
+    let it = Composition::of(site, place, pose, lens, rows, scenery);
     let subject = if place.is_built() {
         ramp(it.subject, 0.0, 0.14)
     } else {
@@ -70,13 +70,13 @@ pub(super) fn judge(
         // Without a sky, only lava lights much.
         Scenery::Roofed => 0.5 + 0.5 * ramp(it.lava, 0.0, 0.2),
     };
-    let filled = (1.0 - ramp(it.sky + it.rim, 0.42, 1.0)).powi(3);
+    // In the void only a close-up is more than sky, and it cannot hold all of its subject.
+    let is_afloat = scenery == Scenery::Afloat;
+    let filled = (1.0 - ramp(it.sky + it.rim, if is_afloat { 0.62 } else { 0.42 }, 1.0)).powi(3);
     // The sun crosses from east to west, and a corner shows two faces in two shades.
     let from_east_west = (pose.yaw.rem_euclid(180.0) - 90.0).abs() as f32;
     let light = 1.0 - 0.15 * ramp((from_east_west - 55.0).abs(), 10.0, 50.0);
-    // In the void, only a close-up is more than sky.
-    let (clutter, subject_cut) =
-        if scenery == Scenery::Afloat { (0.0, 0.0) } else { (it.clutter, it.subject_cut) };
+    let subject_cut = if is_afloat { 0.0 } else { it.subject_cut };
     subject
         * backdrop
         * filled
@@ -86,7 +86,7 @@ pub(super) fn judge(
  // From high up there are no clouds in the picture, and walls lean.
  * (1.0 - 0.15 * ramp(pose.pitch as f32, 17.0, 28.0))
         * (1.0 - 0.9 * ramp(it.hidden, 0.05, 0.6))
-        * (1.0 - 0.85 * ramp(clutter, 0.02, 0.35))
+        * (1.0 - 0.85 * ramp(it.clutter, 0.02, 0.35))
         * (0.3 + 0.7 * it.variety)
         * (0.6 + 0.4 * it.depth)
 }
@@ -97,7 +97,7 @@ fn ramp(value: f32, low: f32, high: f32) -> f32 {
 }
 
 impl Composition {
-    fn of(site: &Site, place: &Place, pose: Pose, lens: Lens, rows: u32) -> Self {
+    fn of(site: &Site, place: &Place, pose: Pose, lens: Lens, rows: u32, scenery: Scenery) -> Self {
         let eye = pose.eye(lens.eye);
         let [forward, left, up] = pose.basis();
         let columns =
@@ -105,7 +105,11 @@ impl Composition {
         let half_view = DVec2::new(lens.aspect, 1.0) * (lens.fov.to_radians() / 2.0).tan();
         let subject_distance = eye.distance(place.center);
         let needs_craft = place.is_built();
-        let foreground = (0.45 * subject_distance).clamp(4.0, 28.0);
+        let foreground = if scenery == Scenery::Afloat {
+            3.0
+        } else {
+            (0.45 * subject_distance).clamp(4.0, 28.0)
+        };
 
         let mut it = Self::default();
         let mut middle = 0.0;

@@ -6,10 +6,10 @@ use super::land::{Cell, Land, Matter};
 use crate::error::Result;
 use crate::geom::{ChunkPos, cell_index};
 use crate::map_color::BaseColor;
-use crate::world::{Chunk, Traces};
+use crate::world::{Chunk, Paletted, Traces};
 
-/// Bedrock this far above a chunk's lowest section is a roof, and no floor.
-const ROOF_HEIGHT: i32 = 64;
+/// A layer of bedrock so many sections above a chunk's lowest is a roof, and no floor.
+const ROOF_SECTIONS: i32 = 4;
 
 /// Under a roof, a lower gap is a crack, and no place to stand.
 const LEAST_HEADROOM: i16 = 2;
@@ -153,11 +153,15 @@ fn descend(
     mut meet: impl FnMut(&[(IVec3, usize)], &[Cell]),
 ) -> Vec<Descent> {
     let corner = IVec3::new(chunk.pos().x * 16, 0, chunk.pos().z * 16);
-    let roof_y = chunk.section_range().start * 16 + ROOF_HEIGHT;
+    let mut roof_y = None;
     let mut descents = vec![Descent::default(); 256];
     let mut open: Vec<usize> = (0..256).collect();
     for section_y in chunk.section_range().rev() {
         let Some(section) = land.section(chunk, section_y) else { continue };
+        if section_y - chunk.section_range().start >= ROOF_SECTIONS {
+            roof_y =
+                roof_y.or_else(|| roof_layer(&section).map(|layer| section_y * 16 + layer as i32));
+        }
         let mut built = Vec::new();
         open.retain(|&column| {
             (0..16).rev().all(|layer| {
@@ -170,7 +174,7 @@ fn descend(
                         kind,
                     ));
                 }
-                descents[column].pass(cell, y as i16, y >= roof_y)
+                descents[column].pass(cell, y as i16, roof_y == Some(y))
             })
         });
         meet(&built, &section.palette);
@@ -181,9 +185,17 @@ fn descend(
     descents
 }
 
+/// The highest layer that is all bedrock.
+fn roof_layer(section: &Paletted<Cell>) -> Option<usize> {
+    let is_bedrock = |layer: &usize| {
+        (0..256).all(|column| section.get(layer * 256 + column).matter == Matter::Bedrock)
+    };
+    (0..16).rev().find(is_bedrock)
+}
+
 impl Descent {
     /// Says whether to go on.
-    fn pass(&mut self, Cell { matter, color }: Cell, y: i16, may_be_roof: bool) -> bool {
+    fn pass(&mut self, Cell { matter, color }: Cell, y: i16, is_roof: bool) -> bool {
         if matter.is_open() {
             // Snow and flowers colour a map, though they hide nothing.
             if color != BaseColor::NONE && !self.is_roofed {
@@ -200,7 +212,7 @@ impl Descent {
             self.ceiling = y;
             return true;
         }
-        if matter == Matter::Bedrock && may_be_roof {
+        if is_roof {
             *self = Self { is_roofed: true, ceiling: y, ..Self::default() };
             return true;
         }
