@@ -32,7 +32,11 @@ pub enum Event<'a> {
 /// The line between a running job and its caller. Its clones share everything, so another thread can
 /// cancel with one. Each distinct warning or note is passed on once, so take a new context for each job.
 #[derive(Clone)]
-pub struct Context(Arc<Shared>);
+pub struct Context {
+    shared: Arc<Shared>,
+    /// What warnings are said to be about, from the outside in.
+    subjects: Arc<Mutex<Vec<String>>>,
+}
 
 struct Shared {
     listener: Box<dyn Fn(Event<'_>) + Send + Sync>,
@@ -55,27 +59,28 @@ impl Context {
 
     /// The listener may be called from any of the job's threads.
     pub fn with_listener(listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Shared {
+        let shared = Shared {
             listener: Box::new(listener),
             is_cancelled: AtomicBool::new(false),
             said: Mutex::default(),
-        }))
+        };
+        Self { shared: Arc::new(shared), subjects: Arc::default() }
     }
 
     /// Makes every job that has this context stop with [`ErrorKind::Cancelled`](crate::ErrorKind), and
     /// write nothing. One that is already putting its files in place finishes.
     pub fn cancel(&self) {
-        self.0.is_cancelled.store(true, Ordering::Relaxed);
+        self.shared.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`Self::cancel`] has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.is_cancelled.load(Ordering::Relaxed)
+        self.shared.is_cancelled.load(Ordering::Relaxed)
     }
 
     /// The warnings so far, sorted so that thread timing does not show.
     pub fn warnings(&self) -> Vec<Message> {
-        let mut warnings = self.0.said.lock().warnings.clone();
+        let mut warnings = self.shared.said.lock().warnings.clone();
         warnings.sort_by_cached_key(Message::to_string);
         warnings
     }
@@ -84,37 +89,52 @@ impl Context {
         if self.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
+    /// The same context with subjects of its own, for a job that runs others in turn.
+    pub(crate) fn for_series(&self) -> Self {
+        Self { shared: self.shared.clone(), subjects: Arc::default() }
+    }
+
+    /// Warnings that are given meanwhile start with `subject`. See [`Self::for_series`].
+    pub(crate) fn about<T>(&self, subject: &str, work: impl FnOnce() -> T) -> T {
+        self.subjects.lock().push(format!("{subject}: "));
+        let result = work();
+        self.subjects.lock().pop();
+        result
+    }
+
     pub(crate) fn warn(&self, message: impl Into<Message>) {
-        let message = message.into();
+        let subjects = self.subjects.lock().concat();
+        let message =
+            if subjects.is_empty() { message.into() } else { Message::from(subjects).and(message) };
         if self.is_new(&message) {
-            (self.0.listener)(Event::Warning(&message));
-            self.0.said.lock().warnings.push(message);
+            (self.shared.listener)(Event::Warning(&message));
+            self.shared.said.lock().warnings.push(message);
         }
     }
 
     pub(crate) fn note(&self, message: impl Into<Message>) {
         let message = message.into();
         if self.is_new(&message) {
-            (self.0.listener)(Event::Note(&message));
+            (self.shared.listener)(Event::Note(&message));
         }
     }
 
     pub(crate) fn progress(&self, task: &str, done: u64, total: u64) {
-        (self.0.listener)(Event::Progress { task, done, total });
+        (self.shared.listener)(Event::Progress { task, done, total });
     }
 
     /// Keeps a failure that arose where none can be returned, such as under a ray, for [`Self::check`].
     pub(crate) fn fail(&self, error: Error) {
-        self.0.said.lock().failure.get_or_insert(error);
+        self.shared.said.lock().failure.get_or_insert(error);
     }
 
     /// Returns the failure that was kept since the last check, if any.
     pub(crate) fn check(&self) -> Result<()> {
-        self.0.said.lock().failure.take().map_or(Ok(()), Err)
+        self.shared.said.lock().failure.take().map_or(Ok(()), Err)
     }
 
     fn is_new(&self, message: &Message) -> bool {
-        self.0.said.lock().messages.insert(message.clone())
+        self.shared.said.lock().messages.insert(message.clone())
     }
 }
 

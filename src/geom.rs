@@ -62,6 +62,47 @@ impl Face {
     }
 }
 
+/// The blocks from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BlockBox {
+    pub min: IVec3,
+    pub max: IVec3,
+}
+
+impl BlockBox {
+    pub fn between(a: IVec3, b: IVec3) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    pub fn of_section(pos: ChunkPos, section_y: i32) -> Self {
+        let min = IVec3::new(pos.x, section_y, pos.z) * 16;
+        Self { min, max: min + 15 }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
+    }
+
+    pub fn meets_chunk(self, pos: ChunkPos) -> bool {
+        self.meets(Self::of_section(pos, self.min.y >> 4))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The block at a [`cell_index`] of the section that starts at `min`.
+    pub fn cell(self, index: usize) -> Self {
+        let at =
+            self.min + IVec3::new(index as i32 & 15, index as i32 >> 8, index as i32 >> 4 & 15);
+        Self { min: at, max: at }
+    }
+}
+
 /// Where someone stands and looks, as the game's F3 screen shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

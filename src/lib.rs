@@ -89,7 +89,7 @@ pub use job::maps::{
 pub use job::photo::Photo;
 pub use job::render::{RenderJob, RenderOutput};
 pub use job::scout::{ScoutJob, ScoutOutput, ScoutedPlace, ScoutedView};
-pub use job::settings::{Colors, Facing, Look, PictureSettings, Time};
+pub use job::settings::{Background, Colors, Facing, Look, PictureSettings, Time};
 pub use job::shot::Shot;
 pub use job::{PictureInfo, Session};
 pub use mapart::build::Supports;

@@ -28,6 +28,8 @@ pub enum Setting {
     Facing,
     Dimension,
     Seed,
+    Box,
+    Strict,
     // The frame and its colours.
     Maps,
     Size,
@@ -39,6 +41,7 @@ pub enum Setting {
     Brightness,
     Contrast,
     Saturation,
+    Background,
     // The camera and its looks.
     Look,
     Fov,
@@ -52,6 +55,7 @@ pub enum Setting {
     Time,
     Shadows,
     Projection,
+    NightVision,
     // Builds.
     Split,
     Preview,

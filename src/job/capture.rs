@@ -2,21 +2,24 @@
 
 use std::path::Path;
 
+use super::aim::{Aim, Choice};
 use super::scenes::Rendered;
 use super::session::Run;
 use super::settings::PictureSettings;
 use super::settings::camera::CameraPlan;
 use super::settings::plan::Plan;
 use super::source::Source;
+use super::world::World;
 use crate::context::Context;
-use crate::error::Result;
-use crate::mapart::{Quantizing, convert};
-use crate::message::message;
-use crate::motion::check_pose;
+use crate::error::{Error, Result};
+use crate::geom::BlockBox;
+use crate::mapart::Quantizing;
+use crate::message::{Message, message};
+use crate::motion::{PoseSpec, check_pose};
 use crate::raster::Raster;
 use crate::setting::Setting;
 use crate::version::GameVersion;
-use crate::world::{Entity, Placement, Save};
+use crate::world::{Entity, Placement};
 
 /// What every job says of its picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,56 +44,96 @@ pub(super) struct Capture {
     pub info: PictureInfo,
 }
 
+/// A default view with less terrain than this gives way to a better one.
+const LEAST_DEFAULT_COVERAGE: f32 = 0.15;
+
+/// A picture with less is nearly all sky.
+const LEAST_COVERAGE: f32 = 0.01;
+
 impl Run<'_> {
     /// `viewer` is the entity whose turn it is, if views are taken in turn.
     pub fn capture(&self, source: &Path, plan: &Plan, viewer: Option<&Entity>) -> Result<Capture> {
         match self.source(source)? {
-            Source::Save(save) => self.capture_save(&save, plan, viewer),
+            Source::World(world) => self.capture_world(&world, plan, viewer),
             Source::Picture(raster) => {
-                if plan.viewpoint.is_given() {
+                if plan.viewpoint.is_given() || plan.bounds.is_some() {
                     let source = source.display();
                     self.cx.warn(format!("{source} is a picture, so the pose is ignored"));
                 }
                 let settings = plan.resolved(GameVersion::DEFAULT, None);
+                let quantizing = plan.quantizing(GameVersion::DEFAULT);
                 Ok(Capture {
-                    raster: convert::fit(raster, plan.size(), &plan.framing, self.cx)?,
-                    quantizing: plan.quantizing(GameVersion::DEFAULT),
+                    raster: plan.fit(raster, &quantizing, self.cx)?,
+                    quantizing,
                     info: PictureInfo::new(plan, Vec::new(), settings, self.cx),
                 })
             }
         }
     }
 
-    pub fn capture_save(
+    pub fn capture_world(
         &self,
-        save: &Save,
+        world: &World,
         plan: &Plan,
         viewer: Option<&Entity>,
     ) -> Result<Capture> {
-        let view = plan.viewpoint.view(save, plan.camera.eye, viewer)?;
-        let placement = view.placement(save)?;
-        let camera = CameraPlan { eye: view.eye, ..plan.camera.clone() };
-        let quantizing = plan.quantizing(save.version());
-        let rendered = self.render(save, &camera, &placement, quantizing.version)?;
-        warn_of_view(&rendered, &placement, self.cx);
-        let settings = plan.resolved(save.version(), Some((&camera, &placement)));
+        let view = plan.viewpoint.grounded(world, self.cx)?.view(world, plan.camera.eye, viewer)?;
+        let mut aim = self.aim(world, plan, &view, false)?;
+        let quantizing = plan.quantizing(world.version());
+        let rendered = self.first_picture(world, plan, &view.pose, &mut aim)?;
+        check_view(&rendered, &aim.camera, &aim.placement, plan.strict, self.cx)?;
+        let settings = plan.resolved(world.version(), Some((&aim.camera, &aim.placement)));
         Ok(Capture {
-            raster: convert::fit(rendered.raster, plan.size(), &plan.framing, self.cx)?,
+            raster: plan.fit(rendered.raster, &quantizing, self.cx)?,
             quantizing,
             info: PictureInfo::new(plan, rendered.missing, settings, self.cx),
         })
     }
 
+    /// Moves a default camera that turns out to be blind.
+    pub fn first_picture(
+        &self,
+        world: &World,
+        plan: &Plan,
+        spec: &PoseSpec,
+        aim: &mut Aim,
+    ) -> Result<Rendered> {
+        let colors = plan.quantizing(world.version()).version;
+        let rendered = self.render(world, plan.bounds, &aim.camera, &aim.placement, colors)?;
+        let (World::Save(save), Choice::Default) = (world, aim.choice) else { return Ok(rendered) };
+        let why = match rendered.obstacle {
+            Some(_) => "the default view is from inside a block",
+            None if rendered.coverage < LEAST_DEFAULT_COVERAGE => {
+                "the default view is nearly all sky"
+            }
+            None => return Ok(rendered),
+        };
+        let Some(placement) = self.scouted(save, spec, &aim.camera, why)? else {
+            return Ok(rendered);
+        };
+        aim.placement = placement;
+        self.render(world, plan.bounds, &aim.camera, &aim.placement, colors)
+    }
+
     /// A classic picture keeps to the map colours that `colors` has.
     pub fn render(
         &self,
-        save: &Save,
+        world: &World,
+        bounds: Option<BlockBox>,
         camera: &CameraPlan,
         placement: &Placement,
         colors: GameVersion,
     ) -> Result<Rendered> {
         check_pose(placement.pose)?;
-        self.session.scenes.render(save, camera, placement, colors, self.cx)
+        let terrain = world.terrain(&placement.dimension, bounds)?;
+        self.session.scenes.render(
+            terrain,
+            world.version(),
+            camera,
+            placement.pose,
+            colors,
+            self.cx,
+        )
     }
 }
 
@@ -111,25 +154,66 @@ impl PictureInfo {
             let drawn = format!("drawn as plain cubes: {names}; ");
             cx.note(message![drawn, Setting::Assets, " can add a mod's jar"]);
         }
+        if plan.suggests_game_look && settings.look.is_some() {
+            cx.note(message![
+                "this is the classic look, in map colours; ",
+                Setting::Look,
+                " game draws the world as the game does"
+            ]);
+        }
         let [width, height] = plan.size();
         Self { width, height, missing, settings }
     }
 }
 
-/// Explains a picture that is likely to disappoint, and says whether it was one.
-pub(super) fn warn_of_view(rendered: &Rendered, placement: &Placement, cx: &Context) -> bool {
+/// Explains a picture that is likely to disappoint, and says whether it is one. If `strict`, that is a
+/// failure.
+pub(super) fn check_view(
+    rendered: &Rendered,
+    camera: &CameraPlan,
+    placement: &Placement,
+    strict: bool,
+    cx: &Context,
+) -> Result<bool> {
+    match blindness(rendered, camera, placement) {
+        Some(cause) if strict => Err(Error::failure(cause)),
+        Some(cause) => {
+            cx.warn(cause);
+            Ok(true)
+        }
+        None => Ok(false),
+    }
+}
+
+fn blindness(rendered: &Rendered, camera: &CameraPlan, placement: &Placement) -> Option<Message> {
     let [x, y, z] = placement.pose.feet;
     let place = format!("{x:.1},{y:.1},{z:.1}");
     if let Some(block) = &rendered.obstacle {
         let inside = format!("the eye is inside a block ({block}) at {place}; move it with ");
-        cx.warn(message![inside, Setting::Pos]);
+        return Some(message![inside, Setting::Pos]);
     }
-    if !rendered.has_terrain {
-        cx.warn(format!(
+    if rendered.has_terrain && rendered.coverage >= LEAST_COVERAGE {
+        return None;
+    }
+    let reach = format!("{} blocks", camera.distance);
+    let sky = format!("the picture from {place} is nearly all sky");
+    Some(if camera.is_orthographic() {
+        let cause = format!(
+            "{sky}; an orthographic camera too sees only {reach} ahead, so move it closer or raise "
+        );
+        message![cause, Setting::Distance]
+    } else if !rendered.has_terrain {
+        message![format!(
             "no finished chunk of {} is in view from {place}; `blockcam info` shows where the \
              save has terrain",
             placement.dimension
-        ));
-    }
-    rendered.obstacle.is_some() || !rendered.has_terrain
+        )]
+    } else if placement.pose.pitch < -camera.fov / 2.0 {
+        message![sky, ", as the camera looks up; a greater ", Setting::Pitch, " looks down"]
+    } else {
+        let cause = format!(
+            "{sky}; the land lies behind the camera, far below it, or beyond the {reach} of "
+        );
+        message![cause, Setting::Distance, ". `blockcam scout` finds views"]
+    })
 }

@@ -10,6 +10,7 @@ use super::session::{Run, Session};
 use super::settings::conflicts;
 use super::source::Source;
 use super::viewpoint::{self, Viewpoint};
+use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::pattern;
@@ -45,7 +46,7 @@ impl EachJob {
     /// As in a batch, one failure does not stop the rest.
     pub fn run(&self, session: &Session, cx: &Context) -> Result<EachOutput> {
         let mut ledger = Ledger::new(cx);
-        let views = self.prepare(&session.begin(cx), &mut ledger)?;
+        let views = self.prepare(&session.begin(&cx.for_series()), &mut ledger)?;
         ledger.settle()?;
         Ok(views.redeem(&mut ledger))
     }
@@ -59,7 +60,8 @@ impl EachJob {
         for (number, (entity, name)) in (0..).zip(entities.iter().zip(distinct_names(&entities))) {
             run.cx.progress("Entities", number.into(), total);
             let job = self.job_for(&name, &format!("{:0digits$}", number + 1));
-            match job.prepare(run, Turn { number, viewer: Some(entity) }) {
+            let turn = Turn { number, viewer: Some(entity) };
+            match run.cx.about(&name, || job.prepare(run, turn)) {
                 Err(error) if error.kind() != ErrorKind::Failure => {
                     if number == 0 || error.kind() == ErrorKind::Cancelled {
                         return Err(error);
@@ -80,11 +82,10 @@ impl EachJob {
         let selector = viewpoint::selector(Setting::Each, &self.selector)?;
         let sources = pattern::expand_all(self.job.sources())?;
         match sources.first().map(|source| run.source(source)).transpose()? {
-            Some(Source::Save(save)) => Viewpoint::new(picture)?.viewers(&selector, &save),
-            _ => Err(Error::usage(message![
-                Setting::Each,
-                " needs a save as the source, not a picture"
-            ])),
+            Some(Source::World(ref world @ World::Save(ref save))) => {
+                Viewpoint::new(picture)?.grounded(world, run.cx)?.viewers(&selector, save)
+            }
+            _ => Err(Error::usage(message![Setting::Each, " needs a save as the source"])),
         }
     }
 

@@ -1,6 +1,7 @@
 //! All that a front end sees. A job is plain data: its settings are resolved once, it runs in a
 //! [`Session`] with a [`Context`](crate::Context), and it returns a typed result.
 
+mod aim;
 #[doc(hidden)]
 pub mod album;
 #[doc(hidden)]
@@ -34,6 +35,7 @@ pub(crate) mod settings;
 pub(crate) mod shot;
 mod source;
 mod viewpoint;
+mod world;
 
 pub use self::capture::PictureInfo;
 pub use self::session::Session;

@@ -17,7 +17,7 @@ use crate::setting::Setting;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RenderJob {
-    /// A save, an image or a map file.
+    /// A save, a schematic, an image or a map file.
     pub source: PathBuf,
     /// A `.png`, `.jpg`, `.webp` or `.bmp`. A PNG keeps the settings that took it.
     pub output: PathBuf,

@@ -5,14 +5,19 @@ use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use lru::LruCache;
+use parking_lot::Mutex;
 
+use super::files;
 use super::scenes::Scenes;
-use super::source::{Content, Source};
+use super::source::{self, Content, Source};
+use super::world::World;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fs::pattern;
+use crate::raster::Raster;
 use crate::world::{Backups, Save};
 
 /// Enough for the usual view of 256 blocks in both looks, and little enough for any computer.
@@ -21,6 +26,9 @@ const DEFAULT_BUDGET_BYTES: usize = 320 << 20;
 /// Enough for a batch that goes back and forth between saves, and installs in others.
 const SAVES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
+/// A path, with the file's length and time of change.
+type FileStamp = (PathBuf, u64, SystemTime);
+
 /// Keeps the chunks and assets that jobs have loaded, so that later jobs start warm. It notices regions
 /// that have changed on disk. Threads may share one, and run jobs at once.
 ///
@@ -28,6 +36,8 @@ const SAVES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 pub struct Session {
     pub(super) scenes: Scenes,
     backups: Backups,
+    /// The last that was drawn.
+    schematic: Mutex<Option<(FileStamp, World)>>,
 }
 
 impl Session {
@@ -39,7 +49,11 @@ impl Session {
     /// Beyond this many bytes, the chunks that were seen longest ago are dropped. A running job holds
     /// what it needs, whatever the budget.
     pub fn with_memory_budget(bytes: usize) -> Self {
-        Self { scenes: Scenes::new(bytes), backups: Backups::default() }
+        Self {
+            scenes: Scenes::new(bytes),
+            backups: Backups::default(),
+            schematic: Mutex::default(),
+        }
     }
 
     pub(super) fn begin<'a>(&'a self, cx: &'a Context) -> Run<'a> {
@@ -80,8 +94,25 @@ impl Run<'_> {
     pub fn source(&self, name: &Path) -> Result<Source> {
         self.cx.check_cancelled()?;
         match Content::of(name)? {
-            Content::Save => self.save(name).map(Source::Save),
-            other => other.into_picture(name, self.cx).map(Source::Picture),
+            Content::Save => self.save(name).map(|save| Source::World(World::Save(save))),
+            Content::Image => files::read_picture(name, self.cx)
+                .map(|image| Source::Picture(Raster::Color(image))),
+            Content::Map(map) => Ok(Source::Picture(Raster::Map(map.image))),
+            Content::Other => self.schematic(name).map(Source::World),
         }
+    }
+
+    fn schematic(&self, path: &Path) -> Result<World> {
+        let stamp =
+            path.metadata().and_then(|file| Ok((path.to_owned(), file.len(), file.modified()?)));
+        let stamp = stamp.map_err(|cause| Error::reading(path, cause))?;
+        if let Some((kept, world)) = &*self.session.schematic.lock()
+            && *kept == stamp
+        {
+            return Ok(world.clone());
+        }
+        let world = World::of_schematic(path, self.cx)?.ok_or_else(|| source::unknown(path))?;
+        *self.session.schematic.lock() = Some((stamp, world.clone()));
+        Ok(world)
     }
 }

@@ -1,11 +1,13 @@
 //! The short way to one picture of a save.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::Session;
 use super::photo::Photo;
 use super::settings::plan::{Plan, Purpose, SCREENSHOT_SIZE};
 use super::settings::{Look, PictureSettings};
+use super::world::World;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::map_color::MAP_SIZE;
@@ -85,7 +87,11 @@ impl Save {
     /// [`Session::photograph`].
     pub fn photograph(&self, shot: &Shot) -> Result<Photo> {
         let plan = Plan::new(&shot.clone().into(), Purpose::Still)?;
-        let capture = Session::new().begin(self.context()).capture_save(self, &plan, None)?;
+        let capture = Session::new().begin(self.context()).capture_world(
+            &World::Save(Arc::new(self.clone())),
+            &plan,
+            None,
+        )?;
         Photo::develop(capture, &plan, self.context())
     }
 }

@@ -3,10 +3,8 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
-use std::sync::Arc;
 
-use super::files;
-use crate::context::Context;
+use super::world::World;
 use crate::error::{Error, Result};
 use crate::nbt::Document;
 use crate::picture;
@@ -21,7 +19,7 @@ const MAX_MAP_BYTES: usize = 4 << 20;
 const HEAD_BYTES: u64 = 64;
 
 pub(super) enum Source {
-    Save(Arc<Save>),
+    World(World),
     /// An image file or a map file.
     Picture(Raster),
 }
@@ -53,20 +51,12 @@ impl Content {
         let root = Document::read(file, MAX_MAP_BYTES).and_then(|document| document.parse());
         Ok(root.ok().and_then(|root| MapItem::from_nbt(&root)).map_or(Self::Other, Self::Map))
     }
-
-    pub fn into_picture(self, name: &Path, cx: &Context) -> Result<Raster> {
-        match self {
-            Self::Image => files::read_picture(name, cx).map(Raster::Color),
-            Self::Map(map) => Ok(Raster::Map(map.image)),
-            Self::Save | Self::Other => Err(unknown(name)),
-        }
-    }
 }
 
 pub(super) fn unknown(name: &Path) -> Error {
     Error::reading(
         name,
-        "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a save or a backup (.zip \
-         or .tar, also as .gz, .zst, .xz or .bz2), or it is damaged",
+        "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a schematic, a save or a \
+         backup (.zip or .tar, also as .gz, .zst, .xz or .bz2), or it is damaged",
     )
 }

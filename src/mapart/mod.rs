@@ -3,6 +3,7 @@
 //! Every method walks the picture from north to south and asks a [`picker::Picker`] for the nearest
 //! colour that is allowed. For a build, that is how a height limit and a stock of blocks are kept.
 
+pub(crate) mod backdrop;
 pub(crate) mod build;
 pub(crate) mod convert;
 mod diffuse;

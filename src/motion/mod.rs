@@ -1,6 +1,7 @@
 //! Poses, and how the camera moves from one to the next.
 
 mod flight;
+pub(crate) mod framing;
 mod path_file;
 mod playback;
 mod pose_spec;

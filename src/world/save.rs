@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::version::GameVersion;
 
 /// A Minecraft Java save, opened for reading. Chunks are read when a picture needs them.
+#[derive(Clone)]
 pub struct Save {
     pub(super) files: Arc<Files>,
     pub(super) world: PathBuf,

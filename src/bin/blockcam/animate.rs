@@ -15,7 +15,7 @@ use crate::{App, pictures};
 #[derive(Args)]
 #[command(group(ArgGroup::new("destination").args(["into", "output"]).required(true)))]
 pub struct AnimateArgs {
-    /// A save; several saves, backups or images, one for each frame; or an animated GIF, PNG or WebP
+    /// A save or a schematic; several saves, backups or images, one for each frame; or an animated GIF, PNG or WebP
     #[arg(required = true, value_name = "SOURCE")]
     source: Vec<PathBuf>,
     /// A .gif, an .apng, numbered pictures such as 'frames/{frame}.png', or - for raw RGBA frames

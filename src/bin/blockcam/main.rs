@@ -167,8 +167,10 @@ fn join_loose_points(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
 
 /// The options whose value may be a point.
 fn point_options(command: &clap::Command) -> Vec<OsString> {
-    let takes_point =
-        |arg: &&clap::Arg| arg.get_value_names().is_some_and(|names| names[0].starts_with("X,Y,Z"));
+    let takes_point = |arg: &&clap::Arg| {
+        arg.get_value_names()
+            .is_some_and(|names| names[0].starts_with("X,Y,Z") && !names[0].contains(".."))
+    };
     let args = command.get_subcommands().flat_map(clap::Command::get_arguments).filter(takes_point);
     args.filter_map(|arg| Some(format!("--{}", arg.get_long()?).into())).collect()
 }

@@ -14,7 +14,7 @@ use crate::{App, pictures};
 #[derive(Args)]
 #[command(group(ArgGroup::new("destination").args(["into", "output"]).required(true)))]
 pub struct MapArgs {
-    /// A save (its folder, a backup, or its name in the launcher), an image or a map file
+    /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
     #[command(flatten)]
     install: InstallArgs,

@@ -13,7 +13,7 @@ use crate::{App, pictures};
 /// Make a picture of a save, or preview an image in map colours
 #[derive(Args)]
 pub struct RenderArgs {
-    /// A save (its folder, a backup, or its name in the launcher), an image or a map file
+    /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
     /// The picture to write: .png, .jpg, .webp or .bmp
     #[arg(long, short, value_name = "FILE")]

@@ -38,6 +38,9 @@ pub struct ScoutArgs {
     /// Cast shadows in the sheet
     #[arg(long)]
     shadows: bool,
+    /// Lift dark places in the sheet, as for the Nether
+    #[arg(long)]
+    night_vision: bool,
 }
 
 impl ScoutArgs {
@@ -50,6 +53,7 @@ impl ScoutArgs {
         job.assets = self.assets;
         job.time = self.time;
         job.shadows = self.shadows;
+        job.night_vision = self.night_vision;
         job.run(&app.session, &app.cx).map(|output| describe(&output))
     }
 }

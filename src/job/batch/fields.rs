@@ -106,6 +106,8 @@ impl Fields {
             Setting::DryRun => Some(&mut self.dry_run),
             Setting::NoTextures => Some(&mut self.picture.no_textures),
             Setting::Shadows => Some(&mut self.picture.shadows),
+            Setting::Strict => Some(&mut self.picture.strict),
+            Setting::NightVision => Some(&mut self.picture.night_vision),
             Setting::Water => Some(&mut self.build.water),
             _ => None,
         }
@@ -139,6 +141,7 @@ impl Fields {
             Setting::Facing => picture.facing = Some(parse::facing(text)?),
             Setting::Dimension => picture.dimension = Some(text.clone()),
             Setting::Seed => picture.seed = Some(whole(text)?),
+            Setting::Box => picture.bounds = Some(parse::bounds(text)?),
 
             Setting::Maps => picture.maps = Some(parse::dimensions(text)?),
             Setting::Size => picture.size = Some(parse::dimensions(text)?),
@@ -150,6 +153,7 @@ impl Fields {
             Setting::Brightness => picture.brightness = Some(parse::factor(text)?),
             Setting::Contrast => picture.contrast = Some(parse::factor(text)?),
             Setting::Saturation => picture.saturation = Some(parse::factor(text)?),
+            Setting::Background => picture.background = Some(text.parse()?),
 
             Setting::Look => picture.look = Some(parse::choice(text)?),
             Setting::Fov => picture.fov = Some(parse::number(text)?),
@@ -186,6 +190,7 @@ impl Fields {
 
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
+            Setting::Strict | Setting::NightVision => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
             }
         }

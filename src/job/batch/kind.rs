@@ -18,6 +18,7 @@ impl Kind {
         match setting {
             Source | Output => true,
             Pos | Yaw | Pitch | Tp | As | Each | Take | Facing | Dimension | Seed => true,
+            Box | Strict | Background | NightVision => true,
             Maps | Size | Colors | GameVersion | Dither | Shades | Fit => true,
             Brightness | Contrast | Saturation => true,
             Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,

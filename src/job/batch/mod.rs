@@ -54,8 +54,9 @@ impl BatchJob {
     /// One failure does not stop the rest. If it is cancelled, the files of finished shots stay.
     pub fn run(&self, session: &Session, cx: &Context) -> Result<BatchOutput> {
         let file = ShotFile::read(&pattern::expand_to_one(&self.file)?)?;
-        let run = session.begin(cx);
         let mut ledger = Ledger::new(cx);
+        let series = cx.for_series();
+        let run = session.begin(&series);
         let mut destinations = HashMap::new();
         let mut prepared = Vec::new();
         let total = file.shots.len() as u64;
@@ -72,11 +73,17 @@ impl BatchJob {
                     table.line
                 ));
             }
-            prepared.push(match self.prepare(shot, &run, &mut ledger) {
-                Ok(shot) => shot,
-                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-                Err(error) => PreparedShot::One(ledger.enter(self.label(table.line), Err(error))),
-            });
+            prepared.push(
+                match series
+                    .about(&self.label(table.line), || self.prepare(shot, &run, &mut ledger))
+                {
+                    Ok(shot) => shot,
+                    Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                    Err(error) => {
+                        PreparedShot::One(ledger.enter(self.label(table.line), Err(error)))
+                    }
+                },
+            );
         }
         cx.progress("Shots", total, total);
         ledger.settle()?;

@@ -20,7 +20,7 @@ use crate::mapart::schematic::Schematic;
 use crate::world::{DimensionId, Save, Terrain, upgrade};
 
 /// A schematic with its blocks under today's names, as a save's are. `None` for any other file.
-fn read_upgraded(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
+pub(super) fn read_upgraded(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
     let Some(mut schematic) = files::read_schematic(path, cx)? else { return Ok(None) };
     for state in &mut schematic.palette {
         *state = upgrade::state(state.name(), state.properties().collect(), schematic.version);

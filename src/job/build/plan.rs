@@ -29,7 +29,7 @@ const CORNER: [i32; 2] = [-64, -65];
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BuildJob {
-    /// A save, an image or a map file.
+    /// A save, a schematic, an image or a map file.
     pub source: PathBuf,
     /// A `.litematic`, `.schem` or `.nbt`.
     pub output: PathBuf,

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use super::FilmSettings;
 use super::route::{DEFAULT_SECONDS, Route};
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::capture::{PictureInfo, warn_of_view};
+use crate::job::capture::{PictureInfo, check_view};
 use crate::job::files::{self, Animation};
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
-use crate::job::settings::camera::{CameraPlan, LookPlan};
+use crate::job::settings::camera::LookPlan;
 use crate::job::settings::plan::Plan;
 use crate::job::settings::{Colors, PictureSettings};
 use crate::job::source::{Content, Source};
+use crate::job::world::World;
 use crate::mapart::{Dither, Overlay, Quantizing, TemporalHold, convert};
 use crate::message::message;
 use crate::motion::{MAX_FRAMES, progress};
@@ -22,7 +23,6 @@ use crate::picture::animation::Frame;
 use crate::raster::Raster;
 use crate::setting::Setting;
 use crate::version::GameVersion;
-use crate::world::Save;
 
 const DEFAULT_FPS: f64 = 10.0;
 
@@ -68,9 +68,13 @@ impl<'a> Frames<'a> {
         let animation = if let [only] = sources { open_animation(only, run)? } else { None };
         let first = first_readable(sources, run)?;
         let route = match &first {
-            Source::Save(save) => {
-                let view = plan.viewpoint.view(save, plan.camera.eye, turn.viewer)?;
-                Some(Route::new(film, save, view)?)
+            Source::World(world) => {
+                let view = plan.viewpoint.grounded(world, run.cx)?.view(
+                    world,
+                    plan.camera.eye,
+                    turn.viewer,
+                )?;
+                Some(Route::new(run, film, world, plan, view, sources.len() == 1)?)
             }
             Source::Picture(_) if film.orbit.is_some() || film.path.is_some() => {
                 let needs = " need a save as the source, not a picture";
@@ -79,7 +83,7 @@ impl<'a> Frames<'a> {
             Source::Picture(_) => None,
         };
         let usual_version = match (&first, sources) {
-            (Source::Save(save), [_]) => save.version(),
+            (Source::World(world), [_]) => world.version(),
             // Backups may span versions, and the colours must not jump between them.
             _ => GameVersion::DEFAULT,
         };
@@ -137,8 +141,7 @@ impl<'a> Frames<'a> {
 
     fn make(&mut self, number: u32) -> Result<Frame> {
         let cx = self.run.cx;
-        let mut raster =
-            convert::fit(self.picture(number)?, self.plan.size(), &self.plan.framing, cx)?;
+        let mut raster = self.plan.fit(self.picture(number)?, &self.quantizing, cx)?;
         if let Some(overlay) = &self.overlay {
             raster = overlay.lay_over(raster, &self.quantizing, cx)?;
         }
@@ -155,7 +158,7 @@ impl<'a> Frames<'a> {
         }
         let name = self.sources.get(number as usize).unwrap_or(&self.sources[0]);
         match self.run.source(name)? {
-            Source::Save(save) => self.shoot(&save, name, number),
+            Source::World(world) => self.shoot(&world, name, number),
             Source::Picture(raster) => {
                 if open_animation(name, self.run)?.is_some() {
                     self.run.cx.warn(format!(
@@ -168,7 +171,7 @@ impl<'a> Frames<'a> {
         }
     }
 
-    fn shoot(&mut self, save: &Save, name: &Path, number: u32) -> Result<Raster> {
+    fn shoot(&mut self, world: &World, name: &Path, number: u32) -> Result<Raster> {
         let Some(route) = &self.route else {
             let name = name.display();
             return Err(Error::usage(format!(
@@ -176,20 +179,27 @@ impl<'a> Frames<'a> {
             )));
         };
         let placement = route.placement(number, self.total);
-        let mut camera = CameraPlan { eye: route.eye, ..self.plan.camera.clone() };
+        let mut camera = route.camera.clone();
         if let (LookPlan::Game(look), Some(end)) = (&mut camera.look, self.plan.end_time) {
             look.time += (end - look.time) * progress(number, self.total);
         }
-        let mut rendered = self.run.render(save, &camera, &placement, self.quantizing.version)?;
-        if route.is_checked {
+        let mut rendered = self.run.render(
+            world,
+            self.plan.bounds,
+            &camera,
+            &placement,
+            self.quantizing.version,
+        )?;
+        if route.is_checked && !self.plan.strict {
             rendered.obstacle = None;
         }
         if !self.has_warned_of_view {
-            self.has_warned_of_view = warn_of_view(&rendered, &placement, self.run.cx);
+            self.has_warned_of_view =
+                check_view(&rendered, &camera, &placement, self.plan.strict, self.run.cx)?;
         }
         if self.first_settings.is_none() {
             self.first_settings =
-                Some(self.plan.resolved(save.version(), Some((&camera, &placement))));
+                Some(self.plan.resolved(world.version(), Some((&camera, &placement))));
         }
         self.missing.extend(rendered.missing);
         Ok(rendered.raster)
@@ -221,7 +231,7 @@ impl Iterator for Frames<'_> {
         while let Some(number) = self.remaining.next() {
             cx.progress("Rendering", (number - first).into(), count);
             let is_last_chance = self.made == 0 && self.remaining.is_empty();
-            let may_skip = self.sources.len() > 1 && !is_last_chance;
+            let may_skip = self.sources.len() > 1 && !is_last_chance && !self.plan.strict;
             match self.make(number) {
                 Err(error) if may_skip && error.kind() == ErrorKind::Failure => {
                     self.skipped += 1;

@@ -49,7 +49,7 @@ pub struct FilmSettings {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FilmJob {
-    /// A save; several saves or images, one for each frame; or an animated GIF, PNG or WebP.
+    /// A save or a schematic; several saves or images, one for each frame; or an animated GIF, PNG or WebP.
     pub sources: Vec<PathBuf>,
     /// A `.gif`, an `.apng`, numbered pictures such as `frames/{frame}.png`, or `-` for raw RGBA frames
     /// on standard output.

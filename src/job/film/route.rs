@@ -2,11 +2,16 @@
 
 use super::FilmSettings;
 use crate::error::{Error, Result};
+use crate::job::aim::Choice;
+use crate::job::session::Run;
+use crate::job::settings::camera::CameraPlan;
+use crate::job::settings::plan::Plan;
 use crate::job::viewpoint::View;
+use crate::job::world::World;
 use crate::message::message;
 use crate::motion::{CameraPath, Motion, PoseSpec};
 use crate::setting::Setting;
-use crate::world::{DimensionId, Placement, Save};
+use crate::world::{DimensionId, Placement};
 
 pub(super) const DEFAULT_SECONDS: f64 = 6.0;
 const DEFAULT_BLOCKS_PER_SECOND: f64 = 10.0;
@@ -18,30 +23,42 @@ const MIN_RADIUS: f64 = 0.01;
 pub(super) struct Route {
     dimension: DimensionId,
     motion: Motion,
-    /// The eye's height above the feet.
-    pub eye: f64,
+    pub camera: CameraPlan,
     /// Whether the blocks in its way have been warned of already.
     pub is_checked: bool,
 }
 
 impl Route {
-    pub fn new(film: &FilmSettings, save: &Save, view: View) -> Result<Self> {
-        let eye = view.eye;
+    pub fn new(
+        run: &Run,
+        film: &FilmSettings,
+        world: &World,
+        plan: &Plan,
+        view: View,
+        has_one_source: bool,
+    ) -> Result<Self> {
         if let Some(file) = &film.path {
-            let path = CameraPath::read(file, eye)?;
+            let camera = CameraPlan { eye: view.eye, ..plan.camera.clone() };
+            let path = CameraPath::read(file, view.eye)?;
             let start = PoseSpec {
                 feet: Some(path.flight.pose(0.0).feet),
                 dimension: view.pose.dimension.or(path.dimension.clone()),
                 ..view.pose
             };
-            let dimension = start.resolve(save, eye)?.dimension;
-            path.warn_of_blocks(save, &dimension, eye)?;
+            let dimension = world.resolve(&start, view.eye)?.dimension;
+            path.warn_of_blocks(world.terrain(&dimension, plan.bounds)?, view.eye, run.cx)?;
             let motion = Motion::Flight { flight: path.flight, facing: start.facing };
-            return Ok(Self { dimension, motion, eye, is_checked: true });
+            return Ok(Self { dimension, motion, camera, is_checked: true });
         }
-        let Placement { dimension, pose: start } = view.placement(save)?;
-        let motion = match film.orbit {
-            Some([x, _, z]) if (x - start.feet[0]).hypot(z - start.feet[2]) < MIN_RADIUS => {
+        // A framed box turns by itself, unless something else makes the film.
+        let may_turn = has_one_source && plan.end_time.is_none();
+        let mut aim = run.aim(world, plan, &view, may_turn || film.orbit.is_some())?;
+        if aim.choice == Choice::Default && film.orbit.is_none() && !may_turn {
+            run.first_picture(world, plan, &view.pose, &mut aim)?;
+        }
+        let Placement { dimension, pose: start } = aim.placement;
+        let motion = match (film.orbit, aim.choice) {
+            (Some([x, _, z]), _) if (x - start.feet[0]).hypot(z - start.feet[2]) < MIN_RADIUS => {
                 return Err(Error::usage(message![
                     Setting::Pos,
                     " is straight above or below the ",
@@ -49,10 +66,11 @@ impl Route {
                     " point; move it aside to give a radius"
                 ]));
             }
-            Some(center) => Motion::Orbit { start, center: center.into() },
-            None => view.motion.unwrap_or(Motion::Still(start)),
+            (Some(center), _) => Motion::Orbit { start, center: center.into() },
+            (None, Choice::Framed(center)) if may_turn => Motion::Orbit { start, center },
+            (None, _) => view.motion.unwrap_or(Motion::Still(start)),
         };
-        Ok(Self { dimension, motion, eye, is_checked: false })
+        Ok(Self { dimension, motion, camera: aim.camera, is_checked: false })
     }
 
     /// Its natural length. `None` if the camera stands still.
@@ -69,7 +87,7 @@ impl Route {
     pub fn placement(&self, frame: u32, frames: u32) -> Placement {
         Placement {
             dimension: self.dimension.clone(),
-            pose: self.motion.pose(frame, frames, self.eye),
+            pose: self.motion.pose(frame, frames, self.camera.eye),
         }
     }
 }

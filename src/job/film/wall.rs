@@ -28,7 +28,7 @@ const MAX_FRAMES: u32 = 5000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WallJob {
-    /// A save; several saves or images, one for each frame; or an animated GIF, PNG or WebP.
+    /// A save or a schematic; several saves or images, one for each frame; or an animated GIF, PNG or WebP.
     pub sources: Vec<PathBuf>,
     /// The save, which must not be open in the game.
     pub into: PathBuf,

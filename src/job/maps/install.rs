@@ -22,7 +22,7 @@ use crate::world::Save;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct InstallJob {
-    /// A save, an image or a map file.
+    /// A save, a schematic, an image or a map file.
     pub source: PathBuf,
     /// The save, which must not be open in the game.
     pub into: PathBuf,

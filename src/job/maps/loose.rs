@@ -22,7 +22,7 @@ use crate::world::map_item::MapFolder;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapFilesJob {
-    /// A save, an image or a map file.
+    /// A save, a schematic, an image or a map file.
     pub source: PathBuf,
     /// The folder. No file in it is replaced.
     pub output: PathBuf,

@@ -11,6 +11,7 @@ use super::session::Run;
 use super::settings::camera::CameraPlan;
 use super::settings::plan::{Plan, Purpose};
 use super::settings::{Look, PictureSettings, Time};
+use super::world::World;
 use super::{Session, files};
 use crate::context::Context;
 use crate::error::{Error, Result, check_range};
@@ -56,6 +57,8 @@ pub struct ScoutJob {
     pub time: Option<Time>,
     /// Whether `output` has shadows.
     pub shadows: bool,
+    /// Whether `output` lifts dark places.
+    pub night_vision: bool,
 }
 
 /// What a [`ScoutJob`] found.
@@ -122,6 +125,7 @@ impl ScoutJob {
             assets: Vec::new(),
             time: None,
             shadows: false,
+            night_vision: false,
         }
     }
 
@@ -153,7 +157,13 @@ impl ScoutJob {
         if let Some(path) = &self.output {
             pictures.push((
                 path,
-                contact_sheet(&run, &save, &scouting.dimension, &output.views, &plan.camera)?,
+                contact_sheet(
+                    &run,
+                    &World::Save(save.clone()),
+                    &scouting.dimension,
+                    &output.views,
+                    &plan.camera,
+                )?,
             ));
         }
         if let Some(path) = &self.overview {
@@ -189,6 +199,7 @@ impl ScoutJob {
             assets: self.assets.clone(),
             time: self.time,
             shadows: self.shadows,
+            night_vision: self.night_vision,
             ..PictureSettings::default()
         };
         Plan::new(&settings, Purpose::Still)
@@ -310,7 +321,7 @@ fn note_other_dimensions(save: &Save, scouted: &DimensionId, cx: &Context) {
 
 fn contact_sheet(
     run: &Run,
-    save: &Save,
+    world: &World,
     dimension: &DimensionId,
     views: &[ScoutedView],
     camera: &CameraPlan,
@@ -320,7 +331,10 @@ fn contact_sheet(
         run.cx.progress("Rendering", done, views.len() as u64);
         let placement = Placement { dimension: dimension.clone(), pose: view.pose };
         pictures.push(
-            run.render(save, camera, &placement, save.version())?.raster.to_rgba().into_owned(),
+            run.render(world, None, camera, &placement, world.version())?
+                .raster
+                .to_rgba()
+                .into_owned(),
         );
     }
     run.cx.progress("Rendering", views.len() as u64, views.len() as u64);

@@ -16,6 +16,8 @@ const MAX_DISTANCE: f64 = 4096.0;
 const MAX_STEPS: f64 = 100_000.0;
 const MAX_FINE_STEPS: f64 = 1000.0;
 
+pub(crate) const MAX_ORTHOGRAPHIC_HEIGHT: f64 = 2048.0;
+
 const MAX_SAMPLES: f64 = 16.0;
 
 /// The Shaded Camera's strides.
@@ -31,6 +33,8 @@ pub(crate) struct CameraPlan {
     pub distance: f64,
     pub assets: Vec<PathBuf>,
     pub look: LookPlan,
+    /// Otherwise what no block covers is transparent, and there is no fog.
+    pub has_sky: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +58,7 @@ pub(crate) struct GameLook {
     pub time: f64,
     pub shadows: bool,
     pub projection: Projection,
+    pub night_vision: bool,
 }
 
 /// What a look takes unless it is told otherwise.
@@ -82,8 +87,11 @@ impl CameraPlan {
         let eye = settings.eye.unwrap_or(look.defaults().eye);
         let distance = settings.distance.unwrap_or(look.defaults().distance);
         // In an orthographic view it is a height in blocks, not an angle.
-        let widest =
-            if settings.projection == Some(Projection::Orthographic) { 2048.0 } else { 179.0 };
+        let widest = if settings.projection == Some(Projection::Orthographic) {
+            MAX_ORTHOGRAPHIC_HEIGHT
+        } else {
+            179.0
+        };
         check_range(Setting::Fov, fov, 0.1..=widest)?;
         check_range(Setting::Eye, eye, -1000.0..=1000.0)?;
         check_range(Setting::Distance, distance, 1.0..=MAX_DISTANCE)?;
@@ -91,7 +99,27 @@ impl CameraPlan {
             Look::Classic => LookPlan::Classic(ClassicLook::new(settings, distance)?),
             Look::Game => LookPlan::Game(GameLook::new(settings, for_maps)?),
         };
-        Ok(Self { size, fov, eye, distance, assets: pattern::expand_all(&settings.assets)?, look })
+        Ok(Self {
+            size,
+            fov,
+            eye,
+            distance,
+            assets: pattern::expand_all(&settings.assets)?,
+            look,
+            has_sky: settings.background.is_none(),
+        })
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        matches!(self.look, LookPlan::Game(look) if look.projection == Projection::Orthographic)
+    }
+
+    /// The most that its distance may be.
+    pub fn max_distance(&self) -> f64 {
+        match self.look {
+            LookPlan::Classic(look) => MAX_DISTANCE.min((look.step * MAX_STEPS).floor()),
+            LookPlan::Game(_) => MAX_DISTANCE,
+        }
     }
 
     /// Spells every value out.
@@ -113,6 +141,7 @@ impl CameraPlan {
                 settings.time = Some(Time::at(look.time));
                 settings.shadows = look.shadows;
                 settings.projection = Some(look.projection);
+                settings.night_vision = look.night_vision;
             }
         }
     }
@@ -147,6 +176,7 @@ impl GameLook {
             time: time.start,
             shadows: settings.shadows,
             projection: settings.projection.unwrap_or_default(),
+            night_vision: settings.night_vision,
         })
     }
 }

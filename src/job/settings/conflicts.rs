@@ -32,9 +32,11 @@ pub fn are_in_conflict(a: Setting, b: Setting) -> bool {
 pub(crate) fn look_of(setting: Setting) -> Option<Look> {
     match setting {
         Setting::NoTextures | Setting::Step | Setting::FineStep => Some(Look::Classic),
-        Setting::Samples | Setting::Time | Setting::Shadows | Setting::Projection => {
-            Some(Look::Game)
-        }
+        Setting::Samples
+        | Setting::Time
+        | Setting::Shadows
+        | Setting::Projection
+        | Setting::NightVision => Some(Look::Game),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! The settings that every picture has, as they are given.
 
+mod background;
 pub(super) mod camera;
 pub(crate) mod conflicts;
 #[doc(hidden)]
@@ -10,6 +11,7 @@ mod time;
 
 use std::path::PathBuf;
 
+pub use self::background::Background;
 pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;
@@ -22,7 +24,8 @@ use crate::version::GameVersion;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PictureSettings {
-    /// The feet, as the F3 screen shows them. The default is the player's view, else the spawn.
+    /// The feet, as the F3 screen shows them. The default is the player's view, else the spawn;
+    /// if that shows nothing, the best view that scouting finds.
     pub pos: Option<[f64; 3]>,
     /// Replaces the y of `pos` by the ground's, as `X,~,Z` does.
     pub on_ground: bool,
@@ -42,6 +45,11 @@ pub struct PictureSettings {
     pub dimension: Option<String>,
     /// Makes the choices of `@r` and `sort=random` repeatable.
     pub seed: Option<i64>,
+    /// Draws only the blocks between these two, and without a position frames them. The setting's name
+    /// is `box`.
+    pub bounds: Option<[[i32; 3]; 2]>,
+    /// Fails, and writes nothing, where a warning would say that the camera is blind.
+    pub strict: bool,
 
     /// The size in maps of 128 pixels, across and down.
     pub maps: Option<[u32; 2]>,
@@ -63,6 +71,8 @@ pub struct PictureSettings {
     pub contrast: Option<f64>,
     /// A factor from 0 to 5, where 0 is grey.
     pub saturation: Option<f64>,
+    /// Replaces a world's sky and fog, or fills an image's transparency.
+    pub background: Option<Background>,
 
     /// The default is classic.
     pub look: Option<Look>,
@@ -90,6 +100,8 @@ pub struct PictureSettings {
     pub shadows: bool,
     /// Game look: the default is perspective.
     pub projection: Option<Projection>,
+    /// Game look: lifts dark places, as the potion does.
+    pub night_vision: bool,
 }
 
 /// How the world is drawn.

@@ -76,6 +76,17 @@ pub fn feet(text: &str) -> Result<([f64; 3], bool)> {
     }
 }
 
+/// Two opposite corners, as in `0,60,0..15,80,15` or as `/fill` takes them.
+pub fn bounds(text: &str) -> Result<[[i32; 3]; 2]> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let corners = match (text.split_once(".."), words.len()) {
+        (Some((first, second)), _) => [point(first)?, point(second)?],
+        (None, 6) => [point(&words[..3].join(" "))?, point(&words[3..].join(" "))?],
+        _ => return Err(Error::usage("expected two opposite corners, as in 0,60,0..15,80,15")),
+    };
+    Ok(corners.map(|corner| corner.map(|number| number.floor() as i32)))
+}
+
 /// A point, or a selector.
 pub fn facing(text: &str) -> Result<Facing> {
     if !text.trim_start().starts_with('@') && text.trim().contains([',', ' ', '/', ';']) {

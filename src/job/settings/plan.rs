@@ -1,12 +1,13 @@
 //! Resolves a picture's settings once, so that nothing later can fail on one or choose a default.
 
 use super::camera::CameraPlan;
-use super::{Colors, Look, PictureSettings, conflicts};
+use super::{Background, Colors, Look, PictureSettings, conflicts};
 use crate::context::Context;
 use crate::error::{Error, Result, check_range};
+use crate::geom::{BlockBox, WORLD_EDGE};
 use crate::job::viewpoint::Viewpoint;
 use crate::map_color::MAP_SIZE;
-use crate::mapart::{Dither, Quantizing, convert};
+use crate::mapart::{Dither, Quantizing, backdrop, convert};
 use crate::message::message;
 use crate::picture::Framing;
 use crate::raster::{self, Raster};
@@ -15,6 +16,9 @@ use crate::version::GameVersion;
 use crate::world::Placement;
 
 pub(crate) const SCREENSHOT_SIZE: [u32; 2] = [1280, 720];
+
+/// From here on, a picture is hardly meant for a wall of maps.
+const LARGE_PIXELS: u32 = 640 * 360;
 
 pub(super) const MAX_FACTOR: f64 = 5.0;
 
@@ -39,7 +43,14 @@ pub(crate) struct Plan {
     pub camera: CameraPlan,
     /// In ticks, if a film sweeps from the camera's time to another.
     pub end_time: Option<f64>,
-    pub framing: Framing,
+    pub bounds: Option<BlockBox>,
+    /// Whether a box may be framed by changing these.
+    pub is_fov_free: bool,
+    pub is_distance_free: bool,
+    pub strict: bool,
+    /// Whether whoever asked may not know that there is a finer look.
+    pub suggests_game_look: bool,
+    framing: Framing,
     pub colors: Colors,
     pub dither: Dither,
     shades: u8,
@@ -76,12 +87,20 @@ impl Plan {
             brightness: settings.brightness,
             contrast: settings.contrast,
             saturation: settings.saturation,
+            background: settings.background,
             ..PictureSettings::default()
         };
         Ok(Self {
             viewpoint: Viewpoint::new(settings)?,
             camera: CameraPlan::new(settings, size, colors == Colors::Map)?,
             end_time,
+            bounds: settings.bounds.map(bounds).transpose()?,
+            is_fov_free: settings.fov.is_none(),
+            is_distance_free: settings.distance.is_none(),
+            strict: settings.strict,
+            suggests_game_look: matches!(purpose, Purpose::Still | Purpose::Film)
+                && settings.look.is_none()
+                && settings.size.is_some_and(|[width, height]| width * height >= LARGE_PIXELS),
             framing: framing(settings)?,
             colors,
             dither,
@@ -99,6 +118,15 @@ impl Plan {
     pub fn quantizing(&self, usual: GameVersion) -> Quantizing {
         let version = self.game_version.unwrap_or(usual);
         Quantizing { dither: self.dither, shades: self.shades, version }
+    }
+
+    /// The picture at its size, over its background, and with its tones adjusted.
+    pub fn fit(&self, raster: Raster, how: &Quantizing, cx: &Context) -> Result<Raster> {
+        let raster = convert::fit(raster, self.size(), &self.framing, cx)?;
+        match self.resolved.background {
+            Some(Background::Color(color)) => backdrop::fill(raster, color, how, cx),
+            _ => Ok(raster),
+        }
     }
 
     /// The picture in the colours that were asked for.
@@ -121,6 +149,7 @@ impl Plan {
             self.game_version.filter(|&version| version != usual).map(GameVersion::last_release);
         if let Some((camera, placement)) = shot {
             camera.write_into(&mut settings);
+            settings.bounds = self.bounds.map(|bounds| [bounds.min.into(), bounds.max.into()]);
             settings.set_pose(placement.pose);
             settings.dimension = Some(placement.dimension.as_str().to_owned());
         }
@@ -133,6 +162,17 @@ pub(crate) fn check_zoom(zoom: u32, size: [u32; 2]) -> Result<()> {
     check_range(Setting::Zoom, zoom.into(), 1.0..=MAX_ZOOM.into())?;
     let [width, height] = size.map(|side| u64::from(side) * u64::from(zoom));
     raster::check_size(Setting::Zoom, width, height)
+}
+
+fn bounds(corners: [[i32; 3]; 2]) -> Result<BlockBox> {
+    for number in corners.into_iter().flatten() {
+        check_range(
+            message!["each number of ", Setting::Box],
+            number.into(),
+            -WORLD_EDGE..=WORLD_EDGE,
+        )?;
+    }
+    Ok(BlockBox::between(corners[0].into(), corners[1].into()))
 }
 
 fn size(settings: &PictureSettings, look: Look, purpose: Purpose) -> Result<[u32; 2]> {

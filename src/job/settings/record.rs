@@ -52,6 +52,12 @@ impl PictureSettings {
             (Setting::Facing, json!(facing)),
             (Setting::Dimension, json!(self.dimension)),
             (Setting::Seed, json!(self.seed)),
+            (
+                Setting::Box,
+                json!(
+                    self.bounds.map(|[[a, b, c], [x, y, z]]| format!("{a},{b},{c}..{x},{y},{z}"))
+                ),
+            ),
             (Setting::Maps, sides(self.maps)),
             (Setting::Size, sides(self.size)),
             (Setting::Colors, name(self.colors)),
@@ -62,6 +68,7 @@ impl PictureSettings {
             (Setting::Brightness, json!(self.brightness)),
             (Setting::Contrast, json!(self.contrast)),
             (Setting::Saturation, json!(self.saturation)),
+            (Setting::Background, name(self.background)),
             (Setting::Look, name(self.look)),
             (Setting::Fov, json!(self.fov)),
             (Setting::Eye, json!(self.eye)),
@@ -74,6 +81,7 @@ impl PictureSettings {
             (Setting::Time, json!(self.time.map(|time| time.start))),
             (Setting::Shadows, json!(self.shadows)),
             (Setting::Projection, name(self.projection)),
+            (Setting::NightVision, json!(self.night_vision.then_some(true))),
         ]
     }
 }

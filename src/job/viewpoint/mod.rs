@@ -9,18 +9,23 @@ use glam::DVec3;
 
 pub(crate) use self::take::TakeName;
 use super::settings::{Facing, PictureSettings};
+use super::world::World;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::Pose;
 use crate::message::message;
-use crate::motion::{Motion, PoseSpec, Take, pose_text};
+use crate::motion::{Motion, PoseSpec, Take, check_pose, pose_text};
+use crate::scout::{self, Land};
 use crate::select::{Scope, Selector};
 use crate::setting::Setting;
-use crate::world::{DimensionId, Entity, Placement, Save};
+use crate::world::{DimensionId, Entity, Save};
 
 /// The settings of a pose, parsed. No save has been asked yet.
+#[derive(Clone)]
 pub(crate) struct Viewpoint {
     /// What `tp`, `pos` and `dimension` say.
     typed: PoseSpec,
+    on_ground: bool,
     yaw: Option<f64>,
     pitch: Option<f64>,
     viewer: Option<Selector>,
@@ -29,6 +34,7 @@ pub(crate) struct Viewpoint {
     seed: Option<i64>,
 }
 
+#[derive(Clone)]
 enum Target {
     Point(DVec3),
     Entity(Box<Selector>),
@@ -70,6 +76,7 @@ impl Viewpoint {
                 dimension: dimension.or(pasted.dimension),
                 ..pasted
             },
+            on_ground: settings.on_ground && settings.pos.is_some(),
             yaw: settings.yaw,
             pitch: settings.pitch,
             viewer: parsed(Setting::As, &settings.viewer, str::parse)?,
@@ -88,6 +95,24 @@ impl Viewpoint {
             || self.facing.is_some()
     }
 
+    /// With the ground's height in place of a `~`.
+    pub(super) fn grounded(&self, world: &World, cx: &Context) -> Result<Self> {
+        let mut grounded = self.clone();
+        if let Some([x, y, z]) = grounded.typed.feet.as_mut().filter(|_| self.on_ground) {
+            check_pose(Pose::new([*x, 0.0, *z], 0.0, 0.0))?;
+            let land = Land::new(world.terrain(&world.dimension_of(&self.typed)?, None)?, cx);
+            let ground = scout::ground_at(&land, x.floor() as i32, z.floor() as i32)?;
+            let nothing = || {
+                let cause = format!(
+                    "there is nothing to stand on at x {x}, z {z}; `blockcam scout` finds places"
+                );
+                Error::failure(cause).about(Setting::Pos)
+            };
+            *y = ground.ok_or_else(nothing)?.into();
+        }
+        Ok(grounded)
+    }
+
     /// The entities whose views are taken in turn.
     pub fn viewers(&self, selector: &Selector, save: &Save) -> Result<Vec<Entity>> {
         let viewers = selector.find_some(&self.searcher(save).scope(selector, None)?)?;
@@ -97,7 +122,8 @@ impl Viewpoint {
 
     /// `eye` is the height of a player's eye; other entities have their own. `turn` is one of
     /// [`Self::viewers`].
-    pub fn view(&self, save: &Save, eye: f64, turn: Option<&Entity>) -> Result<View> {
+    pub(super) fn view(&self, world: &World, eye: f64, turn: Option<&Entity>) -> Result<View> {
+        let World::Save(save) = world else { return self.view_without_entities(eye) };
         let named = self.named_viewer(save)?;
         let viewer = named.as_ref().or(turn);
         let take = self.take.as_ref().map(|name| name.find(&self.searcher(save))).transpose()?;
@@ -123,6 +149,26 @@ impl Viewpoint {
             eye,
             motion: take.filter(Take::is_flight).map(|take| Motion::Take { take, angles }),
         })
+    }
+
+    fn view_without_entities(&self, eye: f64) -> Result<View> {
+        let start = self.typed_start(eye);
+        let needs_save =
+            |setting| Error::usage(message!["a schematic has nobody for ", setting, " to find"]);
+        let facing = match (&self.facing, &self.viewer, &self.take) {
+            (_, Some(_), _) => return Err(needs_save(Setting::As)),
+            (.., Some(_)) => return Err(needs_save(Setting::Take)),
+            (Some(Target::Entity(_)), ..) => return Err(needs_save(Setting::Facing)),
+            (Some(Target::Point(point)), ..) => Some(*point),
+            (None, ..) => start.facing,
+        };
+        let pose = PoseSpec {
+            yaw: self.yaw.or(start.yaw),
+            pitch: self.pitch.or(start.pitch),
+            facing,
+            ..start
+        };
+        Ok(View { pose, eye, motion: None })
     }
 
     fn named_viewer(&self, save: &Save) -> Result<Option<Entity>> {
@@ -193,12 +239,6 @@ impl Viewpoint {
                  keeps one to that dimension"
             ]);
         }
-    }
-}
-
-impl View {
-    pub fn placement(&self, save: &Save) -> Result<Placement> {
-        self.pose.resolve(save, self.eye)
     }
 }
 

@@ -40,6 +40,17 @@ impl PoseSpec {
     }
 }
 
+impl Save {
+    /// Whether there is a place for a camera of which nothing is said.
+    pub(in crate::job) fn has_default_view(&self) -> bool {
+        let player = self.main_player().map(|player| player.placement.dimension);
+        let spawn = self.spawn().map(|spawn| spawn.dimension.clone());
+        let usual =
+            [self.named_dimension().cloned(), player, spawn, Some(DimensionId::overworld())];
+        usual.iter().flatten().any(|id| self.dimension(id).is_ok())
+    }
+}
+
 /// The player's view, else the spawn's, else one from the middle of the terrain.
 fn default_view(save: &Save, wanted: Option<DimensionId>, what: &str) -> Result<Placement> {
     let fits = |placement: &Placement| match &wanted {

@@ -13,7 +13,7 @@ use crate::{App, pictures};
 /// Plan the blocks that a map shows as the picture, for Litematica, WorldEdit or building by hand
 #[derive(Args)]
 pub struct SchematicArgs {
-    /// A save (its folder, a backup, or its name in the launcher), an image or a map file
+    /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
     /// The schematic to write: .litematic, .schem or .nbt
     #[arg(long, short, value_name = "FILE")]

@@ -65,6 +65,9 @@ struct GameArgs {
     #[arg(long, value_name = "perspective|orthographic|panorama", hide_possible_values = true)]
     #[arg(value_parser = choice::<Projection>(), ignore_case = true)]
     projection: Option<Projection>,
+    /// Lift dark places, as the potion does
+    #[arg(long)]
+    night_vision: bool,
 }
 
 impl CameraArgs {
@@ -81,5 +84,6 @@ impl CameraArgs {
         settings.time = self.game.time;
         settings.shadows = self.game.shadows;
         settings.projection = self.game.projection;
+        settings.night_vision = self.game.night_vision;
     }
 }

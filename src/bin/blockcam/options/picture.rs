@@ -1,7 +1,7 @@
 //! The picture's size and colours.
 
 use blockcam::unstable::parse;
-use blockcam::{Colors, Dither, Fit, GameVersion, PictureSettings};
+use blockcam::{Background, Colors, Dither, Fit, GameVersion, PictureSettings};
 use clap::Args;
 
 use super::{choice, parsed};
@@ -45,6 +45,9 @@ pub struct ColorArgs {
     /// Stronger colours above 1; 0 is grey [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = parsed(parse::factor), allow_hyphen_values = true)]
     saturation: Option<f64>,
+    /// Replace a world's sky and fog, or fill an image's transparency: a name, or hex such as ffd640
+    #[arg(long, value_name = "COLOR|transparent", value_parser = parsed(str::parse::<Background>))]
+    background: Option<Background>,
 }
 
 impl FrameArgs {
@@ -64,5 +67,6 @@ impl ColorArgs {
         settings.brightness = self.brightness;
         settings.contrast = self.contrast;
         settings.saturation = self.saturation;
+        settings.background = self.background;
     }
 }

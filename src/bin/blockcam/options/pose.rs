@@ -31,7 +31,7 @@ pub struct PoseArgs {
     /// A view or flight from `blockcam recorder list`; without :N, the player's last
     #[arg(long, value_name = "PLAYER[:N]", value_parser = parsed(parse::take), conflicts_with_all = ["pos", "tp", "as", "each"])]
     take: Option<String>,
-    /// Aim the eye at this point, or at this entity's eyes
+    /// Aim the eye at this point, or at this entity's eyes; alone, it finds a camera that sees it
     #[arg(long, value_name = "X,Y,Z|SELECTOR", value_parser = parsed(parse::facing), allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["yaw", "pitch"])]
     facing: Option<Facing>,
@@ -41,6 +41,12 @@ pub struct PoseArgs {
     /// Make the choices of @r and sort=random repeatable
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<i64>,
+    /// Draw only the blocks between these corners; without a position, frame them from above
+    #[arg(id = "box", long, value_name = "X,Y,Z..X,Y,Z", value_parser = parsed(parse::bounds), allow_hyphen_values = true)]
+    bounds: Option<[[i32; 3]; 2]>,
+    /// Fail and write nothing if the eye is inside a block or sees only sky
+    #[arg(long)]
+    strict: bool,
 }
 
 impl PoseArgs {
@@ -56,6 +62,8 @@ impl PoseArgs {
         settings.facing = self.facing;
         settings.dimension = self.dimension;
         settings.seed = self.seed;
+        settings.bounds = self.bounds;
+        settings.strict = self.strict;
         self.each
     }
 }

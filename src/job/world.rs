@@ -1,0 +1,82 @@
+//! What a camera can stand in: a save, or a schematic by itself.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::build::read_upgraded;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::geom::{BlockBox, Pose};
+use crate::message::message;
+use crate::motion::{PoseSpec, check_pose};
+use crate::setting::Setting;
+use crate::version::GameVersion;
+use crate::world::{Assembly, DimensionId, Placement, Save, Terrain};
+
+#[derive(Clone)]
+pub(super) enum World {
+    Save(Arc<Save>),
+    /// Its least corner lies at the origin of an empty overworld.
+    Schematic {
+        terrain: Terrain,
+        version: GameVersion,
+        bounds: BlockBox,
+    },
+}
+
+impl World {
+    /// `None` for any other kind of file.
+    pub fn of_schematic(path: &Path, cx: &Context) -> Result<Option<Self>> {
+        let Some(schematic) = read_upgraded(path, cx)? else { return Ok(None) };
+        let mut assembly = Assembly::new(schematic.palette);
+        for blocks in schematic.blocks.chunks(1 << 16) {
+            cx.check_cancelled()?;
+            for block in blocks {
+                assembly
+                    .place(IVec3::new(block.x.into(), block.y.into(), block.z.into()), block.state);
+            }
+        }
+        let bounds = BlockBox::between(IVec3::ZERO, IVec3::from(schematic.size.map(i32::from)) - 1);
+        Ok(Some(Self::Schematic { terrain: assembly.into(), version: schematic.version, bounds }))
+    }
+
+    pub fn version(&self) -> GameVersion {
+        match self {
+            Self::Save(save) => save.version(),
+            Self::Schematic { version, .. } => *version,
+        }
+    }
+
+    /// With nothing but air outside `bounds`.
+    pub fn terrain(&self, dimension: &DimensionId, bounds: Option<BlockBox>) -> Result<Terrain> {
+        Ok(match self {
+            Self::Save(save) => save.terrain(dimension)?.within(bounds),
+            Self::Schematic { terrain, .. } => terrain.clone().within(bounds),
+        })
+    }
+
+    /// Fills in what a pose leaves open. In a schematic it must have a position.
+    pub fn resolve(&self, spec: &PoseSpec, eye: f64) -> Result<Placement> {
+        if let Self::Save(save) = self {
+            return spec.resolve(save, eye);
+        }
+        let dimension = DimensionId::overworld();
+        if spec.dimension.as_ref().is_some_and(|named| *named != dimension) {
+            return Err(Error::usage(message!["a schematic has no other ", Setting::Dimension]));
+        }
+        let pose = spec.turned(Pose::new(spec.feet.unwrap_or_default(), 0.0, 0.0), eye);
+        check_pose(pose).map(|()| Placement { dimension, pose })
+    }
+
+    /// The dimension that a typed position would be in.
+    pub fn dimension_of(&self, spec: &PoseSpec) -> Result<DimensionId> {
+        let origin = PoseSpec {
+            feet: Some([0.0; 3]),
+            dimension: spec.dimension.clone(),
+            ..PoseSpec::default()
+        };
+        Ok(self.resolve(&origin, 0.0)?.dimension)
+    }
+}
