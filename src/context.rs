@@ -44,7 +44,6 @@ struct Shared {
 struct Said {
     messages: HashSet<Message>,
     warnings: Vec<Message>,
-    failure: Option<Error>,
 }
 
 impl Context {
@@ -101,16 +100,6 @@ impl Context {
 
     pub(crate) fn progress(&self, task: &str, done: u64, total: u64) {
         (self.0.listener)(Event::Progress { task, done, total });
-    }
-
-    /// Keeps a failure that arose where none can be returned, such as under a ray, for [`Self::check`].
-    pub(crate) fn fail(&self, error: Error) {
-        self.0.said.lock().failure.get_or_insert(error);
-    }
-
-    /// Returns the failure that was kept since the last check, if any.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.0.said.lock().failure.take().map_or(Ok(()), Err)
     }
 
     fn is_new(&self, message: &Message) -> bool {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::block::BlockState;
+use crate::cache::Log;
 use crate::context::Context;
 use crate::fs::atomic::ScratchFolder;
 use crate::geom::ChunkPos;
@@ -11,9 +12,9 @@ use crate::job::files::{self, Animation};
 use crate::motion::CameraPath;
 use crate::motion::Takes;
 use crate::pack::Assets;
-use crate::scene::bake;
+use crate::scene::cubes::cube_faces;
 use crate::select::{Scope, Selector};
-use crate::world::{ChunkSlot, DimensionId, Save};
+use crate::world::{DimensionId, Save};
 
 /// Writes the files into a fresh folder and hands it to `read`.
 fn with_files(files: &[(&str, &[u8])], read: impl FnOnce(&Path)) {
@@ -36,11 +37,14 @@ pub fn chunk(bytes: &[u8]) {
         let terrain = Save::open(folder)
             .and_then(|save| save.terrain(&DimensionId::overworld()))
             .expect("a region folder");
-        let ChunkSlot::Finished(chunk) = terrain.chunk(ChunkPos { x: 0, z: 0 }) else { return };
+        let log = Log::new();
+        let Some(chunk) = terrain.chunk(ChunkPos { x: 0, z: 0 }, &log).finished() else { return };
         for y in chunk.section_range() {
-            terrain.blocks(&chunk, y).inspect(|blocks| drop(blocks.get(4095).with_defaults()));
-            terrain.biomes(&chunk, y);
-            terrain.light(&chunk, y);
+            terrain
+                .blocks(&chunk, y, &log)
+                .inspect(|blocks| drop(blocks.get(4095).with_defaults()));
+            terrain.biomes(&chunk, y, &log);
+            terrain.light(&chunk, y, &log);
         }
     });
 }
@@ -88,7 +92,7 @@ pub fn archive(bytes: &[u8]) {
                 .into_iter()
                 .flatten()
                 .take(2)
-                .for_each(|pos| drop(terrain.chunk(pos)));
+                .for_each(|pos| drop(terrain.chunk(pos, &Log::new())));
         }
     });
 }
@@ -108,12 +112,12 @@ pub fn image(bytes: &[u8]) {
 /// Baked assets. Their checksum is put right first, or hardly a change would get past it.
 pub fn baked(bytes: &[u8]) {
     with_files(&[("baked", &sealed(bytes))], |folder| {
-        let Ok(assets) = Assets::open(&[folder.join("baked")], &Context::new()) else { return };
+        let Ok(assets) = Assets::open(&[folder.join("baked")]) else { return };
         // These are the blocks of the seed.
         for block in ["t:brick", "t:post[lit=true]", "t:rare", "water"] {
-            bake::cube_faces(&assets, &BlockState::parse(block));
+            cube_faces(&assets, &BlockState::parse(block), &Log::new());
         }
-        assets.biome("plains");
+        assets.biome("plains", &Log::new());
     });
 }
 
@@ -153,9 +157,8 @@ pub fn pack(bytes: &[u8]) {
     with_files(
         &[("assets/t/blockstates/b.json", states), ("assets/t/models/m.json", model)],
         |folder| {
-            let assets =
-                Assets::open(&[folder.to_owned()], &Context::new()).expect("a pack's folder");
-            bake::cube_faces(&assets, &BlockState::parse("t:b[a=1]"));
+            let assets = Assets::open(&[folder.to_owned()]).expect("a pack's folder");
+            cube_faces(&assets, &BlockState::parse("t:b[a=1]"), &Log::new());
         },
     );
 }

@@ -40,6 +40,7 @@
 
 // Pictures and map art: bytes in, bytes out.
 mod block;
+mod cache;
 mod color;
 mod context;
 mod error;
@@ -94,7 +95,7 @@ pub use mapart::build::Supports;
 pub use mapart::{Dither, Stairs};
 pub use message::Message;
 pub use picture::Fit;
-pub use render::game::Projection;
+pub use render::camera::Projection;
 pub use setting::Setting;
 pub use version::GameVersion;
 pub use world::Save;

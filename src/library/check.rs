@@ -11,7 +11,7 @@ use crate::pack::Kind;
 impl Library {
     /// Returns the number of files.
     pub fn check(&self, cx: &Context) -> Result<usize> {
-        self.read(|db| {
+        self.read_until_cancelled(cx, |db| {
             let verdict: String =
                 db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
             if verdict != "ok" {
@@ -22,6 +22,7 @@ impl Library {
             }
             let count = self.each_content(
                 |_| true,
+                cx,
                 |game_path, source, bytes| {
                     if let Some(Err(cause)) =
                         Kind::of_path(game_path).map(|(kind, _)| kind.references(bytes))
@@ -53,14 +54,19 @@ impl Library {
     }
 
     /// Fails unless the files whose keys are wanted hold the bytes that were imported.
-    pub(super) fn check_contents(&self, is_wanted: impl Fn(i64) -> bool) -> Result<()> {
-        self.each_content(is_wanted, |_, _, _| {}).map(drop)
+    pub(super) fn check_contents(
+        &self,
+        is_wanted: impl Fn(i64) -> bool,
+        cx: &Context,
+    ) -> Result<()> {
+        self.each_content(is_wanted, cx, |_, _, _| {}).map(drop)
     }
 
     /// Hands the game path, source and bytes of each wanted file to `visit`, and counts them.
     fn each_content(
         &self,
         is_wanted: impl Fn(i64) -> bool,
+        cx: &Context,
         visit: impl Fn(&str, &str, &[u8]),
     ) -> Result<usize> {
         self.read(|db| {
@@ -68,8 +74,10 @@ impl Library {
                 "SELECT files.key, path, game_path, source, size, crc32, content FROM files \
                  JOIN packs ON packs.key = pack",
             )?;
-            let (mut rows, mut count) = (files.query([])?, 0);
+            let mut rows = files.query([])?;
+            let mut count = 0;
             while let Some(row) = rows.next()? {
+                cx.check_cancelled()?;
                 let (key, path, game_path, source): (i64, String, String, String) =
                     row.try_into()?;
                 if is_wanted(key) {

@@ -7,8 +7,11 @@ use rusqlite::{Connection, params};
 use super::query::{Direction, follow, paths_of, tidy};
 use super::store::{Failure, Library};
 use crate::block::BlockState;
+use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::message::message;
 use crate::pack::stays_inside;
+use crate::setting::Setting;
 
 /// The most users that a refusal names.
 const USERS_NAMED: usize = 50;
@@ -83,11 +86,9 @@ impl Library {
                     String::new()
                 };
                 let paths = paths.join(", ");
-                return Err(Error::failure(format!(
-                    "{paths} is in use; --force removes it anyway. Its users:{}{more}",
-                    named.concat()
-                ))
-                .into());
+                let users = format!(" removes it anyway. Its users:{}{more}", named.concat());
+                let refusal = message![format!("{paths} is in use; "), Setting::Force, users];
+                return Err(Error::failure(refusal).into());
             }
             delete(db, &keys, false)
         })
@@ -96,7 +97,7 @@ impl Library {
     /// Removes what these blocks do not need, or with `None` what no block does. Returns the paths.
     pub fn prune(&self, blocks: Option<&[BlockState]>, dry_run: bool) -> Result<BTreeSet<String>> {
         self.change(|db| {
-            let needed = self.needed_by(blocks)?;
+            let needed = self.needed_by(blocks, &Context::new())?;
             let keys = self.files_at("")?.into_iter().map(|file| file.key);
             delete(db, &keys.filter(|key| !needed.contains_key(key)).collect(), dry_run)
         })

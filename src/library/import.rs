@@ -8,9 +8,10 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::content::{Content, Packer};
 use super::store::{Failure, Library};
+use crate::cache::Log;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pack::{Archive, Kind, PackFiles, stays_inside};
+use crate::pack::{Archive, Kind, PackFiles, Watch, stays_inside};
 
 /// How many files are read and packed at once.
 const BATCH: usize = 256;
@@ -33,8 +34,11 @@ struct File {
 
 /// Later packs win, over each other and over what the library holds. It is made if need be.
 pub(crate) fn import(library: &Path, paths: &[PathBuf], cx: &Context) -> Result<Imported> {
-    let packs = paths.iter().map(|path| Archive::open_all(path, cx)).collect::<Result<Vec<_>>>()?;
-    let packs: Vec<_> = packs.into_iter().flatten().collect();
+    let watch = Watch::default();
+    let mut packs = Vec::new();
+    for path in paths {
+        packs.extend(Log::reporting(cx, |log| Archive::open_all(path, &watch, log, cx))??);
+    }
     let import_all = |db: &Connection| {
         let mut importer =
             Importer { db, cx, counts: Imported { packs: packs.len(), ..Imported::default() } };
@@ -49,11 +53,7 @@ pub(crate) fn import(library: &Path, paths: &[PathBuf], cx: &Context) -> Result<
             )
             .into());
         }
-        db.execute(
-            "UPDATE links SET target = (SELECT key FROM files WHERE game_path = wanted) \
-             WHERE target IS NULL",
-            [],
-        )?;
+        importer.resolve_links()?;
         Ok(importer.counts)
     };
     Library::open_or_create(library, |library| library.change(import_all))
@@ -79,12 +79,14 @@ impl Importer<'_> {
         let mut last_texture: Option<(String, i64)> = None;
         for names in pack.names().chunks(BATCH) {
             let read = |packer: &mut Packer, name: &String| {
+                self.cx.check_cancelled().ok()?;
                 read_file(pack, name, packer)?
                     .inspect_err(|cause| warn("skipped", name, cause))
                     .ok()
             };
             let files: Vec<_> =
                 names.par_iter().with_min_len(32).map_init(Packer::new, read).flatten().collect();
+            self.cx.check_cancelled()?;
             for file in files {
                 let earlier = self.key_at(&file.path)?;
                 let texture = last_texture
@@ -100,17 +102,33 @@ impl Importer<'_> {
                     Err(cause) => warn("the renderer cannot use", &file.path, cause),
                     Ok(_) => {}
                 }
-                *(if earlier.is_some() {
-                    &mut self.counts.replaced
-                } else {
-                    &mut self.counts.added
-                }) += 1;
+                match earlier {
+                    Some(_) => self.counts.replaced += 1,
+                    None => self.counts.added += 1,
+                }
                 let key = self.store(&file, earlier, pack_key)?;
-                texture.map_or(Ok(()), |texture| self.link(texture, &file.path))?;
+                if let Some(texture) = texture {
+                    self.link(texture, &file.path)?;
+                }
                 if file.kind == Kind::Texture {
                     last_texture = Some((file.path, key));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Points each link at the file that it wants, a few at a time so that a cancellation is heard.
+    fn resolve_links(&self) -> Result<(), Failure> {
+        let last_key: i64 =
+            self.db.query_row("SELECT max(key) FROM files", [], |row| row.get(0))?;
+        let mut resolve = self.db.prepare(
+            "UPDATE links SET target = (SELECT key FROM files WHERE game_path = wanted) \
+             WHERE +target IS NULL AND user >= ?1 AND user < ?1 + ?2",
+        )?;
+        for first in (0..=last_key).step_by(BATCH) {
+            resolve.execute([first, BATCH as i64])?;
+            self.cx.check_cancelled()?;
         }
         Ok(())
     }

@@ -21,17 +21,30 @@ pub(crate) use store::Library;
 
 use self::reader::Reader;
 use crate::block::BlockState;
+use crate::cache::Log;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::Draft;
-use crate::pack::{self, Assets, Baking, PackFiles};
+use crate::pack::{self, Assets, Baking, PackFiles, Watch};
 
 /// Opens jars, packs, libraries and baked files as one stack.
 pub(crate) fn open_assets(paths: &[PathBuf], cx: &Context) -> Result<Assets> {
+    Log::reporting(cx, |log| open_watched(paths, &Watch::default(), log, cx))?
+}
+
+/// The same for assets that outlive the job. `cx` can only cancel.
+pub(crate) fn open_watched(
+    paths: &[PathBuf],
+    watch: &Watch,
+    log: &Log,
+    cx: &Context,
+) -> Result<Assets> {
     let open = |path: &Path| {
         Library::open(path).map(|library| Box::new(Reader::new(library)) as Box<dyn PackFiles>)
     };
-    Assets::open_with(paths, cx, |path, head| head.starts_with(store::MAGIC).then(|| open(path)))
+    Assets::open_with(paths, watch, log, cx, |path, head| {
+        head.starts_with(store::MAGIC).then(|| open(path))
+    })
 }
 
 /// Bakes what `blocks` need, or with `None` what any block does.
@@ -48,13 +61,16 @@ pub(crate) fn bake(
         )));
     }
     let library = Library::open(path)?;
-    let needed = library.needed_by(blocks)?;
+    let needed = library.needed_by(blocks, cx)?;
     // A baked file vouches for its contents, so damage must not slip into it as a mere warning.
-    library.check_contents(|key| needed.contains_key(&key))?;
+    library.check_contents(|key| needed.contains_key(&key), cx)?;
     let mut paths: Vec<_> = needed.into_values().collect();
     paths.sort();
     let mut draft = Draft::new(output)?;
-    let baking = pack::bake(&open_assets(&[path.to_owned()], cx)?, &paths, &mut draft);
+    let assets = open_assets(&[path.to_owned()], cx)?;
+    let baking = Log::reporting(cx, |log| pack::bake(&assets, &paths, &mut draft, log, cx))?;
     let baking = baking.map_err(|cause| Error::writing(output, cause))?;
-    draft.seal()?.commit().map(|()| baking)
+    let sealed = draft.seal()?;
+    cx.check_cancelled()?;
+    sealed.commit().map(|()| baking)
 }

@@ -6,8 +6,9 @@ use rusqlite::Connection;
 
 use super::store::{Failure, Library};
 use crate::block::{BlockState, Facts};
+use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pack::{Kind, named};
+use crate::pack::{Kind, well_known};
 
 #[doc(hidden)]
 pub struct Listed {
@@ -34,7 +35,8 @@ pub(super) fn tidy(path: &str) -> String {
 impl Library {
     /// The file at a path, or all those under it, in order. An empty path is the whole library.
     pub fn list(&self, path: &str) -> Result<Vec<Listed>> {
-        let (files, path) = (self.files_at(&tidy(path))?, tidy(path));
+        let path = tidy(path);
+        let files = self.files_at(&path)?;
         if files.is_empty() && !path.is_empty() {
             let library = self.path.display();
             return Err(Error::failure(format!(
@@ -87,14 +89,18 @@ impl Library {
     }
 
     /// The game path of each file that these blocks need, by key. `None` stands for all blocks.
-    pub(super) fn needed_by(&self, blocks: Option<&[BlockState]>) -> Result<HashMap<i64, String>> {
-        self.read(|db| {
+    pub(super) fn needed_by(
+        &self,
+        blocks: Option<&[BlockState]>,
+        cx: &Context,
+    ) -> Result<HashMap<i64, String>> {
+        self.read_until_cancelled(cx, |db| {
             let mut files = db.prepare("SELECT game_path, key FROM files")?;
             let keys: HashMap<String, i64> = files
                 .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
                 .collect::<rusqlite::Result<_>>()?;
             let is_start = |path: &str| {
-                named::is_always_needed(path)
+                well_known::is_always_needed(path)
                     || blocks.is_none()
                         && matches!(Kind::of_path(path), Some((Kind::BlockState, _)))
             };
@@ -104,8 +110,10 @@ impl Library {
             let vanilla =
                 || Facts::all().iter().map(|facts| BlockState::new(facts.name, [])).collect();
             for state in blocks.map_or_else(vanilla, <[_]>::to_vec) {
-                let paths =
-                    named::starting_paths(&state.with_defaults(), |path| keys.contains_key(path));
+                cx.check_cancelled()?;
+                let paths = well_known::starting_paths(&state.with_defaults(), |path| {
+                    keys.contains_key(path)
+                });
                 start.extend(paths.iter().filter_map(|path| keys.get(path)));
             }
             let needed = follow(db, &start, Direction::Uses, false)?;
@@ -136,7 +144,8 @@ pub(super) fn follow(
         Direction::Uses => "SELECT target FROM links WHERE user = ? AND target IS NOT NULL",
         Direction::UsedBy => "SELECT user FROM links WHERE target = ?",
     })?;
-    let (mut found, mut open) = (start.clone(), Vec::from_iter(start.iter().copied()));
+    let mut found = start.clone();
+    let mut open = Vec::from_iter(start.iter().copied());
     while let Some(key) = open.pop() {
         for next in step.query_map([key], |row| row.get(0))? {
             let next = next?;

@@ -2,8 +2,8 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
 
 use super::content::Content;
@@ -24,7 +24,7 @@ impl Reader {
         &self,
         query: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> rusqlite::Result<T> {
-        query(&self.connection.lock().unwrap_or_else(PoisonError::into_inner))
+        query(&self.connection.lock())
     }
 }
 

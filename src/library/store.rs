@@ -3,12 +3,17 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::Draft;
+use crate::message::message;
+use crate::setting::Setting;
 
 pub(super) const MAGIC: &[u8] = b"SQLite format 3";
 
@@ -18,6 +23,9 @@ const FORMAT: i32 = 1;
 
 /// How long to wait for another blockcam that is changing the library.
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// How often a long query is checked for cancellation.
+const HEARTBEAT: Duration = Duration::from_millis(5);
 
 const SCHEMA: &str = "
     CREATE TABLE packs (
@@ -69,10 +77,9 @@ impl Library {
             )
         };
         if crate::pack::is_baked(path) {
-            return Err(Error::reading(
-                path,
-                "it is a baked file, which only --assets takes; give the library that it came from",
-            ));
+            let what = message!["it is a baked file, which only ", Setting::Assets, " takes; "];
+            let reason = Error::failure(what.and("give the library that it came from"));
+            return Err(Error::reading(path, reason));
         }
         if head != MAGIC {
             return Err(not_a_library());
@@ -143,6 +150,28 @@ impl Library {
         work: impl FnOnce(&Connection) -> Result<T, Failure>,
     ) -> Result<T> {
         self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    /// The same, where a single query may take long. A second thread interrupts it once `cx` is cancelled.
+    pub(super) fn read_until_cancelled<T>(
+        &self,
+        cx: &Context,
+        work: impl FnOnce(&Connection) -> Result<T, Failure>,
+    ) -> Result<T> {
+        let handle = self.connection.get_interrupt_handle();
+        let (running, ended) = mpsc::channel::<()>();
+        let result = thread::scope(|scope| {
+            scope.spawn(move || {
+                while ended.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                    if cx.is_cancelled() {
+                        handle.interrupt();
+                    }
+                }
+            });
+            let _running = running;
+            self.read(work)
+        });
+        cx.check_cancelled().and(result)
     }
 
     /// Makes all of the changes, or none if `work` fails or the process dies.

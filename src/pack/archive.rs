@@ -4,10 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::files::{PackFiles, stays_inside};
 use super::reopened::Reopened;
+use super::watch::Watch;
+use crate::cache::Log;
 use crate::context::Context;
 use crate::error::{Error, Result};
 
@@ -16,18 +19,26 @@ pub(crate) const MAX_FILE_BYTES: u64 = 32 << 20;
 
 pub(crate) struct Archive {
     path: PathBuf,
-    /// None for a folder. Each read works on a clone, which shares the index and opens the file.
-    zip: Option<ZipArchive<Reopened>>,
+    store: Store,
+}
+
+enum Store {
+    /// Each file that is asked for is watched from then on.
+    Folder(Watch),
+    /// Each read works on a clone, which shares the index and opens the file.
+    Zip(ZipArchive<Reopened>),
 }
 
 impl Archive {
     /// The pack at `path`, or the packs inside a folder such as `mods`, in order of name.
-    pub fn open_all(path: &Path, cx: &Context) -> Result<Vec<Self>> {
+    pub fn open_all(path: &Path, watch: &Watch, log: &Log, cx: &Context) -> Result<Vec<Self>> {
+        cx.check_cancelled()?;
+        watch.add_exactly(path);
         if !fs::metadata(path).map_err(|cause| Error::reading(path, cause))?.is_dir() {
             let archive = Self::open_zip(path)?;
             if let Some(folder) = archive.wrapping_folder() {
                 let path = path.display();
-                cx.warn(format!(
+                log.warn(format!(
                     "{path} has no effect, as its pack lies inside `{folder}`; unzip it and \
                      give that folder"
                 ));
@@ -35,7 +46,7 @@ impl Archive {
             return Ok(vec![archive]);
         }
         if is_pack_folder(path) {
-            return Ok(vec![Self { path: path.to_owned(), zip: None }]);
+            return Ok(vec![Self { path: path.to_owned(), store: Store::Folder(watch.clone()) }]);
         }
         let entries = fs::read_dir(path).map_err(|cause| Error::reading(path, cause))?;
         let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
@@ -45,7 +56,8 @@ impl Archive {
             let fix = "give the folder that holds `assets`, or a folder of jars or zipped packs";
             return Err(Error::reading(path, format!("it is not a resource pack; {fix}")));
         }
-        let opened: Result<Vec<_>> = inner.iter().map(|path| Self::open_all(path, cx)).collect();
+        let opened: Result<Vec<_>> =
+            inner.iter().map(|path| Self::open_all(path, watch, log, cx)).collect();
         Ok(opened?.into_iter().flatten().collect())
     }
 
@@ -54,12 +66,12 @@ impl Archive {
         let zip = ZipArchive::new(file).map_err(|cause| {
             Error::reading(path, format!("it is not a jar or a zipped resource pack ({cause})"))
         })?;
-        Ok(Self { path: path.to_owned(), zip: Some(zip.clone()) })
+        Ok(Self { path: path.to_owned(), store: Store::Zip(zip.clone()) })
     }
 
     /// The folder that a pack was zipped with by mistake, which hides it from the game too.
     fn wrapping_folder(&self) -> Option<String> {
-        let zip = self.zip.as_ref()?;
+        let Store::Zip(zip) = &self.store else { return None };
         let folder = zip.name_for_index(0)?.ok()?.split_once('/')?.0.to_owned();
         zip.index_for_name(&format!("{folder}/pack.mcmeta")).map(|_| folder)
     }
@@ -71,27 +83,28 @@ impl PackFiles for Archive {
     }
 
     fn names(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        match &self.zip {
-            Some(zip) => {
-                names.extend(
-                    (0..zip.len())
-                        .filter_map(|index| Some(zip.name_for_index(index)?.ok()?.to_string())),
-                );
-            }
-            None => {
-                ["assets", "data"].iter().for_each(|root| list_folder(&self.path, root, &mut names))
-            }
-        }
+        let mut names: Vec<_> = match &self.store {
+            Store::Zip(zip) => (0..zip.len())
+                .filter_map(|index| Some(zip.name_for_index(index)?.ok()?.to_string()))
+                .collect(),
+            Store::Folder(watch) => ["assets", "data"]
+                .iter()
+                .flat_map(|top| files_under(&self.path, top, watch))
+                .collect(),
+        };
         names.sort();
         names
     }
 
     fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
-        let Some(zip) = &self.zip else {
-            let path = self.path.join(name);
-            return (stays_inside(name) && path.is_file())
-                .then(|| read_capped(File::open(&path)?, 0));
+        let zip = match &self.store {
+            Store::Zip(zip) => zip,
+            Store::Folder(_) if !stays_inside(name) => return None,
+            Store::Folder(watch) => {
+                let path = self.path.join(name);
+                watch.add(&path);
+                return path.is_file().then(|| read_capped(File::open(&path)?, 0));
+            }
         };
         let index = zip.index_for_name(name)?;
         Some(zip.clone().by_index(index).map_err(io::Error::from).and_then(|entry| {
@@ -110,16 +123,17 @@ fn has_zip_extension(path: &Path) -> bool {
     extension.eq_ignore_ascii_case("jar") || extension.eq_ignore_ascii_case("zip")
 }
 
-/// Adds the paths of the files under `root/folder`. Links to folders could loop, so they are left out.
-fn list_folder(root: &Path, folder: &str, names: &mut Vec<String>) {
-    for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
-        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            list_folder(root, &name, names)
-        } else {
-            names.push(name)
+/// The names of the files under `pack/top`. Links to folders could loop, so they are not followed.
+fn files_under(pack: &Path, top: &str, watch: &Watch) -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in WalkDir::new(pack.join(top)).into_iter().flatten() {
+        if entry.file_type().is_dir() || entry.depth() == 0 {
+            watch.add(entry.path());
+        } else if let Ok(inner) = entry.path().strip_prefix(pack) {
+            names.push(Vec::from_iter(inner.iter().map(|part| part.to_string_lossy())).join("/"));
         }
     }
+    names
 }
 
 fn read_capped(file: impl Read, claimed_size: u64) -> io::Result<Vec<u8>> {

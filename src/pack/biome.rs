@@ -5,7 +5,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 use serde_json::Value;
 
-use super::named;
+use super::well_known;
 use crate::{color, table};
 
 type Rgb = [u8; 3];
@@ -43,9 +43,9 @@ pub(super) struct Facts {
 
 /// Each colormap, and what stands in for it: its colours when hot and wet, hot and dry, and cold.
 const COLORMAPS: [(&str, [Rgb; 3]); 3] = [
-    (named::GRASS_COLORMAP, [[71, 205, 51], [191, 183, 85], [128, 180, 151]]),
-    (named::FOLIAGE_COLORMAP, [[26, 191, 0], [174, 164, 42], [96, 161, 123]]),
-    (named::DRY_FOLIAGE_COLORMAP, [[163, 95, 70], [163, 128, 70], [143, 122, 90]]),
+    (well_known::GRASS_COLORMAP, [[71, 205, 51], [191, 183, 85], [128, 180, 151]]),
+    (well_known::FOLIAGE_COLORMAP, [[26, 191, 0], [174, 164, 42], [96, 161, 123]]),
+    (well_known::DRY_FOLIAGE_COLORMAP, [[163, 95, 70], [163, 128, 70], [143, 122, 90]]),
 ];
 const PLAINS_CLIMATE: [f32; 2] = [0.8, 0.4];
 const USUAL_WATER: Rgb = [0x3f, 0x76, 0xe4];

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{loose, quad};
+use super::{lenient_json, quad};
 use crate::block::BlockState;
 
 /// More cases or choices than any real block has; the limit bounds the work for one state.
@@ -31,7 +31,7 @@ pub(super) struct Placement {
     pub y: f32,
     #[serde(default)]
     pub z: f32,
-    #[serde(default, deserialize_with = "loose::flag")]
+    #[serde(default, deserialize_with = "lenient_json::flag")]
     pub uvlock: Option<bool>,
     #[serde(default = "one")]
     pub weight: u32,

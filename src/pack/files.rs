@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::blockstate::Definition;
-use super::loose::parse_json;
+use super::lenient_json::parse_json;
 use super::model::ModelFile;
 use super::texture::{self, Sidecar};
 

@@ -10,14 +10,14 @@ mod blockstate;
 mod builtin;
 mod files;
 mod installed;
-mod loose;
-mod memo;
+mod lenient_json;
 mod model;
-pub(crate) mod named;
 mod quad;
 mod reopened;
 mod stack;
 mod texture;
+mod watch;
+pub(crate) mod well_known;
 
 use std::fs::File;
 use std::io::Read;
@@ -33,13 +33,14 @@ pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
 pub(crate) use files::{Kind, PackFiles, stays_inside};
-pub(crate) use installed::installed_jar;
-use memo::Memo;
+pub(crate) use installed::installed_jars;
 use model::Model;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
 use stack::{Layer, Packs};
+pub(crate) use watch::Watch;
 
 use crate::block::{BlockState, namespaced};
+use crate::cache::{Log, Memo};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -49,13 +50,16 @@ pub(crate) const BUILTIN: &str = "builtin";
 /// Bounds the memory and time that one block state can take.
 const MAX_QUADS: usize = 16_384;
 
+/// Absence is remembered too.
+type ById<T> = Memo<String, Option<Arc<T>>>;
+
 /// A stack of packs over the built-in assets. Files are read when first asked for.
 pub(crate) struct Assets {
     packs: Packs,
-    definitions: Memo<Definition>,
-    models: Memo<Model>,
-    textures: Memo<RgbaImage>,
-    biomes: Memo<Biome>,
+    definitions: ById<Definition>,
+    models: ById<Model>,
+    textures: ById<RgbaImage>,
+    biomes: Memo<String, Arc<Biome>>,
 }
 
 /// How a block state is drawn: one choice from each of its parts.
@@ -88,33 +92,39 @@ fn head_of(path: &Path) -> Vec<u8> {
 }
 
 impl Assets {
-    /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file.
+    /// Opens packs and baked files, and leaves their warnings unsaid.
     #[cfg(any(test, fuzzing))]
-    pub fn open(paths: &[PathBuf], cx: &Context) -> Result<Self> {
-        Self::open_with(paths, cx, |_, _| None)
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        Self::open_with(paths, &Watch::default(), &Log::new(), &Context::new(), |_, _| None)
     }
 
-    /// `open_other` is given each file's path and first bytes, and opens the further kinds that it knows.
+    /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file. `open_other`
+    /// is given each file's path and first bytes, and opens the further kinds that it knows.
+    ///
+    /// `watch` learns of every file that the assets depend on, now or later. `cx` can only cancel.
     pub fn open_with(
         paths: &[PathBuf],
+        watch: &Watch,
+        log: &Log,
         cx: &Context,
         open_other: impl Fn(&Path, &[u8]) -> Option<Result<Box<dyn PackFiles>>>,
     ) -> Result<Self> {
         let mut layers = Vec::new();
         for path in paths.iter().filter(|path| path.as_os_str() != BUILTIN) {
+            cx.check_cancelled()?;
+            watch.add_exactly(path);
             let head = head_of(path);
             match open_other(path, &head) {
                 Some(files) => layers.push(Layer::Files(files?)),
                 None if Baked::starts(&head) => layers.push(Layer::Baked(Baked::open(path, cx)?)),
-                None => layers.extend(
-                    Archive::open_all(path, cx)?
-                        .into_iter()
-                        .map(|pack| Layer::Files(Box::new(pack))),
-                ),
+                None => {
+                    let packs = Archive::open_all(path, watch, log, cx)?;
+                    layers.extend(packs.into_iter().map(|pack| Layer::Files(Box::new(pack))));
+                }
             }
         }
         Ok(Self {
-            packs: Packs::new(layers, cx),
+            packs: Packs::new(layers),
             definitions: Memo::default(),
             models: Memo::default(),
             textures: Memo::default(),
@@ -123,9 +133,10 @@ impl Assets {
     }
 
     /// None if no asset describes the block.
-    pub fn appearance(&self, state: &BlockState) -> Option<Appearance> {
-        let from_packs = named::spellings(state).find_map(|state| self.pack_appearance(&state));
-        let skinned = builtin::skinned(state, |id| self.texture(id).is_some());
+    pub fn appearance(&self, state: &BlockState, log: &Log) -> Option<Appearance> {
+        let from_packs =
+            well_known::spellings(state).find_map(|state| self.pack_appearance(&state, log));
+        let skinned = builtin::skinned(state, |id| self.texture(id, log).is_some());
         match (from_packs, skinned) {
             (Some(mut appearance), Some(skinned)) if skinned.joins_model => {
                 appearance.parts.extend(Appearance::of_quads(skinned.quads).parts);
@@ -135,59 +146,61 @@ impl Assets {
             (None, Some(skinned)) if !skinned.joins_model => {
                 Some(Appearance::of_quads(skinned.quads))
             }
-            (None, _) => named::spellings(state)
+            (None, _) => well_known::spellings(state)
                 .find_map(|state| builtin::quads(&state))
                 .map(Appearance::of_quads),
         }
     }
 
     /// The texture that a pack names for a block's dust, even where it gives no shape.
-    pub fn particle(&self, state: &BlockState) -> Option<Arc<str>> {
-        let definition = self.definition(state.name())?;
+    pub fn particle(&self, state: &BlockState, log: &Log) -> Option<Arc<str>> {
+        let definition = self.definition(state.name(), log)?;
         let placement = definition.parts_for(state).next()?.first()?;
-        self.model(&placement.model)?.particle.clone()
+        self.model(&placement.model, log)?.particle.clone()
     }
 
     /// The first frame of a texture such as `minecraft:block/stone`.
-    pub fn texture(&self, id: &str) -> Option<Arc<RgbaImage>> {
-        self.textures.get(id, || self.load_texture(id))
+    pub fn texture(&self, id: &str, log: &Log) -> Option<Arc<RgbaImage>> {
+        self.textures.get(id, log, |log| self.load_texture(id, log).map(Arc::new))
     }
 
     /// The texture, or else a plain grey one.
-    pub fn texture_or_stand_in(&self, id: &str) -> Arc<RgbaImage> {
-        self.texture(id).unwrap_or_else(|| {
-            self.packs.warn_of_absent(Kind::Texture, id);
-            self.texture(named::UNKNOWN).expect("the stand-in is built in")
+    pub fn texture_or_stand_in(&self, id: &str, log: &Log) -> Arc<RgbaImage> {
+        self.texture(id, log).unwrap_or_else(|| {
+            stack::warn_of_absent(Kind::Texture, id, log);
+            self.texture(well_known::UNKNOWN, log).expect("the stand-in is built in")
         })
     }
 
     /// An unknown biome counts as plains.
-    pub fn biome(&self, id: &str) -> Arc<Biome> {
-        let resolve = || {
+    pub fn biome(&self, id: &str, log: &Log) -> Arc<Biome> {
+        let resolve = |log: &Log| {
             let id = namespaced(id);
-            let facts = biome::Facts::builtin(&id).overridden_by(self.packs.biome(&id));
-            Some(facts.resolve(|colormap| self.texture(colormap)))
+            let facts = biome::Facts::builtin(&id).overridden_by(self.packs.biome(&id, log));
+            Arc::new(facts.resolve(|colormap| self.texture(colormap, log)))
         };
-        self.biomes.get(id, resolve).expect("every biome resolves")
+        self.biomes.get(id, log, resolve)
     }
 
     /// None where the packs leave the shape to the game's code, as with chests.
-    fn pack_appearance(&self, state: &BlockState) -> Option<Appearance> {
-        let definition = self.definition(state.name())?;
-        let (mut parts, mut quad_count) = (Vec::new(), 0);
+    fn pack_appearance(&self, state: &BlockState, log: &Log) -> Option<Appearance> {
+        let definition = self.definition(state.name(), log)?;
+        let mut parts = Vec::new();
+        let mut quad_count = 0;
         for placements in definition.parts_for(state) {
             let mut choices = Vec::new();
             for placement in placements {
-                let model = self.model(&placement.model)?;
+                let model = self.model(&placement.model, log)?;
                 let quads = model.quads.as_ref()?;
                 quad_count += quads.len();
                 if quad_count > MAX_QUADS {
-                    self.packs.context().warn(format!(
+                    log.warn(format!(
                         "skipped the models of {state}: they have over {MAX_QUADS} faces"
                     ));
                     return None;
                 }
-                let (turn, uvlock) = (placement.turn(), placement.uvlock == Some(true));
+                let turn = placement.turn();
+                let uvlock = placement.uvlock == Some(true);
                 let quads = quads.iter().map(|quad| quad.turned(turn, uvlock)).collect();
                 choices.push(Choice { quads, weight: placement.weight });
             }
@@ -196,15 +209,15 @@ impl Assets {
         (definition.is_multipart() || !parts.is_empty()).then_some(Appearance { parts })
     }
 
-    fn load_texture(&self, id: &str) -> Option<RgbaImage> {
-        self.packs.texture(id).or_else(|| builtin::texture(id))
+    fn load_texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {
+        self.packs.texture(id, log).or_else(|| builtin::texture(id))
     }
 
-    fn definition(&self, block: &str) -> Option<Arc<Definition>> {
-        self.definitions.get(block, || self.packs.definition(block))
+    fn definition(&self, block: &str, log: &Log) -> Option<Arc<Definition>> {
+        self.definitions.get(block, log, |log| self.packs.definition(block, log).map(Arc::new))
     }
 
-    fn model(&self, id: &str) -> Option<Arc<Model>> {
-        self.models.get(id, || self.packs.model(id))
+    fn model(&self, id: &str, log: &Log) -> Option<Arc<Model>> {
+        self.models.get(id, log, |log| self.packs.model(id, log).map(Arc::new))
     }
 }

@@ -7,7 +7,7 @@ use glam::{Affine3A, Mat3, Vec3};
 use serde::{Deserialize, Deserializer, de};
 
 use super::quad::{self, Cuboid, Quad, face_named};
-use super::{loose, named};
+use super::{lenient_json, well_known};
 use crate::block::namespaced;
 use crate::geom::Face;
 
@@ -32,7 +32,7 @@ pub(super) struct ModelFile {
     textures: BTreeMap<String, TextureValue>,
     #[serde(default, rename = "elements", deserialize_with = "quads_of_elements")]
     quads: Option<Vec<Quad>>,
-    #[serde(default, rename = "ambientocclusion", deserialize_with = "loose::flag")]
+    #[serde(default, rename = "ambientocclusion", deserialize_with = "lenient_json::flag")]
     ambient_occlusion: Option<bool>,
 }
 
@@ -48,7 +48,7 @@ struct Element {
     from: [f32; 3],
     to: [f32; 3],
     rotation: Option<Rotation>,
-    #[serde(default, deserialize_with = "loose::flag")]
+    #[serde(default, deserialize_with = "lenient_json::flag")]
     shade: Option<bool>,
     shade_direction_override: Option<String>,
     #[serde(default)]
@@ -66,7 +66,7 @@ struct Rotation {
     x: f32,
     y: f32,
     z: f32,
-    #[serde(deserialize_with = "loose::flag")]
+    #[serde(deserialize_with = "lenient_json::flag")]
     rescale: Option<bool>,
 }
 
@@ -108,7 +108,7 @@ impl Model {
         let ambient_occlusion = lineage.iter().find_map(|file| file.ambient_occlusion);
         for quad in quads.iter_mut().flatten() {
             let texture = texture_in_slot(lineage, &quad.texture)?;
-            quad.texture = texture.unwrap_or_else(|| named::UNKNOWN.into());
+            quad.texture = texture.unwrap_or_else(|| well_known::UNKNOWN.into());
             quad.ambient_occlusion &= ambient_occlusion != Some(false);
         }
         Ok(Self { quads, particle: texture_in_slot(lineage, "particle").ok().flatten() })

@@ -11,12 +11,13 @@ use rustc_hash::FxHashMap;
 use super::baked::{self, Baked};
 use super::blockstate::Definition;
 use super::files::{Kind, PackFiles};
-use super::loose::parse_json;
-use super::memo::Memo;
+use super::lenient_json::parse_json;
 use super::model::{Model, ModelFile};
-use super::{biome, builtin, texture};
+use super::{ById, biome, builtin, texture};
 use crate::block::namespaced;
-use crate::context::Context;
+use crate::cache::{Log, Memo};
+use crate::message::message;
+use crate::setting::Setting;
 
 /// The game's own models have at most five ancestors.
 const MAX_ANCESTORS: usize = 32;
@@ -29,35 +30,32 @@ pub(super) enum Layer {
 pub(super) struct Packs {
     /// The winner comes first.
     layers: Vec<Layer>,
-    model_files: Memo<ModelFile>,
+    model_files: ById<ModelFile>,
     /// The ids that the other layers have, by the keys that a baked one knows them by.
     ids_by_key: OnceLock<FxHashMap<u64, String>>,
-    cx: Context,
 }
 
 impl Packs {
     /// Later layers win.
-    pub fn new(mut layers: Vec<Layer>, cx: &Context) -> Self {
+    pub fn new(mut layers: Vec<Layer>) -> Self {
         layers.reverse();
-        Self { layers, model_files: Memo::default(), ids_by_key: OnceLock::new(), cx: cx.clone() }
+        Self { layers, model_files: Memo::default(), ids_by_key: OnceLock::new() }
     }
 
-    pub fn context(&self) -> &Context {
-        &self.cx
-    }
-
-    pub fn definition(&self, block: &str) -> Option<Definition> {
-        self.load(Kind::BlockState, block, Baked::definition, |_, bytes| parse_json(bytes))
+    pub fn definition(&self, block: &str, log: &Log) -> Option<Definition> {
+        self.load(Kind::BlockState, block, log, Baked::definition, |_, bytes| parse_json(bytes))
     }
 
     /// The model with its ancestors' shapes and textures folded in.
-    pub fn model(&self, id: &str) -> Option<Model> {
+    pub fn model(&self, id: &str, log: &Log) -> Option<Model> {
         let id = self.real_id(id);
         let path = Kind::Model.path_of(id);
         let last_baked = self.layers.iter().rposition(|layer| matches!(layer, Layer::Baked(_)));
         for layer in &self.layers[..last_baked.map_or(0, |last| last + 1)] {
             match layer {
-                Layer::Baked(baked) if let Some(model) = baked.model(id) => return Some(model),
+                Layer::Baked(baked) if let Some(model) = baked.model(id, log) => {
+                    return Some(model);
+                }
                 Layer::Files(files) if files.read(&path).is_some() => break,
                 _ => {}
             }
@@ -67,53 +65,44 @@ impl Packs {
         let mut next = Some(id.to_owned());
         while let Some(name) = next {
             if lineage.len() > MAX_ANCESTORS {
-                self.cx.warn(format!("skipped {path}: its parents form a loop"));
+                log.warn(format!("skipped {path}: its parents form a loop"));
                 return None;
             }
-            let Some(file) = self.model_file(&name) else {
-                self.warn_of_absent(Kind::Model, &name);
+            let Some(file) = self.model_file(&name, log) else {
+                warn_of_absent(Kind::Model, &name, log);
                 return None;
             };
             next = file.parent().map(str::to_owned);
             lineage.push(file);
         }
         Model::resolve(&lineage)
-            .inspect_err(|cause| self.cx.warn(format!("skipped {path}: {cause}")))
+            .inspect_err(|cause| log.warn(format!("skipped {path}: {cause}")))
             .ok()
     }
 
-    pub fn texture(&self, id: &str) -> Option<RgbaImage> {
+    pub fn texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {
         let id = self.real_id(id);
-        self.load(Kind::Texture, id, Baked::texture, |files, bytes| {
-            let animation =
-                self.load_from(files, &Kind::Animation.path_of(id), |_, bytes| parse_json(bytes));
+        self.load(Kind::Texture, id, log, Baked::texture, |files, bytes| {
+            let animation = self
+                .load_from(files, &Kind::Animation.path_of(id), log, |_, bytes| parse_json(bytes));
             let frame = texture::decode(bytes).map(|image| texture::first_frame(image, animation));
             frame.map(texture::within_size_limit)
         })
     }
 
-    pub fn biome(&self, id: &str) -> Option<biome::Facts> {
-        self.load(Kind::Biome, id, Baked::biome, |_, bytes| {
+    pub fn biome(&self, id: &str, log: &Log) -> Option<biome::Facts> {
+        self.load(Kind::Biome, id, log, Baked::biome, |_, bytes| {
             parse_json(bytes).map(|json| biome::Facts::from_json(&json))
         })
     }
 
-    /// A pack that is given without the game's jar lacks the game's files as a matter of course.
-    pub fn warn_of_absent(&self, kind: Kind, id: &str) {
-        if !namespaced(id).starts_with("minecraft:") {
-            self.cx.warn(format!(
-                "no pack has a usable {}; add its pack with --assets",
-                kind.path_of(id)
-            ));
-        }
-    }
-
     /// A baked file holds no model in the form that a child needs.
-    fn model_file(&self, id: &str) -> Option<Arc<ModelFile>> {
+    fn model_file(&self, id: &str, log: &Log) -> Option<Arc<ModelFile>> {
         let id = namespaced(id);
-        self.model_files.get(&id, || {
-            self.load(Kind::Model, &id, |_, _| None, |_, bytes| parse_json(bytes))
+        self.model_files.get(id.as_str(), log, |log| {
+            self.load(Kind::Model, &id, log, |_, _, _| None, |_, bytes| parse_json(bytes))
                 .or_else(|| builtin::parent_model(&id).map(ModelFile::of_quads))
+                .map(Arc::new)
         })
     }
 
@@ -135,13 +124,14 @@ impl Packs {
         &self,
         kind: Kind,
         id: &str,
-        unbake: impl Fn(&Baked, &str) -> Option<T>,
+        log: &Log,
+        unbake: impl Fn(&Baked, &str, &Log) -> Option<T>,
         parse: impl Fn(&dyn PackFiles, &[u8]) -> Result<T, E>,
     ) -> Option<T> {
         let path = kind.path_of(id);
         self.layers.iter().find_map(|layer| match layer {
-            Layer::Files(files) => self.load_from(files.as_ref(), &path, &parse),
-            Layer::Baked(baked) => unbake(baked, id),
+            Layer::Files(files) => self.load_from(files.as_ref(), &path, log, &parse),
+            Layer::Baked(baked) => unbake(baked, id, log),
         })
     }
 
@@ -149,6 +139,7 @@ impl Packs {
         &self,
         files: &dyn PackFiles,
         path: &str,
+        log: &Log,
         parse: impl Fn(&dyn PackFiles, &[u8]) -> Result<T, E>,
     ) -> Option<T> {
         let cause = match files.read(path)?.map(|bytes| parse(files, &bytes)) {
@@ -156,7 +147,15 @@ impl Packs {
             Ok(Err(cause)) => cause.to_string(),
             Err(cause) => cause.to_string(),
         };
-        self.cx.warn(format!("skipped {path} in {}: {cause}", files.path().display()));
+        log.warn(format!("skipped {path} in {}: {cause}", files.path().display()));
         None
+    }
+}
+
+/// A pack that is given without the game's jar lacks the game's files as a matter of course.
+pub(super) fn warn_of_absent(kind: Kind, id: &str, log: &Log) {
+    if !namespaced(id).starts_with("minecraft:") {
+        let lack = format!("no pack has a usable {}; add its pack with ", kind.path_of(id));
+        log.warn(message![lack, Setting::Assets]);
     }
 }

@@ -3,8 +3,9 @@
 
 use glam::{IVec3, Vec3};
 
-use crate::scene::volume::{Baker, Volume};
+use crate::scene::voxel::{BlockSet, Window};
 
+/// In blocks. It bears on speed alone.
 const LONGEST_STRIDE: f32 = 32.0;
 
 /// Bounds a bundle of rays `origin + depth * direction`, in the camera's frame.
@@ -26,11 +27,11 @@ impl Beam {
     /// A depth up to which all the rays cross only empty cells, given that they do up to `start`.
     /// `None` if they do all the way.
     ///
-    /// A chunk that is not loaded yet stops the beam: only rays, which surely need it, load one.
+    /// Some empty sections stop it too: see [`Window::stops_for_beam`]. So does a cancellation.
     #[inline(always)]
-    pub fn clear_depth<B: Baker>(
+    pub fn clear_depth<B: BlockSet>(
         &self,
-        volume: &Volume<B>,
+        window: &Window<'_, B>,
         anchor: IVec3,
         start: f32,
     ) -> Option<f32> {
@@ -40,17 +41,25 @@ impl Beam {
         let margin = rounding_margin(
             self.end * least.abs().max(greatest.abs()).max_element() + width_at_origin,
         );
-        let (low_origin, high_origin) = (self.origins[0] - margin, self.origins[1] + margin);
+        let [low_origin, high_origin] = [self.origins[0] - margin, self.origins[1] + margin];
 
-        let (mut depth, mut stride, mut growth) = (start, 2.0_f32, 2.0);
+        let mut depth = start;
+        let mut stride = 2.0_f32;
+        // A stride that has just been halved is tried once more before it grows.
+        let mut growth = 2.0;
         while depth < self.end {
             let next = (depth + stride).min(self.end);
             let low = low_origin + (least * depth).min(least * next);
             let high = high_origin + (greatest * depth).max(greatest * next);
-            if is_clear(volume, anchor, floor(low), floor(high)) {
-                (depth, stride, growth) = (next, (stride * growth).min(LONGEST_STRIDE), 2.0);
+            if window.context().is_cancelled() {
+                return Some(depth);
+            } else if is_clear(window, anchor, floor(low), floor(high)) {
+                depth = next;
+                stride = (stride * growth).min(LONGEST_STRIDE);
+                growth = 2.0;
             } else if stride > (width_at_origin + spread * depth).max(0.5) {
-                (stride, growth) = (stride / 2.0, 1.0);
+                stride /= 2.0;
+                growth = 1.0;
             } else {
                 return Some(depth);
             }
@@ -69,21 +78,19 @@ fn floor(point: Vec3) -> IVec3 {
 }
 
 #[inline(always)]
-fn is_clear<B: Baker>(volume: &Volume<B>, anchor: IVec3, low: IVec3, high: IVec3) -> bool {
+fn is_clear<B: BlockSet>(window: &Window<'_, B>, anchor: IVec3, low: IVec3, high: IVec3) -> bool {
     let (first, last): (IVec3, IVec3) = (low >> 4, high >> 4);
     if first == last {
-        let section = volume.section_if_at_hand(anchor + first);
-        return section.is_some_and(|section| section.grid().is_clear(low & 15, high & 15));
+        let grid = window.stops_for_beam(anchor + first);
+        return grid.is_some_and(|grid| grid.is_clear(low & 15, high & 15));
     }
     for y in first.y..last.y + 1 {
         for z in first.z..last.z + 1 {
             for x in first.x..last.x + 1 {
                 let pos = IVec3::new(x, y, z);
-                let (low, high) =
-                    ((low - pos * 16).max(IVec3::ZERO), (high - pos * 16).min(IVec3::splat(15)));
-                if !volume
-                    .section_if_at_hand(anchor + pos)
-                    .is_some_and(|section| section.grid().is_clear(low, high))
+                let low = (low - pos * 16).max(IVec3::ZERO);
+                let high = (high - pos * 16).min(IVec3::splat(15));
+                if !window.stops_for_beam(anchor + pos).is_some_and(|grid| grid.is_clear(low, high))
                 {
                     return false;
                 }

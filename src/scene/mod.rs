@@ -1,7 +1,12 @@
-//! The world made ready for rays.
+//! The world made ready for rays. `docs/tracing.md` shows how the parts fit together.
+//!
+//! [`voxel`] holds the chunks of either look. [`cubes`] are the classic look's blocks, and [`model`],
+//! [`light`] and [`environment`] are the game look's.
 
-pub(crate) mod bake;
-pub(crate) mod classic;
-pub(crate) mod game;
-pub(crate) mod grid;
-pub(crate) mod volume;
+pub(crate) mod cubes;
+pub(crate) mod environment;
+pub(crate) mod light;
+pub(crate) mod model;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod voxel;

@@ -3,6 +3,7 @@
 mod filter;
 mod parse;
 mod search;
+mod spelling;
 #[cfg(test)]
 mod tests;
 

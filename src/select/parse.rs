@@ -7,6 +7,7 @@ use winnow::combinator::{opt, preceded};
 use winnow::prelude::*;
 use winnow::token::{any, take_while};
 
+use super::spelling::{LIKELY_MEANT, likeness, nearest};
 use super::{Predicate, Query, Selector, Sort, Test};
 use crate::block::namespaced;
 use crate::error::Error;
@@ -153,8 +154,7 @@ impl Options {
 }
 
 fn known_option(typed: &str) -> Result<&'static str, String> {
-    let likeness = |known: &str| strsim::jaro(&typed.to_lowercase(), known);
-    match OPTIONS.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match nearest(typed, OPTIONS) {
         Some(known) if known == typed => Ok(known),
         _ if typed == "predicate" => {
             Err("`predicate` needs the running game; tag the entities there, and select them \
@@ -162,7 +162,7 @@ fn known_option(typed: &str) -> Result<&'static str, String> {
                 .into())
         }
         _ if typed.is_empty() => Err("expected an option, or `]`".into()),
-        Some(known) if likeness(known) > 0.8 => {
+        Some(known) if likeness(typed, known) > LIKELY_MEANT => {
             Err(format!("unknown option `{typed}`; did you mean `{known}`?"))
         }
         _ => Err(format!("unknown option `{typed}`; the options are {}", OPTIONS.join(", "))),

@@ -4,9 +4,12 @@ use fastnbt::Value;
 use glam::DVec2;
 
 use super::filter::Filter;
+use super::spelling::nearest;
 use super::{Query, Selector, Sort, Test};
 use crate::error::{Error, Result};
 use crate::geom::{ChunkPos, RegionPos};
+use crate::message::message;
+use crate::setting::Setting;
 use crate::world::{Dimension, Entity, EntityTest, Placement, Player, Save, entity_kind};
 
 /// The most entities that an error lists.
@@ -24,7 +27,8 @@ pub(crate) struct Scope<'a> {
 
 impl Selector {
     pub fn find(&self, scope: &Scope) -> Result<Vec<Entity>> {
-        let (save, query) = (scope.save, &self.query);
+        let save = scope.save;
+        let query = &self.query;
         let players = save.players();
         let filter = Filter::new(query, scope.origin.as_ref(), save, &players)?;
         let executor = query.is_self.then(|| executor(scope)).transpose()?;
@@ -37,6 +41,7 @@ impl Selector {
         let mut search = Search { query, filter: &filter, found: Vec::new() };
         let mut mounts = Vec::new();
         for player in &players {
+            save.context().check_cancelled()?;
             let nbt = player.live_nbt();
             search.found.extend(Some(player.entity(&nbt)).filter(|own| test(own, &nbt)));
             if wants_others {
@@ -45,7 +50,7 @@ impl Selector {
         }
         if wants_others {
             search.found.extend(mounts);
-            search.visit_regions(save, &test);
+            search.visit_regions(save, &test)?;
         }
         let found = search.finish(scope.seed);
         if found.is_empty() {
@@ -99,12 +104,15 @@ impl Selector {
 
     /// The game refuses a type that it does not know. Ours may be the older list, so we only warn.
     fn warn_of_misspelt_kinds(&self, save: &Save) {
+        const NAMESPACE: &str = "minecraft:";
         for test in self.query.tests() {
             let Test::Kind(typed) = test else { continue };
-            let nearest = entity_kind::known_ids().min_by_key(|id| strsim::levenshtein(id, typed));
-            if let Some(id) = nearest.filter(|id| id != typed && typed.starts_with("minecraft:")) {
-                save.context()
-                    .warn(format_args!("{typed} is not a known type; the nearest is {id}"));
+            let Some(name) = typed.strip_prefix(NAMESPACE) else { continue };
+            let known = entity_kind::known_ids().filter_map(|id| id.strip_prefix(NAMESPACE));
+            if let Some(id) = nearest(name, known).filter(|&id| id != name) {
+                save.context().warn(format_args!(
+                    "{typed} is not a known type; the nearest is {NAMESPACE}{id}"
+                ));
             }
         }
     }
@@ -113,7 +121,8 @@ impl Selector {
 fn executor(scope: &Scope) -> Result<Entity> {
     let player = || scope.save.main_player().map(|player| player.entity(&player.live_nbt()));
     scope.executor.cloned().or_else(player).ok_or_else(|| {
-        Error::usage("the save has no single player, so @s is nobody; name someone with --as")
+        let nobody = "the save has no single player, so @s is nobody; name someone with ";
+        Error::usage(message![nobody, Setting::As])
     })
 }
 
@@ -124,13 +133,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn visit_regions(&mut self, save: &Save, test: EntityTest) {
+    fn visit_regions(&mut self, save: &Save, test: EntityTest) -> Result<()> {
         let filter = self.filter;
         let is_wanted = |own: &&Dimension| filter.dimension.as_ref().is_none_or(|id| *id == own.id);
-        let regions_of =
-            |own| Dimension::entity_regions(own).into_iter().map(move |region| (own, region));
-        let mut regions: Vec<_> =
-            save.dimensions().iter().filter(is_wanted).flat_map(regions_of).collect();
+        let mut regions = Vec::new();
+        for dimension in save.dimensions().iter().filter(is_wanted) {
+            regions
+                .extend(dimension.entity_regions()?.into_iter().map(|region| (dimension, region)));
+        }
         regions.retain(|&(_, region)| filter.touches(region_square(region)));
         let distance = |region| filter.distance_to(region_square(region));
         if self.query.sort == Sort::Nearest {
@@ -144,9 +154,10 @@ impl Search<'_> {
             }
             save.context().progress("Searching", done, total);
             let touches = |&ChunkPos { x, z }: &ChunkPos| filter.touches(square([x, z], 16.0));
-            self.found.extend(dimension.entities_in(region, touches, test, save.context()));
+            self.found.extend(dimension.entities_in(region, touches, test, save.context())?);
         }
         save.context().progress("Searching", total, total);
+        Ok(())
     }
 
     /// Whether no entity that is at least this far away could change the result.

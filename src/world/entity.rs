@@ -13,7 +13,9 @@ use super::java::level::Placement;
 use super::java::player::{Player, Uuid};
 use super::java::region::Damage;
 use crate::block::namespaced;
+use crate::cache::Log;
 use crate::context::Context;
+use crate::error::Result;
 use crate::geom::{ChunkPos, Pose, RegionPos};
 use crate::nbt::value::{at, items, numbers};
 use crate::nbt::{self, Cursor, Malformed, ROOT_HEADER, snbt};
@@ -98,13 +100,14 @@ fn plain_text(component: &Json) -> String {
 /// Adds an entity and all who ride it, where they pass the test.
 fn gather(
     nbt: &Value,
-    home: (&DimensionId, GameVersion),
+    dimension: &DimensionId,
+    version: GameVersion,
     test: EntityTest,
     found: &mut Vec<Entity>,
 ) {
-    found.extend(Entity::read(nbt, home.0, home.1).filter(|entity| test(entity, nbt)));
+    found.extend(Entity::read(nbt, dimension, version).filter(|entity| test(entity, nbt)));
     for rider in at(nbt, &["Passengers"]).into_iter().flat_map(items) {
-        gather(rider, home, test, found);
+        gather(rider, dimension, version, test, found);
     }
 }
 
@@ -141,7 +144,7 @@ impl Player {
         let version = own.map_or(version, |number| GameVersion(number as i32));
         let mut found = Vec::new();
         if let Some(mount) = at(nbt, &["RootVehicle", "Entity"]) {
-            gather(mount, (&self.placement.dimension, version), test, &mut found);
+            gather(mount, &self.placement.dimension, version, test, &mut found);
         }
         found
     }
@@ -149,8 +152,8 @@ impl Player {
 
 impl Dimension {
     /// The regions that may hold entities. No file is opened.
-    pub fn entity_regions(&self) -> BTreeSet<RegionPos> {
-        self.entities.regions().into_iter().chain(self.terrain.regions()).collect()
+    pub fn entity_regions(&self) -> Result<BTreeSet<RegionPos>> {
+        Ok(self.entities.regions()?.into_iter().chain(self.terrain.regions()?).collect())
     }
 
     /// The entities that pass a test, from those of a region's chunks that are wanted.
@@ -160,12 +163,16 @@ impl Dimension {
         is_wanted: impl Fn(&ChunkPos) -> bool,
         test: EntityTest,
         cx: &Context,
-    ) -> Vec<Entity> {
-        let apart: BTreeSet<_> = self.entities.chunks_in(region).into_iter().collect();
+    ) -> Result<Vec<Entity>> {
+        cx.check_cancelled()?;
+        let apart: BTreeSet<_> = self.entities.chunks_in(region)?.into_iter().collect();
         // A chunk that was last loaded before 1.17 still has its entities with its blocks.
         let mut chunks = apart.clone();
-        chunks.extend(self.terrain.chunks_in(region));
-        let read = |pos: ChunkPos| {
+        chunks.extend(self.terrain.chunks_in(region)?);
+        let read = |pos: ChunkPos, log: &Log| {
+            if cx.is_cancelled() {
+                return Vec::new();
+            }
             let is_apart = apart.contains(&pos);
             let folder = if is_apart { &self.entities } else { &self.terrain };
             let read = folder.read(pos, |nbt| {
@@ -174,11 +181,13 @@ impl Dimension {
                     is_apart || found.is_empty() || Chunk::parse(pos, nbt)?.is_finished();
                 Ok(if are_real { found } else { Vec::new() })
             });
-            let read = read.inspect_err(|damage| cx.warn(folder.describe(pos, damage)));
-            read.ok().flatten().unwrap_or_default()
+            read.map_err(|damage| folder.log(pos, damage, log)).ok().flatten().unwrap_or_default()
         };
         let wanted: Vec<_> = chunks.into_iter().filter(is_wanted).collect();
-        wanted.into_par_iter().flat_map_iter(read).collect()
+        let read_all =
+            |log: &Log| wanted.into_par_iter().flat_map_iter(|pos| read(pos, log)).collect();
+        let found = Log::reporting(cx, read_all)?;
+        cx.check_cancelled().map(|()| found)
     }
 
     fn entities_of_chunk(&self, nbt: &[u8], test: EntityTest) -> Result<Vec<Entity>, Damage> {
@@ -188,7 +197,7 @@ impl Dimension {
         let mut found = Vec::new();
         for span in outline.entities {
             let entity = nbt::parse(&[&ROOT_HEADER, &nbt[span]].concat())?;
-            gather(&entity, (&self.id, version), test, &mut found);
+            gather(&entity, &self.id, version, test, &mut found);
         }
         Ok(found)
     }

@@ -21,4 +21,4 @@ pub(crate) use java::player::{Player, Uuid};
 pub(crate) use java::scoreboard::{Advancements, Scoreboard};
 pub(crate) use java::section::Biome;
 pub use save::Save;
-pub(crate) use terrain::{ChunkSlot, Terrain};
+pub(crate) use terrain::Terrain;

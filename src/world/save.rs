@@ -62,7 +62,7 @@ impl Save {
             folders.into_iter().map(|(id, folders)| Dimension::new(&files, id, &folders)).collect();
         let level = Level::read(&files, &world, cx);
         let of_chunks =
-            || dimensions.iter().find_map(|dimension| Terrain::new(dimension, cx).version());
+            || dimensions.iter().find_map(|dimension| Terrain::new(dimension).version());
         let version = level
             .as_ref()
             .map(|level| level.version)
@@ -166,7 +166,7 @@ impl Save {
                 others.iter().map(shown).collect::<Vec<_>>().join(" or ")
             ));
         }
-        Ok(Terrain::new(dimension, &self.cx))
+        Ok(Terrain::new(dimension))
     }
 
     /// The single player, or a server's only player.

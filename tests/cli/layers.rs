@@ -11,6 +11,7 @@ const ORDER: &[&str] = &[
     "message",
     "error",
     "context",
+    "cache",
     "table",
     "color",
     "geom",

@@ -20,6 +20,7 @@ pub mod sandbox;
 mod saves;
 mod scenes;
 mod selectors;
+mod sessions;
 #[doc(hidden)]
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -1,26 +1,27 @@
-//! Takes pictures, keeping what it has loaded for the next one.
+//! Takes pictures, keeping what it has loaded for the next one. Any number of jobs may do so at once.
 
-mod classic;
-mod game;
+mod assets;
+mod looks;
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use lru::LruCache;
 use parking_lot::Mutex;
 
-use self::classic::ClassicStage;
-use self::game::GameStage;
+use self::assets::{AssetSets, Wanted};
+use self::looks::{ClassicScene, GameScene};
 use super::settings::camera::{CameraPlan, LookPlan};
 use crate::context::Context;
 use crate::error::Result;
-use crate::library;
-use crate::pack::Assets;
 use crate::raster::Raster;
+use crate::scene::voxel::ChunkCache;
 use crate::version::GameVersion;
-use crate::world::{DimensionId, Placement, Save};
+use crate::world::{Placement, Save};
 
-/// How many loaded worlds of each look are kept, for batches that go back and forth.
-const STAGES_KEPT: usize = 2;
+/// Of each look, for batches that go back and forth. The chunks of a scene that has gone age out.
+const SCENES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
 /// A picture, with what the camera noticed while taking it.
 pub(crate) struct Rendered {
@@ -32,48 +33,34 @@ pub(crate) struct Rendered {
     pub has_terrain: bool,
 }
 
-/// What a loaded world depends on.
-#[derive(PartialEq)]
-struct StageKey {
-    save: PathBuf,
-    dimension: DimensionId,
-    /// `None` for the classic look without textures.
-    assets: Option<Vec<PathBuf>>,
+/// What a scene depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct SceneKey {
+    regions: PathBuf,
+    dimension: String,
+    /// The id of a set; `None` for the classic look without textures.
+    assets: Option<u64>,
     colors: Option<GameVersion>,
 }
 
-/// The most recently used values, last first to go.
-struct Recent<Key, Value>(Vec<(Key, Value)>);
+type Kept<Scene> = Mutex<LruCache<SceneKey, Arc<Scene>>>;
 
-impl<Key: PartialEq, Value> Recent<Key, Value> {
-    fn get_or_make(
-        &mut self,
-        key: Key,
-        make: impl FnOnce() -> Result<Value>,
-    ) -> Result<&mut Value> {
-        let entry = match self.0.iter().position(|(other, _)| *other == key) {
-            Some(at) => self.0.remove(at),
-            None => {
-                self.0.truncate(STAGES_KEPT - 1);
-                (key, make()?)
-            }
-        };
-        self.0.insert(0, entry);
-        Ok(&mut self.0[0].1)
-    }
-}
-
-pub(crate) struct Scenes(Mutex<Loaded>);
-
-struct Loaded {
-    assets: Recent<Vec<PathBuf>, Arc<Assets>>,
-    classic: Recent<StageKey, ClassicStage>,
-    game: Recent<StageKey, GameStage>,
+pub(crate) struct Scenes {
+    chunks: Arc<ChunkCache>,
+    assets: AssetSets,
+    classic: Kept<ClassicScene>,
+    game: Kept<GameScene>,
 }
 
 impl Scenes {
-    pub fn new(_budget_bytes: usize) -> Self {
-        Self(Mutex::new(Loaded::new()))
+    /// The budget is for the chunks of all scenes together.
+    pub fn new(budget_bytes: usize) -> Self {
+        Self {
+            chunks: Arc::new(ChunkCache::new(budget_bytes)),
+            assets: AssetSets::new(),
+            classic: Mutex::new(LruCache::new(SCENES_KEPT)),
+            game: Mutex::new(LruCache::new(SCENES_KEPT)),
+        }
     }
 
     /// A classic picture keeps to the map colours that `colors` has.
@@ -86,77 +73,48 @@ impl Scenes {
         cx: &Context,
     ) -> Result<Rendered> {
         cx.check_cancelled()?;
-        let mut loaded = self.0.lock();
-        let rendered = loaded.expose(save, camera, placement, colors, cx)?;
-        // What is loaded would go on lacking the chunks that could not be read.
-        cx.check().inspect_err(|_| *loaded = Loaded::new())?;
-        Ok(rendered)
-    }
-}
-
-impl Loaded {
-    fn new() -> Self {
-        Self { assets: Recent(Vec::new()), classic: Recent(Vec::new()), game: Recent(Vec::new()) }
-    }
-
-    fn expose(
-        &mut self,
-        save: &Save,
-        shot: &CameraPlan,
-        placement: &Placement,
-        colors: GameVersion,
-        cx: &Context,
-    ) -> Result<Rendered> {
-        let Self { assets, classic, game, .. } = self;
-        let mut open = |paths: &[PathBuf]| {
-            assets
-                .get_or_make(paths.to_vec(), || library::open_assets(paths, cx).map(Arc::new))
-                .cloned()
-        };
-        let key = |assets, colors| StageKey {
-            save: save.path(),
-            dimension: placement.dimension.clone(),
+        let terrain = save.terrain(&placement.dimension)?;
+        let open = |wanted| self.assets.get(wanted, terrain.opened(), cx);
+        let named = Wanted::Paths(camera.assets.clone());
+        let key = |assets, colors| SceneKey {
+            regions: terrain.folder().to_owned(),
+            dimension: terrain.dimension().to_string(),
             assets,
             colors,
         };
-        let (terrain, eye) = (|| save.terrain(&placement.dimension), placement.pose.eye(shot.eye));
-
-        Ok(match &shot.look {
+        let chunks = self.chunks.clone();
+        match &camera.look {
             LookPlan::Classic(look) => {
-                let paths = look.textures.then_some(&shot.assets);
-                let make = || {
-                    Ok(ClassicStage::new(
-                        terrain()?,
-                        paths.map(|paths| open(paths)).transpose()?,
-                        colors,
-                    ))
-                };
-                let stage = classic.get_or_make(key(paths.cloned(), Some(colors)), make)?;
-                let raster = Raster::Map(stage.render(shot, look, placement.pose));
-                Rendered {
-                    raster,
-                    missing: stage.missing(),
-                    obstacle: stage.obstacle_at(eye),
-                    has_terrain: stage.has_terrain(),
-                }
+                let set = look.textures.then(|| open(named)).transpose()?;
+                let key = key(set.as_ref().map(|set| set.id), Some(colors));
+                let assets = set.map(|set| set.assets.clone());
+                let make = || ClassicScene::new(terrain, assets, colors, chunks);
+                kept_or_made(&self.classic, key, make).render(camera, look, placement.pose, cx)
             }
             LookPlan::Game(look) => {
-                let make = || {
-                    let assets = match shot.assets.as_slice() {
-                        [] => open(&game::default_assets(save.version(), cx))?,
-                        paths => open(paths)?,
-                    };
-                    Ok(GameStage::new(terrain()?, assets))
-                };
-                let stage = game.get_or_make(key(Some(shot.assets.clone()), None), make)?;
-                let raster = Raster::Color(stage.render(shot, look, placement.pose));
-                Rendered {
-                    raster,
-                    missing: stage.missing(),
-                    obstacle: stage.obstacle_at(eye),
-                    has_terrain: stage.has_terrain(),
-                }
+                let set = open(if camera.assets.is_empty() {
+                    Wanted::Installed(save.version())
+                } else {
+                    named
+                })?;
+                let key = key(Some(set.id), None);
+                let make = || GameScene::new(terrain, set.assets.clone(), chunks);
+                kept_or_made(&self.game, key, make).render(camera, look, placement.pose, cx)
             }
-        })
+        }
     }
+}
+
+/// A new scene is empty, so `make` is quick.
+fn kept_or_made<Scene>(
+    kept: &Kept<Scene>,
+    key: SceneKey,
+    make: impl FnOnce() -> Scene,
+) -> Arc<Scene> {
+    let mut scenes = kept.lock();
+    let (scene, _oldest) = scenes.get_or_push(key, || Arc::new(make()));
+    let scene = scene.clone();
+    // The oldest is freed once the lock is free.
+    drop(scenes);
+    scene
 }

@@ -6,7 +6,7 @@ use super::{Look, PictureSettings, Time};
 use crate::error::{Error, Result, check_range};
 use crate::fs::pattern;
 use crate::message::message;
-use crate::render::game::Projection;
+use crate::render::camera::Projection;
 use crate::setting::Setting;
 
 /// The tracers' section keys have room for twice this.

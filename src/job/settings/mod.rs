@@ -14,7 +14,7 @@ pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;
 use crate::picture::Fit;
-use crate::render::game::Projection;
+use crate::render::camera::Projection;
 use crate::version::GameVersion;
 
 /// How to take a picture of a save, or how to convert an image. Whatever is left as it is in

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result, check_range};
-use crate::render::game::TICKS_A_DAY;
+use crate::scene::environment::TICKS_A_DAY;
 use crate::setting::Setting;
 
 /// Far more than any world has run, and little enough to keep fractions of a tick.

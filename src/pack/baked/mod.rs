@@ -18,12 +18,10 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use crc32fast::Hasher;
 use image::RgbaImage;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 pub use write::Baking;
 pub(crate) use write::bake;
 
@@ -35,6 +33,7 @@ use super::files::Kind;
 use super::model::Model;
 use super::quad::Quad;
 use crate::block::namespaced;
+use crate::cache::{Log, Memo};
 use crate::context::Context;
 use crate::error::{Error, Result};
 
@@ -73,11 +72,10 @@ pub(super) struct Baked {
     path: PathBuf,
     file: File,
     /// The quads that many models share, by key.
-    shapes: Mutex<FxHashMap<u64, Option<Vec<Quad>>>>,
+    shapes: Memo<u64, Option<Vec<Quad>>>,
     table: Vec<u8>,
     /// Where the records end.
     table_offset: u64,
-    cx: Context,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -94,62 +92,52 @@ enum BakedError {
 }
 
 impl Baked {
-    /// Whether a file that starts so is, or was meant to be, a baked one.
+    /// Whether a file that starts so is a baked one, though perhaps cut short.
     pub fn starts(head: &[u8]) -> bool {
-        !head.is_empty()
-            && head.iter().zip(MAGIC).filter(|&(&byte, magic)| byte != magic).count()
-                <= head.len().min(MAGIC.len()) / 8
+        !head.is_empty() && head.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic)
     }
 
     pub fn open(path: &Path, cx: &Context) -> Result<Self> {
         let open = || {
             let file = File::open(path)?;
-            let (table_offset, table) = read_table(&file)?;
-            Ok(Self {
-                path: path.to_owned(),
-                file,
-                shapes: Mutex::default(),
-                table,
-                table_offset,
-                cx: cx.clone(),
-            })
+            let (table_offset, table) = read_table(&file, cx)?;
+            Ok(Self { path: path.to_owned(), file, shapes: Memo::default(), table, table_offset })
         };
-        open().map_err(|cause: BakedError| Error::reading(path, cause))
+        let opened = open().map_err(|cause: BakedError| Error::reading(path, cause));
+        cx.check_cancelled().and(opened)
     }
 
-    pub fn definition(&self, block: &str) -> Option<Definition> {
-        self.record(key_of(Kind::BlockState, block))
+    pub fn definition(&self, block: &str, log: &Log) -> Option<Definition> {
+        self.record(key_of(Kind::BlockState, block), log)
     }
 
-    pub fn model(&self, id: &str) -> Option<Model> {
-        let model: StoredModel = self.record(key_of(Kind::Model, id))?;
-        let mut shapes = self.shapes.lock().unwrap_or_else(PoisonError::into_inner);
-        model.resolve(|key| shapes.entry(key).or_insert_with(|| self.record(key)).clone())
+    pub fn model(&self, id: &str, log: &Log) -> Option<Model> {
+        let model: StoredModel = self.record(key_of(Kind::Model, id), log)?;
+        model.resolve(|key| self.shapes.get(&key, log, |log| self.record(key, log)))
     }
 
-    pub fn texture(&self, id: &str) -> Option<RgbaImage> {
-        self.record(key_of(Kind::Texture, id))
+    pub fn texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {
+        self.record(key_of(Kind::Texture, id), log)
     }
 
-    pub fn biome(&self, id: &str) -> Option<Facts> {
-        self.record(key_of(Kind::Biome, id))
+    pub fn biome(&self, id: &str, log: &Log) -> Option<Facts> {
+        self.record(key_of(Kind::Biome, id), log)
     }
 
-    fn record<T: Packed>(&self, key: u64) -> Option<T> {
+    fn record<T: Packed>(&self, key: u64, log: &Log) -> Option<T> {
         let rows = self.table.as_chunks::<ROW_BYTES>().0;
         let row = rows.binary_search_by_key(&Some(key), |row| unpack(&row[..8])).ok()?;
         let read = || {
             let (offset, length): (u64, u32) = unpack(&rows[row][8..])?;
-            let mut bytes = vec![
-                0;
-                (offset.checked_add(length.into())? <= self.table_offset)
-                    .then_some(length as usize)?
-            ];
+            if offset.checked_add(length.into())? > self.table_offset {
+                return None;
+            }
+            let mut bytes = vec![0; length as usize];
             read_at(&self.file, offset, &mut bytes).ok()?;
             unpack(&bytes)
         };
         read().or_else(|| {
-            self.cx.warn(Error::reading(&self.path, BakedError::Damaged));
+            log.warn(Error::reading(&self.path, BakedError::Damaged));
             None
         })
     }
@@ -157,7 +145,7 @@ impl Baked {
 
 /// Checks the whole file, which takes far less time than parsing any of it, and returns the table
 /// with its offset.
-fn read_table(file: &File) -> Result<(u64, Vec<u8>), BakedError> {
+fn read_table(file: &File, cx: &Context) -> Result<(u64, Vec<u8>), BakedError> {
     let mut header = [0; HEADER_BYTES];
     read_at(file, 0, &mut header).map_err(|_| BakedError::Damaged)?;
     let ([format, records], (length, checksum)): ([u32; 2], (u64, u32)) =
@@ -175,9 +163,10 @@ fn read_table(file: &File) -> Result<(u64, Vec<u8>), BakedError> {
 
     let table_offset = HEADER_BYTES as u64 + body_bytes;
     let starts: Vec<u64> = (HEADER_BYTES as u64..table_offset).step_by(PIECE_BYTES).collect();
-    let pieces = starts
-        .par_iter()
-        .map(|&start| checksum_of(file, start..table_offset.min(start + PIECE_BYTES as u64)));
+    let pieces = starts.par_iter().map(|&start| {
+        cx.check_cancelled().map_err(io::Error::other)?;
+        checksum_of(file, start..table_offset.min(start + PIECE_BYTES as u64))
+    });
     let mut hasher = Hasher::new();
     pieces.collect::<io::Result<Vec<_>>>()?.iter().for_each(|piece| hasher.combine(piece));
     let mut table = vec![0; table_bytes as usize];
@@ -188,7 +177,8 @@ fn read_table(file: &File) -> Result<(u64, Vec<u8>), BakedError> {
 }
 
 fn checksum_of(file: &File, range: Range<u64>) -> io::Result<Hasher> {
-    let (mut hasher, mut buffer) = (Hasher::new(), [0; 64 << 10]);
+    let mut hasher = Hasher::new();
+    let mut buffer = [0; 64 << 10];
     for start in range.clone().step_by(buffer.len()) {
         let length = buffer.len().min((range.end - start) as usize);
         read_at(file, start, &mut buffer[..length])?;

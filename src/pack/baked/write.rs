@@ -8,8 +8,12 @@ use rayon::prelude::*;
 use super::codec::{Packed, pack};
 use super::records::StoredModel;
 use super::{FORMAT, HEADER_BYTES, MAGIC, hash, key_of};
+use crate::block::namespaced;
+use crate::cache::Log;
+use crate::context::Context;
 use crate::pack::Assets;
 use crate::pack::files::Kind;
+use crate::pack::model::Model;
 
 /// How many records are made at once, which bounds the memory that their texels take.
 const BATCH: usize = 512;
@@ -51,17 +55,24 @@ impl<W: Write> Writer<W> {
         &mut self,
         kind: Kind,
         ids: &[String],
+        cx: &Context,
         make: impl Fn(&str) -> Option<T> + Sync,
     ) -> io::Result<usize> {
         let before = self.table.len();
         for batch in ids.chunks(BATCH) {
-            let records: Vec<_> = batch
-                .par_iter()
-                .filter_map(|id| Some((key_of(kind, id), pack(&make(id)?))))
-                .collect();
+            let records = each_of(batch, cx, |id| Some((key_of(kind, id), pack(&make(id)?))))?;
             records.iter().try_for_each(|(key, record)| self.add(*key, record))?;
         }
         Ok(self.table.len() - before)
+    }
+
+    fn add_model(&mut self, id: &str, model: &Model) -> io::Result<()> {
+        let mut shape_key = None;
+        if let Some(quads) = &model.quads {
+            let shape = pack(quads);
+            self.add(*shape_key.insert(hash([b"shape", &shape])), &shape)?;
+        }
+        self.add(key_of(Kind::Model, id), &pack(&StoredModel::of(model, shape_key)))
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -71,11 +82,23 @@ impl<W: Write> Writer<W> {
     }
 }
 
+/// What `make` gives for each id that it has something for, made on all threads.
+fn each_of<'a, T: Send>(
+    ids: &'a [String],
+    cx: &Context,
+    make: impl Fn(&'a str) -> Option<T> + Sync,
+) -> io::Result<Vec<T>> {
+    let made = ids.par_iter().filter(|_| !cx.is_cancelled()).filter_map(|id| make(id)).collect();
+    cx.check_cancelled().map(|()| made).map_err(io::Error::other)
+}
+
 /// Bakes the files at `paths` and the models and textures that their block states lead to.
 pub(crate) fn bake(
     assets: &Assets,
     paths: &[String],
     mut out: impl Write + Seek,
+    log: &Log,
+    cx: &Context,
 ) -> io::Result<Baking> {
     let listed: BTreeSet<_> = paths.iter().filter_map(|path| Kind::of_path(path)).collect();
     let ids_of = |wanted: Kind| {
@@ -89,51 +112,34 @@ pub(crate) fn bake(
         table: BTreeMap::new(),
     };
 
+    let packs = &assets.packs;
     let block_ids: Vec<_> = ids_of(Kind::BlockState).collect();
-    let blocks = writer.add_each(Kind::BlockState, &block_ids, |id| assets.packs.definition(id))?;
-    let models_of = |id: &String| {
-        assets
-            .packs
-            .definition(id)
-            .into_iter()
-            .flat_map(|file| file.models().map(crate::block::namespaced).collect::<Vec<_>>())
-    };
-    let model_ids: BTreeSet<String> = block_ids.par_iter().flat_map_iter(models_of).collect();
+    let blocks =
+        writer.add_each(Kind::BlockState, &block_ids, cx, |id| packs.definition(id, log))?;
+    let models_of = |id| Some(Vec::from_iter(packs.definition(id, log)?.models().map(namespaced)));
+    let model_ids = BTreeSet::from_iter(each_of(&block_ids, cx, models_of)?.into_iter().flatten());
 
-    let (mut texture_ids, mut models): (BTreeSet<String>, _) = (ids_of(Kind::Texture).collect(), 0);
+    let mut texture_ids: BTreeSet<_> = ids_of(Kind::Texture).collect();
+    let mut models = 0;
     for batch in Vec::from_iter(model_ids).chunks(BATCH) {
-        let resolved: Vec<_> =
-            batch.par_iter().filter_map(|id| Some((id, assets.packs.model(id)?))).collect();
-        for (id, model) in resolved {
-            let shape =
-                model.quads.as_ref().map(pack).map(|shape| (hash([b"shape", &shape]), shape));
-            shape.iter().try_for_each(|(key, shape)| writer.add(*key, shape))?;
-            writer.add(
-                key_of(Kind::Model, id),
-                &pack(&StoredModel::of(&model, shape.map(|(key, _)| key))),
-            )?;
-            texture_ids.extend(
-                model
-                    .quads
-                    .iter()
-                    .flatten()
-                    .map(|quad| &quad.texture)
-                    .chain(&model.particle)
-                    .map(|id| id.to_string()),
-            );
+        for (id, model) in each_of(batch, cx, |id| Some((id, packs.model(id, log)?)))? {
+            writer.add_model(id, &model)?;
+            let of_quads = model.quads.iter().flatten().map(|quad| &quad.texture);
+            texture_ids.extend(of_quads.chain(&model.particle).map(|id| id.to_string()));
             models += 1;
         }
     }
     // A model may lean on a built-in texture, which a key alone could not find again.
-    let textures = writer
-        .add_each(Kind::Texture, &Vec::from_iter(texture_ids), |id| assets.load_texture(id))?;
-    writer
-        .add_each(Kind::Biome, &Vec::from_iter(ids_of(Kind::Biome)), |id| assets.packs.biome(id))?;
+    let texture_ids = Vec::from_iter(texture_ids);
+    let textures =
+        writer.add_each(Kind::Texture, &texture_ids, cx, |id| assets.load_texture(id, log))?;
+    let biome_ids: Vec<_> = ids_of(Kind::Biome).collect();
+    writer.add_each(Kind::Biome, &biome_ids, cx, |id| packs.biome(id, log))?;
 
     let table = std::mem::take(&mut writer.table);
-    table.iter().try_for_each(|(&key, &(offset, length, _))| {
-        writer.write(&pack(&(key, (offset, length))))
-    })?;
+    for (&key, &(offset, length, _)) in &table {
+        writer.write(&pack(&(key, (offset, length))))?;
+    }
     let Writer { mut out, mut checksum, offset: bytes, .. } = writer;
     let records = table.len() as u32;
     checksum.update(&records.to_le_bytes());

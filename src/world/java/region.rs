@@ -3,14 +3,19 @@
 //! Only the wanted chunk is read and nothing is cached, so the cost does not depend on the size of
 //! the save, and a header that a running game has since rewritten is never trusted.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::compression::{self, MAX_CHUNK_BYTES};
-use super::files::{self, Files};
-use crate::context::Context;
+use super::files::Files;
+use crate::cache::{Log, Stamp};
 use crate::error::Error;
 use crate::geom::{ChunkPos, RegionPos};
 use crate::nbt::{self, Malformed, NbtError};
@@ -59,11 +64,48 @@ impl From<Malformed> for Damage {
 pub(crate) struct RegionFolder {
     files: Arc<Files>,
     path: PathBuf,
+    opened: Instant,
+    met: Arc<Mutex<BTreeMap<RegionPos, Met>>>,
+}
+
+/// What reading a region has shown, and its file's stamp does not.
+#[derive(Default)]
+struct Met {
+    external_files: BTreeSet<PathBuf>,
+    failures: u64,
 }
 
 impl RegionFolder {
     pub(crate) fn new(files: Arc<Files>, path: PathBuf) -> Self {
-        Self { files, path }
+        Self { files, path, opened: Instant::now(), met: Arc::default() }
+    }
+
+    /// Where it really lies. Each opening of a backup has a place of its own.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn opened(&self) -> Instant {
+        self.opened
+    }
+
+    /// Changes whenever a chunk that this folder has read from the region might now read otherwise. A
+    /// failure changes it too, so that nothing which was made without the chunk outlives its frame.
+    pub fn stamp(&self, region: RegionPos) -> Stamp {
+        let of_file = |path: &PathBuf| match &*self.files {
+            Files::OnDisk => Stamp::of_file(path),
+            // A backup's files grow as they are unpacked, and stay the same files.
+            Files::Archived(_) if path.exists() => Stamp::of(()),
+            Files::Archived(_) => Stamp::ABSENT,
+        };
+        let own = of_file(&self.file_of(region));
+        match self.met.lock().get(&region) {
+            Some(met) if own != Stamp::ABSENT => {
+                let external: Vec<_> = met.external_files.iter().map(of_file).collect();
+                Stamp::of((own, external, met.failures))
+            }
+            _ => own,
+        }
     }
 
     /// Hands a chunk's inflated NBT to `parse`. `None` if the chunk was never saved.
@@ -84,65 +126,48 @@ impl RegionFolder {
     }
 
     /// Damage costs the chunk and a warning. A file that cannot be read at all would blank the whole
-    /// picture, so it is a failure, which [`Context::check`] returns.
-    pub fn report(&self, pos: ChunkPos, damage: &Damage, cx: &Context) {
+    /// picture, so it is a failure.
+    pub fn log(&self, pos: ChunkPos, damage: Damage, log: &Log) {
+        let file = self.shown(pos.region());
         match damage {
             Damage::Unreadable(cause) => {
-                cx.fail(Error::reading(&self.shown(pos), cause.to_string()))
+                self.met.lock().entry(pos.region()).or_default().failures += 1;
+                log.fail(Error::reading(&file, cause));
             }
-            _ => cx.warn(self.describe(pos, damage)),
+            damage => log.warn(format_args!(
+                "{}: chunk {},{} is damaged and left out: {damage}",
+                file.display(),
+                pos.x,
+                pos.z
+            )),
         }
     }
 
-    /// A warning that names the chunk and its file.
-    pub fn describe(&self, pos: ChunkPos, damage: &Damage) -> String {
-        format!(
-            "{}: chunk {},{} is damaged and left out: {damage}",
-            self.shown(pos).display(),
-            pos.x,
-            pos.z
-        )
-    }
-
-    fn shown(&self, pos: ChunkPos) -> PathBuf {
-        self.files.shown(&self.file_of(pos.region()))
-    }
-
-    /// Fails if the folder or one of its regions may not be read.
-    pub fn check_access(&self) -> Result<(), Error> {
-        let unreadable = |path: &Path, cause| Error::reading(&self.files.shown(path), cause);
-        self.path.read_dir().map_err(|cause| unreadable(&self.path, cause))?;
-        let paths = self.regions().into_iter().map(|region| self.file_of(region));
-        paths.into_iter().try_for_each(|path| {
-            // A folder in a region's place opens, and fails only when it is read.
-            File::open(&path)
-                .and_then(|mut file| file.read(&mut [0]))
-                .map(drop)
-                .map_err(|cause| unreadable(&path, cause))
-        })
-    }
-
-    /// The regions that have a file, in order.
-    pub fn regions(&self) -> Vec<RegionPos> {
-        let mut regions: Vec<_> =
-            files::list(&self.path).iter().filter_map(|path| region_named(path)).collect();
+    /// The regions that have a file, in order. A folder that is not there has none.
+    pub fn regions(&self) -> Result<Vec<RegionPos>, Error> {
+        let list = || self.path.read_dir()?.map(|entry| Ok(entry?.path())).collect();
+        let paths: Vec<PathBuf> = or_empty_if_absent(list())
+            .map_err(|cause| Error::reading(&self.files.shown(&self.path), cause))?;
+        let mut regions: Vec<_> = paths.iter().filter_map(|path| region_named(path)).collect();
         regions.sort();
-        regions
+        Ok(regions)
     }
 
     /// The chunks that a region's header lists, finished or not.
-    pub fn chunks_in(&self, region: RegionPos) -> Vec<ChunkPos> {
+    pub fn chunks_in(&self, region: RegionPos) -> Result<Vec<ChunkPos>, Error> {
         let mut header = Vec::new();
         // An archive's header is at hand before the rest of the file is unpacked.
-        let _ = File::open(self.file_of(region))
+        let read = File::open(self.file_of(region))
             .and_then(|file| file.take(SECTOR_BYTES).read_to_end(&mut header));
+        or_empty_if_absent(read).map_err(|cause| Error::reading(&self.shown(region), cause))?;
         let listed = (0..).zip(header.chunks_exact(4)).filter(|(_, location)| *location != [0; 4]);
-        listed
-            .map(|(slot, _)| ChunkPos {
-                x: region.x * 32 + slot % 32,
-                z: region.z * 32 + slot / 32,
-            })
-            .collect()
+        let position =
+            |slot| ChunkPos { x: region.x * 32 + slot % 32, z: region.z * 32 + slot / 32 };
+        Ok(listed.map(|(slot, _)| position(slot)).collect())
+    }
+
+    fn shown(&self, region: RegionPos) -> PathBuf {
+        self.files.shown(&self.file_of(region))
     }
 
     fn file_of(&self, region: RegionPos) -> PathBuf {
@@ -151,17 +176,23 @@ impl RegionFolder {
 
     fn payload(&self, pos: ChunkPos) -> Result<Option<(u8, Vec<u8>)>, Damage> {
         let record = match self.files.open(&self.file_of(pos.region())) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            Err(cause) if cause.kind() == NotFound => None,
             file => read_record(&mut file?, pos)?,
         };
         match record {
             Some((scheme, _)) if scheme & EXTERNAL != 0 => {
                 let name = format!("c.{}.{}.mcc", pos.x, pos.z);
-                let read =
-                    || nbt::read_capped(self.files.open(&self.path.join(&name))?, MAX_CHUNK_BYTES);
+                let path = self.path.join(&name);
+                self.met
+                    .lock()
+                    .entry(pos.region())
+                    .or_default()
+                    .external_files
+                    .insert(path.clone());
+                let read = || nbt::read_capped(self.files.open(&path)?, MAX_CHUNK_BYTES);
                 match read() {
                     Ok(payload) => Ok(Some((scheme & !EXTERNAL, payload))),
-                    Err(NbtError::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => {
+                    Err(NbtError::Io(cause)) if cause.kind() == NotFound => {
                         Err(Damage::NoExternalFile(name))
                     }
                     Err(NbtError::Io(cause)) => Err(Damage::Unreadable(cause)),
@@ -170,6 +201,13 @@ impl RegionFolder {
             }
             record => Ok(record),
         }
+    }
+}
+
+fn or_empty_if_absent<T: Default>(read: io::Result<T>) -> io::Result<T> {
+    match read {
+        Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => Ok(T::default()),
+        read => read,
     }
 }
 

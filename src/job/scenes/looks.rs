@@ -1,0 +1,111 @@
+//! A dimension as each look keeps it, and how each takes a frame.
+
+use std::sync::Arc;
+
+use glam::{DVec3, UVec2};
+
+use super::Rendered;
+use crate::cache::Log;
+use crate::context::Context;
+use crate::error::Result;
+use crate::geom::Pose;
+use crate::job::settings::camera::{CameraPlan, ClassicLook, GameLook};
+use crate::pack::Assets;
+use crate::raster::Raster;
+use crate::render::camera::{Pinhole, Projection};
+use crate::render::integrator::classic::{self, March};
+use crate::render::integrator::game::{self, View};
+use crate::scene::cubes::Cubes;
+use crate::scene::environment::SkyTextures;
+use crate::scene::model::Models;
+use crate::scene::voxel::{BlockSet, ChunkCache, Volume, Window};
+use crate::version::GameVersion;
+use crate::world::Terrain;
+
+pub(super) struct ClassicScene(Volume<Cubes>);
+
+impl ClassicScene {
+    /// Without assets, each block has its own map colour.
+    pub fn new(
+        terrain: Terrain,
+        assets: Option<Arc<Assets>>,
+        colors: GameVersion,
+        chunks: Arc<ChunkCache>,
+    ) -> Self {
+        Self(Volume::new(terrain, Cubes::new(assets, colors), chunks))
+    }
+
+    pub fn render(
+        &self,
+        plan: &CameraPlan,
+        look: &ClassicLook,
+        pose: Pose,
+        cx: &Context,
+    ) -> Result<Rendered> {
+        let camera = Pinhole::new(pose, plan.eye, plan.fov, plan.size.into());
+        let march = March::new(plan.distance, look.step, look.fine_step);
+        take_frame(
+            &self.0,
+            pose.eye(plan.eye),
+            march.reach(),
+            cx,
+            |window| classic::render(window, &camera, march).map(Raster::Map),
+            |block| block.is_solid().then(|| block.state().short_name()),
+        )
+    }
+}
+
+pub(super) struct GameScene {
+    volume: Volume<Models>,
+    sky: SkyTextures,
+}
+
+impl GameScene {
+    pub fn new(terrain: Terrain, assets: Arc<Assets>, chunks: Arc<ChunkCache>) -> Self {
+        let models = Models::new(assets.clone(), terrain.dimension());
+        Self { volume: Volume::new(terrain, models, chunks), sky: SkyTextures::new(assets) }
+    }
+
+    pub fn render(
+        &self,
+        plan: &CameraPlan,
+        look: &GameLook,
+        pose: Pose,
+        cx: &Context,
+    ) -> Result<Rendered> {
+        let GameLook { samples, time, shadows, projection } = *look;
+        let CameraPlan { size, fov, eye: eye_height, distance, .. } = *plan;
+        let size = UVec2::from(size);
+        let view =
+            View { pose, eye_height, size, projection, fov, distance, samples, time, shadows };
+        // An orthographic view cuts through whatever the eye is in.
+        let can_be_blinded = projection != Projection::Orthographic;
+        take_frame(
+            &self.volume,
+            pose.eye(eye_height),
+            view.extent(self.volume.blocks().dimension_type()),
+            cx,
+            |window| game::render(window, &self.sky, &view).map(Raster::Color),
+            |block| (can_be_blinded && block.is_opaque()).then(|| block.state.short_name()),
+        )
+    }
+}
+
+/// Draws through a window of the frame's own, and reports what was met. `obstacle` names a block if it
+/// blinds an eye inside it.
+fn take_frame<B: BlockSet>(
+    volume: &Volume<B>,
+    eye: DVec3,
+    reach: f32,
+    cx: &Context,
+    draw: impl FnOnce(&mut Window<'_, B>) -> Result<Raster>,
+    obstacle: impl FnOnce(&B::Block) -> Option<&str>,
+) -> Result<Rendered> {
+    let log = Log::new();
+    let mut window = Window::new(volume, eye, reach.into(), &log, cx);
+    let raster = draw(&mut window)?;
+    let obstacle = obstacle(window.block_at(eye.floor().as_ivec3())).map(str::to_owned);
+    let has_terrain = window.has_terrain();
+    drop(window);
+    Ok(Rendered { raster, missing: log.report(cx)?, obstacle, has_terrain })
+}

@@ -1,0 +1,71 @@
+//! The classic camera: a coarse march to the first solid sample, a fine march to the surface, then
+//! the face, its texel and its shade. `docs/classic-camera.md` gives the rules.
+
+mod packet;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::{Level, dispatch};
+use glam::UVec2;
+
+use self::packet::Marcher;
+use crate::error::Result;
+use crate::map_color::{BaseColor, MapImage, Shade};
+use crate::render::camera::Pinhole;
+use crate::render::film;
+use crate::scene::cubes::Cubes;
+use crate::scene::voxel::Window;
+
+const SKY: u8 = BaseColor::LIGHT_BLUE.shaded(Shade::Bright);
+
+/// The sample points along a ray. Distances are counted in coarse steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct March {
+    step: f32,
+    steps: f32,
+    /// How many fine steps make a coarse one; not always a whole number.
+    fine_steps: f32,
+}
+
+impl March {
+    pub fn new(distance: f64, step: f64, fine_step: f64) -> Self {
+        // 0.2 / 0.02 must come out as exactly 10.
+        let ratio = |a: f64, b: f64| (a / b * 1e6).round() / 1e6;
+        Self {
+            step: step as f32,
+            steps: ratio(distance, step).ceil() as f32,
+            fine_steps: ratio(step, fine_step) as f32,
+        }
+    }
+
+    /// How many blocks long a ray is.
+    pub fn reach(self) -> f32 {
+        self.step * self.steps
+    }
+}
+
+/// The window must cover [`March::reach`].
+pub(crate) fn render(
+    window: &mut Window<'_, Cubes>,
+    camera: &Pinhole,
+    march: March,
+) -> Result<MapImage> {
+    render_with(Level::new(), window, camera, march)
+}
+
+fn render_with(
+    level: Level,
+    window: &mut Window<'_, Cubes>,
+    camera: &Pinhole,
+    march: March,
+) -> Result<MapImage> {
+    let eye_is_buried = window.block_at(camera.eye.in_world().floor().as_ivec3()).is_solid();
+    let pixels = film::render(window, camera.size, |window, corner, tile| {
+        dispatch!(level, simd => {
+            let mut marcher = Marcher::new(simd, window, camera, march, eye_is_buried);
+            film::draw_tile(&mut marcher, corner, camera.size, window.context(), tile);
+        });
+    })?;
+    let UVec2 { x: width, y: height } = camera.size;
+    Ok(MapImage { width, height, pixels })
+}

@@ -1,0 +1,136 @@
+//! The game look: exact rays through the blocks' models, lit and fogged as the game does it.
+//!
+//! Colours are multiplied and blended as sRGB values from 0 to 1, because the game does so. A face's light
+//! is worked out once for all the rays of a tile.
+
+mod lightmap;
+mod shade;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod visitors;
+
+use fearless_simd::Level;
+use glam::UVec2;
+use image::RgbaImage;
+
+use self::lightmap::Lightmap;
+use crate::error::Result;
+use crate::geom::Pose;
+use crate::render::camera::{Lens, Projection};
+use crate::render::film::{self, Rgba, Tile};
+use crate::render::sky::Sky;
+use crate::scene::environment::{Daylight, SkyTextures, Sunlight};
+use crate::scene::model::{Accessor, DimensionType, ModelWindow};
+
+/// Blocks further than this toward the sun cast no shadow. It is our own choice, for speed.
+const SHADOW_REACH: f32 = 128.0;
+
+/// Everything that decides a picture, apart from the scene.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct View {
+    pub pose: Pose,
+    pub eye_height: f64,
+    pub size: UVec2,
+    pub projection: Projection,
+    /// Vertical degrees in perspective, and the view's height in blocks in orthographic.
+    pub fov: f64,
+    pub distance: f64,
+    /// Rays along each side of a pixel.
+    pub samples: u32,
+    /// Ticks since sunrise.
+    pub time: f64,
+    pub shadows: bool,
+}
+
+impl View {
+    /// No ray goes further from the eye than this along any axis.
+    pub fn extent(&self, dimension: DimensionType) -> f32 {
+        self.lens().extent() + if self.has_shadows(dimension) { SHADOW_REACH } else { 0.0 }
+    }
+
+    fn has_shadows(&self, dimension: DimensionType) -> bool {
+        self.shadows && dimension == DimensionType::Overworld
+    }
+
+    fn lens(&self) -> Lens {
+        let Self { pose, eye_height, projection, fov, .. } = *self;
+        Lens::new(pose, eye_height, projection, fov, self.size * self.samples, self.distance as f32)
+    }
+}
+
+/// What all the tiles of a picture share.
+struct Frame<'a> {
+    /// In samples.
+    size: UVec2,
+    lens: Lens,
+    lightmap: Lightmap,
+    sky: Sky<'a>,
+    /// None if no shadows are cast.
+    sunlight: Option<Sunlight>,
+    /// As in [`View::extent`].
+    extent: f32,
+}
+
+impl<'a> Frame<'a> {
+    fn new(window: &ModelWindow<'a>, textures: &'a SkyTextures, view: &View) -> Self {
+        let dimension = window.volume().blocks().dimension_type();
+        let daylight = Daylight::at(view.time);
+        let lens = view.lens();
+        let mut accessor = Accessor::new(window, lens.eye.anchor);
+        Self {
+            size: view.size * view.samples,
+            lightmap: Lightmap::new(dimension, &daylight),
+            sky: Sky::new(&mut accessor, &lens, &daylight, textures, window.log()),
+            sunlight: view.has_shadows(dimension).then(|| daylight.sunlight()),
+            extent: view.extent(dimension),
+            lens,
+        }
+    }
+}
+
+/// The window must cover [`View::extent`].
+pub(crate) fn render(
+    window: &mut ModelWindow<'_>,
+    textures: &SkyTextures,
+    view: &View,
+) -> Result<RgbaImage> {
+    render_with(Level::new(), window, textures, view)
+}
+
+fn render_with(
+    level: Level,
+    window: &mut ModelWindow<'_>,
+    textures: &SkyTextures,
+    view: &View,
+) -> Result<RgbaImage> {
+    let frame = Frame::new(window, textures, view);
+    let pixels = film::render(window, view.size, |window, corner, tile| match view.samples {
+        1 => draw_tile(level, window, &frame, corner, tile),
+        samples => film::average(samples as usize, tile, |offset, fine| {
+            draw_tile(level, window, &frame, corner * samples + offset, fine)
+        }),
+    })?;
+    Ok(RgbaImage::from_raw(view.size.x, view.size.y, pixels.into_flattened())
+        .expect("one colour a pixel"))
+}
+
+fn draw_tile(
+    level: Level,
+    window: &ModelWindow<'_>,
+    frame: &Frame<'_>,
+    corner: UVec2,
+    tile: &mut Tile<Rgba>,
+) {
+    if corner.cmpge(frame.size).any() || window.context().is_cancelled() {
+        return;
+    }
+    // Each instruction set costs a copy of the tracer, so x86-64 has just two.
+    #[cfg(target_arch = "x86_64")]
+    match level.as_avx2() {
+        Some(simd) => tile::draw(simd, window, frame, corner, tile),
+        None => tile::draw(level.as_sse2().expect("x86-64 has SSE2"), window, frame, corner, tile),
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    fearless_simd::dispatch!(level, simd => tile::draw(simd, window, frame, corner, tile));
+}

@@ -1,0 +1,88 @@
+//! The light, tint and fog on one face, worked out at its corners as the game does for vertices.
+//!
+//! The game has nothing like the constants here, which are tuned by eye.
+
+use glam::{IVec3, Vec3, Vec4};
+
+use super::Frame;
+use crate::render::camera::Viewer;
+use crate::scene::light::CornerLight;
+use crate::scene::model::{Accessor, Surface};
+
+/// Ground fades into the fog over this many blocks before a missing chunk.
+const EDGE_WIDTH: f32 = 16.0;
+/// It does so only from afar, or a small world would be all fog: not at all before the first
+/// distance, and fully from the second.
+const EDGE_DISTANCES: [f32; 2] = [64.0, 128.0];
+
+/// What is left of the light in a shadow under an open sky, where no lamp helps.
+const SHADOW: f32 = 0.58;
+
+const CUT_BRIGHTNESS: f32 = 0.4;
+
+/// Values that vary over a face: that at (s, t) is `a + b s + (c + d s) t`.
+pub(super) struct VertexColors {
+    /// What multiplies the texel's red, green and blue, then the share of fog.
+    pub color: [Vec4; 4],
+    /// The share of the light that a shadow takes away.
+    pub sunlit: [f32; 4],
+}
+
+impl VertexColors {
+    #[inline(never)]
+    pub fn new(surface: &Surface<'_>, accessor: &mut Accessor<'_>, frame: &Frame<'_>) -> Self {
+        accessor.window().log().add(&surface.block.when_seen);
+        let side = surface.material.shade_as.unwrap_or(surface.geometry.side);
+        let tint =
+            accessor.tint(surface.material.tint, surface.home) * frame.lightmap.brightness_of(side);
+        let lights = accessor.corner_light(surface);
+        let fogs = fog_at_corners(surface, accessor, frame);
+        let colors = std::array::from_fn(|corner| {
+            let light = lights[corner];
+            let fog = fogs[corner];
+            (frame.lightmap.color(light) * tint * (light.openness * (1.0 - fog))).extend(fog)
+        });
+        let sunlit = frame.sunlight.map_or([0.0; 4], |sunlight| {
+            lights.map(|light| {
+                let [all, lamps] = [light, CornerLight { sky: 0.0, ..light }]
+                    .map(|light| frame.lightmap.color(light).element_sum());
+                (1.0 - SHADOW).min(1.0 - lamps / all) * sunlight.strength * light.sky / 15.0
+            })
+        });
+        Self { color: bilinear(colors), sunlit: bilinear(sunlit) }
+    }
+}
+
+/// The colour of a cut through the block in a cell.
+pub(super) fn cut_color(cell: IVec3, accessor: &mut Accessor<'_>) -> Vec3 {
+    let Some((texel, tint)) = accessor.block(cell).average_texel() else { return Vec3::ZERO };
+    let [r, g, b, _] = texel.to_le_bytes();
+    Vec3::from([r, g, b].map(f32::from)) / 255.0 * accessor.tint(tint, cell) * CUT_BRIGHTNESS
+}
+
+fn bilinear<T: Copy + std::ops::Sub<Output = T>>([start, right, down, opposite]: [T; 4]) -> [T; 4] {
+    [start, right - start, down - start, (opposite - down) - (right - start)]
+}
+
+fn fog_at_corners(
+    surface: &Surface<'_>,
+    accessor: &mut Accessor<'_>,
+    frame: &Frame<'_>,
+) -> [f32; 4] {
+    let corners: [Vec3; 4] = surface.geometry.corners();
+    let distances = corners.map(|corner| frame.lens.distance_to(corner));
+    let mut fogs = distances.map(|distance| frame.sky.fog_at(distance));
+    let [near, far] = EDGE_DISTANCES;
+    if let Viewer::At(eye) = frame.lens.viewer()
+        && distances[0] > near - 4.0
+        && let Some(gaps) = accessor.distances_to_edge(surface.home, corners)
+    {
+        for ((fog, corner), gap) in fogs.iter_mut().zip(corners).zip(gaps) {
+            let afar =
+                (((corner - eye).with_y(0.0).length() - near) / (far - near)).clamp(0.0, 1.0);
+            let nearness = (1.0 - gap / EDGE_WIDTH).max(0.0);
+            *fog += (1.0 - *fog) * afar * nearness * nearness;
+        }
+    }
+    fogs
+}

@@ -1,0 +1,220 @@
+//! The tracer against a plain one, and against itself under other conditions.
+
+use glam::{DVec2, DVec3};
+
+use super::*;
+use crate::scene::model::Models;
+use crate::scene::tests::{TestScene, scene_of};
+use crate::support::world::World;
+
+fn render_at(level: Level, scene: &TestScene<Models>, view: &View) -> RgbaImage {
+    let mut window = scene.window(view.pose.eye(0.0), view.extent(DimensionType::Overworld));
+    render_with(level, &mut window, &scene.sky, view).unwrap()
+}
+
+fn render(scene: &TestScene<Models>, view: &View) -> RgbaImage {
+    render_at(Level::new(), scene, view)
+}
+
+fn view(eye: [f64; 3], yaw: f64, pitch: f64) -> View {
+    View {
+        pose: Pose::new(eye, yaw, pitch),
+        eye_height: 0.0,
+        size: UVec2::new(71, 45),
+        projection: Projection::Perspective,
+        fov: 70.0,
+        distance: 64.0,
+        samples: 1,
+        time: 6000.0,
+        shadows: false,
+    }
+}
+
+/// Blocks strewn through the 40 x 40 x 40 around `middle`.
+fn strewn(seed: u64, middle: [i32; 3], count: usize, states: &[&str]) -> World {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let mut world = World::default();
+    for _ in 0..count {
+        world.set(middle.map(|n| n + rng.i32(-20..20)), states[rng.usize(..states.len())]);
+    }
+    world.set(middle, "air");
+    world
+}
+
+fn clutter() -> World {
+    let states = [
+        "oak_stairs",
+        "oak_leaves",
+        "water",
+        "tall_grass",
+        "blue_stained_glass",
+        "red_banner",
+        "lantern",
+        "grass_block",
+    ];
+    strewn(2, [0, 20, 0], 5000, &states)
+}
+
+/// The origin and direction of a pixel's ray, from the projections' definitions.
+fn ray_of(view: &View, x: u32, y: u32) -> (DVec3, DVec3) {
+    let size = view.size.as_dvec2();
+    let offset = size / 2.0 - DVec2::new(x.into(), y.into()) - 0.5;
+    let ([forward, left, up], eye) = (view.pose.basis(), view.pose.eye(0.0));
+    let aside = (left * offset.x + up * offset.y) / size.y;
+    match view.projection {
+        Projection::Perspective => {
+            (eye, forward + aside * 2.0 * (view.fov / 2.0).to_radians().tan())
+        }
+        Projection::Orthographic => (eye + aside * view.fov, forward),
+        Projection::Panorama => (
+            eye,
+            Pose::new(
+                [0.0; 3],
+                view.pose.yaw - 360.0 * offset.x / size.x,
+                -180.0 * offset.y / size.y,
+            )
+            .basis()[0],
+        ),
+    }
+}
+
+/// The first block along a ray, found one cell at a time.
+fn first_block(world: &World, (origin, direction): (DVec3, DVec3)) -> &str {
+    let mut cell = origin.floor();
+    while cell.distance(origin) < 80.0 && world.get(cell.as_ivec3().into()) == "air" {
+        let walls = cell + direction.signum().max(DVec3::ZERO);
+        let axis = ((walls - origin) / direction).abs().min_position();
+        cell[axis] += direction[axis].signum();
+    }
+    world.get(cell.as_ivec3().into())
+}
+
+#[test]
+fn every_projection_meets_the_blocks_that_a_plain_walk_meets() {
+    for (seed, middle) in [(1, [0, 20, 0]), (2, [29_000_000, -30, -29_000_000])] {
+        let world = strewn(seed, middle, 1200, &["red_concrete", "lime_concrete"]);
+        let scene = scene_of(&world);
+        for &projection in <Projection as strum::VariantArray>::VARIANTS {
+            let eye = middle.map(|n| f64::from(n) + 0.37);
+            let view = View {
+                projection,
+                fov: 40.0,
+                distance: 100.0,
+                ..view(eye, 31.0 * seed as f64, 17.0)
+            };
+            let picture = render(&scene, &view);
+            let is_wrong = |&(x, y, &image::Rgba([r, g, b, _])): &(u32, u32, &image::Rgba<u8>)| {
+                let seen = if b >= r.max(g) {
+                    "air"
+                } else if r > g {
+                    "red_concrete"
+                } else {
+                    "lime_concrete"
+                };
+                // The sun is the one thing in the sky that is not blue.
+                let ray = ray_of(&view, x, y);
+                ray.1.normalize().y < 0.9 && seen != first_block(&world, ray)
+            };
+            // Faces are grown by a hair, which a ray that grazes an edge can tell.
+            assert!(picture.enumerate_pixels().filter(is_wrong).count() <= 6, "{projection:?}");
+        }
+    }
+}
+
+#[test]
+fn no_ray_slips_through_the_edges_of_a_closed_room() {
+    let mut world = World::default();
+    world.fill([-9, 7, -9], [9, 25, 9], "red_concrete");
+    world.fill([-8, 8, -8], [8, 24, 8], "air");
+    let scene = scene_of(&world);
+    for eye in [[0.0, 16.0, 0.0], [0.5, 16.5, 0.5]] {
+        for (yaw, pitch) in [(0.0, 0.0), (45.0, 0.0), (90.0, 45.0), (0.0, 90.0), (135.0, -45.0)] {
+            let picture = render(&scene, &View { fov: 90.0, ..view(eye, yaw, pitch) });
+            assert!(picture.pixels().all(|pixel| pixel[2] < 30), "{eye:?} {yaw} {pitch}");
+        }
+    }
+}
+
+#[test]
+fn a_sheet_of_water_shows_no_seams() {
+    let mut world = World::default();
+    world.fill([-30, 5, -30], [30, 5, 30], "water");
+    let scene = scene_of(&world);
+    // From this far the texture is one colour, and pixels fall exactly on the blocks' edges.
+    let from_above = View {
+        projection: Projection::Orthographic,
+        fov: 45.0,
+        size: UVec2::splat(45),
+        ..view([0.0, 20.0, 0.0], 0.0, 90.0)
+    };
+    let picture = render(&scene, &from_above);
+    assert!(picture.pixels().all(|pixel| *pixel == picture[(0, 0)] && pixel[0] < 120));
+}
+
+#[test]
+fn the_portable_path_draws_the_same_pixels() {
+    let scene = scene_of(&clutter());
+    for time in [12_400.0, 17_000.0] {
+        let view = View { time, shadows: true, samples: 2, ..view([0.3, 20.2, 0.4], 80.0, -20.0) };
+        assert!(render_at(Level::baseline(), &scene, &view) == render(&scene, &view));
+    }
+}
+
+#[test]
+fn what_was_loaded_before_changes_no_pixel() {
+    let (world, wanted) = (clutter(), view([0.5, 20.5, 0.5], 45.0, 0.0));
+    let scene = scene_of(&world);
+    let cold = render(&scene, &wanted);
+    assert!(render(&scene, &wanted) == cold);
+
+    let scene = scene_of(&world);
+    for x in [-100.0, -60.0, -40.0, 50.0] {
+        render(
+            &scene,
+            &View {
+                projection: Projection::Panorama,
+                distance: 30.0,
+                ..view([x, 20.0, 0.0], 0.0, 0.0)
+            },
+        );
+    }
+    assert!(render(&scene, &wanted) == cold);
+}
+
+#[test]
+fn a_pillar_casts_its_shadow_away_from_the_sun() {
+    let mut world = World::default();
+    world.fill([-16, 0, -16], [15, 0, 15], "white_concrete");
+    world.fill([0, 1, 0], [0, 6, 0], "white_concrete");
+    let scene = scene_of(&world);
+    let plan = View {
+        projection: Projection::Orthographic,
+        fov: 32.0,
+        size: UVec2::splat(32),
+        time: 3000.0,
+        ..view([0.0, 20.0, 0.0], 180.0, 90.0)
+    };
+    let (plain, shadowed) =
+        (render(&scene, &plan), render(&scene, &View { shadows: true, ..plan }));
+    let darker: Vec<_> = shadowed
+        .enumerate_pixels()
+        .filter(|&(x, y, pixel)| pixel[0] < plain[(x, y)][0])
+        .map(|(x, y, _)| (x, y))
+        .collect();
+    let sun = Daylight::at(plan.time).sun;
+    let length = (6.0 * sun.x / sun.y).round() as u32;
+    assert_eq!(darker, (16 - length..16).map(|x| (x, 16)).collect::<Vec<_>>());
+}
+
+#[test]
+fn distant_ground_holds_still_while_the_camera_creeps() {
+    let mut world = World::default();
+    world.fill([-48, 0, 0], [47, 0, 79], "cobblestone");
+    let scene = scene_of(&world);
+    let [before, after] = [0.0, 0.07].map(|x| {
+        render(&scene, &View { fov: 20.0, distance: 128.0, ..view([x, 20.0, 0.0], 0.0, 28.0) })
+    });
+    let jump = before.pixels().zip(after.pixels()).map(|(a, b)| a[0].abs_diff(b[0])).max();
+    // The texture's stones and seams differ by about 50.
+    assert!(jump < Some(20), "{jump:?}");
+}

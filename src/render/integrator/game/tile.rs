@@ -1,0 +1,113 @@
+//! A packet's pixels: what its rays hit, the shadows on that, and the sky behind.
+
+use fearless_simd::prelude::*;
+use glam::{UVec2, Vec3};
+
+use super::shade::VertexColors;
+use super::visitors::{Colors, Transmittance};
+use super::{Frame, SHADOW_REACH};
+use crate::render::camera::Viewer;
+use crate::render::film::{self, Integrator, Rgba, Tile};
+use crate::render::lanes::{Floats, Ints, LANES, Mask, Rays, Triple, saturate, splat};
+use crate::render::traverse::{Tracer, is_stopped};
+use crate::scene::model::ModelWindow;
+
+/// A shadow ray starts this far before the face that it leaves, well clear of rounding.
+const SHADOW_GAP: f32 = 0.01;
+
+struct GameTile<'a, S: Simd> {
+    simd: S,
+    window: &'a ModelWindow<'a>,
+    frame: &'a Frame<'a>,
+    view: Tracer<'a, S, Option<VertexColors>>,
+    /// With the direction of the sun.
+    shadows: Option<(Vec3, Tracer<'a, S, ()>)>,
+}
+
+pub(super) fn draw<S: Simd>(
+    simd: S,
+    window: &ModelWindow<'_>,
+    frame: &Frame<'_>,
+    corner: UVec2,
+    tile: &mut Tile<Rgba>,
+) {
+    let Frame { lens, extent, .. } = frame;
+    let toward = |sun| (sun, Tracer::new(simd, window, lens, Viewer::Along(sun), *extent));
+    let mut integrator = GameTile {
+        simd,
+        window,
+        frame,
+        view: Tracer::new(simd, window, lens, lens.viewer(), *extent),
+        shadows: frame.sunlight.map(|sunlight| toward(sunlight.direction)),
+    };
+    film::draw_tile(&mut integrator, corner, frame.size, window.context(), tile);
+}
+
+impl<S: Simd> Integrator for GameTile<'_, S> {
+    type Pixel = Rgba;
+
+    const BACKGROUND: Option<Rgba> = None;
+
+    #[inline]
+    fn clear_depth(&self, corner: UVec2, side: usize, start: f32) -> Option<f32> {
+        let lens = &self.frame.lens;
+        lens.beam(corner, side).clear_depth(self.window, lens.eye.anchor, start)
+    }
+
+    #[inline(always)]
+    fn packet(&mut self, corner: UVec2, clear_depth: Option<f32>) -> [Rgba; LANES] {
+        vectorized!(self.simd, pixels(self.colors(corner, clear_depth)))
+    }
+}
+
+impl<S: Simd> GameTile<'_, S> {
+    #[inline(always)]
+    fn colors(&mut self, corner: UVec2, clear_depth: Option<f32>) -> Triple<S> {
+        let Self { simd, frame, .. } = *self;
+        let rays = frame.lens.rays(simd, corner);
+        let mut seen = Colors::new(simd, frame);
+        let mut is_solid = Mask::splat(simd, false);
+        if let Some(start) = clear_depth {
+            let depth = self.view.trace(&rays, Mask::splat(simd, true), start, &mut seen);
+            is_solid = is_stopped(depth);
+            self.cast_shadows(&rays, depth, &mut seen);
+        }
+
+        let air = frame.sky.air(&rays);
+        let mut behind = each_axis!(c => seen.solid.color[c] + air[c] * seen.solid.fog);
+        if !is_solid.all_true() {
+            let backdrop = frame.sky.backdrop(&rays, air);
+            behind = each_axis!(c => is_solid.select(behind[c], backdrop[c]));
+        }
+        let front = &seen.translucent;
+        each_axis!(c => front.color[c] + air[c] * front.fog + behind[c] * seen.transmittance.0)
+    }
+
+    /// Dims the solid faces that lie at `depth`, where something stands between them and the sun.
+    #[inline(always)]
+    fn cast_shadows(&mut self, rays: &Rays<S>, depth: Floats<S>, seen: &mut Colors<'_, S>) {
+        let Some((sun, tracer)) = &mut self.shadows else { return };
+        let lanes = seen.sunlit.simd_gt(0.0);
+        if !lanes.any_true() {
+            return;
+        }
+        let zero = Floats::splat(self.simd, 0.0);
+        let toward_sun = Rays {
+            origin: rays.at(lanes.select(depth - SHADOW_GAP, zero)),
+            direction: splat(self.simd, *sun),
+            length: zero + 1.0,
+            end: zero + SHADOW_REACH,
+        };
+        let mut through = Transmittance::full(self.simd);
+        let is_blocked = is_stopped(tracer.trace(&toward_sun, lanes, 0.0, &mut through));
+        let blocked = is_blocked.select(zero + 1.0, -through.0 + 1.0);
+        let left = -(seen.sunlit * blocked) + 1.0;
+        seen.solid.color = each_axis!(c => seen.solid.color[c] * left);
+    }
+}
+
+#[inline(always)]
+fn pixels<S: Simd>(color: Triple<S>) -> [Rgba; LANES] {
+    let [r, g, b] = each_axis!(c => (saturate(color[c]) * 255.0 + 0.5).to_int::<Ints<S>>());
+    (r | g << 8 | b << 16 | 255 << 24).to_array().map(i32::to_le_bytes)
+}

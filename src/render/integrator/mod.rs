@@ -1,0 +1,4 @@
+//! The looks. Each turns what a packet of rays hits into pixels.
+
+pub(crate) mod classic;
+pub(crate) mod game;

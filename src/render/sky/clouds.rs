@@ -1,0 +1,115 @@
+//! The layer of boxy clouds. It is drawn behind every block, whichever is nearer.
+
+use fearless_simd::prelude::*;
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+use crate::cache::Log;
+use crate::render::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
+use crate::scene::environment::{CLOUD_CELLS, Daylight, SkyTextures};
+
+const CELLS: i32 = CLOUD_CELLS as i32;
+
+// The game's, from 1.18 on.
+const CELL_BLOCKS: f64 = 12.0;
+const BASE_Y: f64 = 192.33;
+const THICKNESS: f32 = 4.0;
+const BLOCKS_A_TICK: f64 = 0.03;
+const OPACITY: f32 = 0.8;
+
+// The rest are tuned by eye.
+/// How bright the base, a side across x and a side across z are.
+const BRIGHTNESS: [f32; 3] = [0.86, 1.0, 0.94];
+/// They have faded out at this distance.
+const REACH: f32 = 1600.0;
+/// A ray is followed across this many cells; one that needs more is near the horizon, in the haze.
+const STEPS: usize = 3;
+
+pub(super) struct Clouds {
+    /// The eye over the pattern, in cells.
+    eye: Vec2,
+    /// From the eye up to their base, in blocks.
+    height: f32,
+    color: Vec3,
+}
+
+impl Clouds {
+    pub fn new(eye: DVec3, daylight: &Daylight) -> Self {
+        let drifted = (eye.xz() + DVec2::X * daylight.ticks * BLOCKS_A_TICK) / CELL_BLOCKS;
+        let dusk = Vec3::ONE.lerp(daylight.glow_color, daylight.glow / 3.0);
+        Self {
+            eye: drifted.rem_euclid(DVec2::splat(CELLS.into())).as_vec2(),
+            height: (BASE_Y - eye.y) as f32,
+            color: (daylight.dimming() + 0.04).min(Vec3::ONE) * dusk,
+        }
+    }
+
+    #[inline(always)]
+    pub fn over<S: Simd>(
+        &self,
+        behind: Triple<S>,
+        rays: &Rays<S>,
+        textures: &SkyTextures,
+        log: &Log,
+    ) -> Triple<S> {
+        let [x, y, z] = rays.direction;
+        let zero = Floats::splat(x.simd, 0.0);
+        let depth_per_block = (zero + 1.0) / y.max(1e-6);
+        let entry = depth_per_block * self.height;
+        let opacity = saturate(entry * rays.length * (-1.0 / REACH) + 1.0) * OPACITY;
+        if self.height <= 0.0 || !opacity.simd_gt(0.0).any_true() {
+            return behind;
+        }
+        let entry = entry.min(REACH);
+        let speed = [x * (1.0 / CELL_BLOCKS as f32), z * (1.0 / CELL_BLOCKS as f32)];
+        let mut across = Walk::new(speed[0], speed[0] * entry + self.eye.x);
+        let mut along = Walk::new(speed[1], speed[1] * entry + self.eye.y);
+        let exit = depth_per_block * THICKNESS;
+
+        // The base is the darkest side, as in the game. A brightness of 0 is no cloud.
+        let [base, x_side, z_side] = BRIGHTNESS;
+        let mut brightness = zero;
+        let mut side = zero + base;
+        let mut depth = zero;
+        for _ in 0..STEPS {
+            let is_within = depth.simd_lt(exit) & brightness.simd_eq(0.0);
+            if !is_within.any_true() {
+                break;
+            }
+            let index = (along.cell & (CELLS - 1)) << CELLS.ilog2() | across.cell & (CELLS - 1);
+            brightness = (is_within & gather(textures.clouds(log), index).simd_gt(0))
+                .select(side, brightness);
+            let is_across = across.next.simd_lt(along.next);
+            side = is_across.select(zero + x_side, zero + z_side);
+            depth = across.next.min(along.next);
+            across.advance(is_across);
+            along.advance(!is_across);
+        }
+        let color = each_axis!(c => brightness * self.color[c]);
+        mix(behind, color, brightness.simd_gt(0.0).select(opacity, zero))
+    }
+}
+
+/// Rays crossing the cells along one axis, with depths counted from the clouds' base.
+struct Walk<S: Simd> {
+    cell: Ints<S>,
+    step: Ints<S>,
+    next: Floats<S>,
+    depth_per_cell: Floats<S>,
+}
+
+impl<S: Simd> Walk<S> {
+    #[inline(always)]
+    fn new(speed: Floats<S>, start: Floats<S>) -> Self {
+        let cell = start.floor();
+        let is_falling = speed.simd_lt(0.0);
+        let depth_per_cell = Floats::splat(speed.simd, 1.0) / speed.abs().max(1e-9);
+        let next = is_falling.select(start - cell, cell + 1.0 - start) * depth_per_cell;
+        Self { cell: cell.to_int(), step: is_falling.to_vector() | 1, next, depth_per_cell }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, lanes: Mask<S>) {
+        self.cell = lanes.select(self.cell + self.step, self.cell);
+        self.next = lanes.select(self.next + self.depth_per_cell, self.next);
+    }
+}

@@ -1,0 +1,154 @@
+//! Meets a packet's rays with one face.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::CachedFace;
+use crate::render::lanes::{Floats, Ints, Mask, Rays, dot, gather};
+use crate::scene::model::{MipLevel, QuadGeometry};
+
+/// The depth of a ray that has met nothing solid.
+const NOWHERE: f32 = 1e9;
+
+/// Of two faces in one plane the later shows, as a grass block's fringe does. This is room for some 16
+/// roundings between their depths.
+const SAME_PLANE: f32 = 1.000_002;
+
+/// How near a hit may come to a face's edge, which keeps out the texels beyond it.
+const INSIDE_EDGES: [f32; 2] = [0.0005, 0.9995];
+
+/// The stretch of each ray that lies in its present cell.
+pub(super) struct Span<S: Simd> {
+    /// The depth of the wall that it came in through.
+    pub entry: Floats<S>,
+    pub near: Floats<S>,
+    pub far: Floats<S>,
+    /// How far rounding can move a point. Faces are grown by it, so that no ray slips between two.
+    pub margin: f32,
+}
+
+/// Where some of a packet's rays meet a face.
+pub(in crate::render) struct Hit<S: Simd> {
+    pub lanes: Mask<S>,
+    /// The point on the face, as in [`QuadGeometry`].
+    pub s: Floats<S>,
+    pub t: Floats<S>,
+    /// With red in the low byte and alpha in the high one.
+    pub texel: Ints<S>,
+    depth: Floats<S>,
+}
+
+/// How far a packet's rays have come.
+pub(super) struct RayState<S: Simd> {
+    /// Of the nearest face that is not blended.
+    pub solid_depth: Floats<S>,
+    last_blended_depth: Floats<S>,
+    /// Blended faces nearer than this were met in an earlier cell.
+    counted_depth: Floats<S>,
+}
+
+/// Whether a depth that [`Tracer::trace`](super::Tracer::trace) returned is that of something.
+#[inline(always)]
+pub(in crate::render) fn is_stopped<S: Simd>(solid_depth: Floats<S>) -> Mask<S> {
+    solid_depth.simd_lt(NOWHERE)
+}
+
+impl<S: Simd> RayState<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        let zero = Floats::splat(simd, 0.0);
+        Self { solid_depth: zero + NOWHERE, last_blended_depth: zero - 1.0, counted_depth: zero }
+    }
+
+    #[inline(always)]
+    pub fn leave_cell(&mut self, margin: f32) {
+        self.counted_depth = self.last_blended_depth + 2.0 * margin;
+    }
+
+    #[inline(always)]
+    pub fn end_at_origin(&mut self, lanes: Mask<S>) {
+        self.solid_depth =
+            lanes.select(Floats::splat(self.solid_depth.simd, -1.0), self.solid_depth);
+    }
+
+    /// Where rays meet a face before anything solid, and not at a hole in its texture; None if none does.
+    #[inline(always)]
+    pub fn meet<Memory>(
+        &self,
+        face: &CachedFace<'_, Memory>,
+        rays: &Rays<S>,
+        lanes: Mask<S>,
+        span: &Span<S>,
+    ) -> Option<Hit<S>> {
+        let far = span.far.min(self.solid_depth * SAME_PLANE);
+        let near = if face.is_blended { span.near.max(self.counted_depth) } else { span.near };
+        let geometry = &face.surface.geometry;
+        let Crossing { mut lanes, depth, s, t } =
+            cross(geometry, rays, lanes, [near, far], span.margin);
+        if !lanes.any_true() {
+            return None;
+        }
+        let texel = texels(face.level, geometry, s, t);
+        if !face.surface.material.is_opaque {
+            lanes &= (texel >> 24).simd_ne(0);
+        }
+        lanes.any_true().then_some(Hit { lanes, s, t, texel, depth })
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, hit: &Hit<S>, is_blended: bool) {
+        if is_blended {
+            let last = self.last_blended_depth;
+            self.last_blended_depth = hit.lanes.select(hit.depth.max(last), last);
+        } else {
+            self.solid_depth = hit.lanes.select(hit.depth, self.solid_depth);
+        }
+    }
+}
+
+/// Where rays cross a face's outline.
+struct Crossing<S: Simd> {
+    lanes: Mask<S>,
+    depth: Floats<S>,
+    s: Floats<S>,
+    t: Floats<S>,
+}
+
+/// In the lanes that miss, s and t are still finite and within the face.
+#[inline(always)]
+fn cross<S: Simd>(
+    geometry: &QuadGeometry,
+    rays: &Rays<S>,
+    lanes: Mask<S>,
+    [near, far]: [Floats<S>; 2],
+    margin: f32,
+) -> Crossing<S> {
+    let from_corner = each_axis!(axis => rays.origin[axis] - geometry.corner[axis]);
+    let depth = dot(&from_corner, -geometry.normal) / dot(&rays.direction, geometry.normal);
+    let point = each_axis!(axis => from_corner[axis] + rays.direction[axis] * depth);
+    let (s, t) = (dot(&point, geometry.duals[0]), dot(&point, geometry.duals[1]));
+    let mut lanes = lanes & depth.simd_ge(near) & depth.simd_le(far);
+    lanes &= (s - 0.5).abs().simd_le(0.5 + margin) & (t - 0.5).abs().simd_le(0.5 + margin);
+    if geometry.trim != Vec3::Z {
+        lanes &= (s * geometry.trim.x + t * geometry.trim.y).simd_ge(-geometry.trim.z);
+    }
+    let [least, most] = INSIDE_EDGES;
+    let middle = Floats::splat(s.simd, 0.5);
+    let (s, t) = (lanes.select(s, middle), lanes.select(t, middle));
+    Crossing { lanes, depth, s: s.max(least).min(most), t: t.max(least).min(most) }
+}
+
+#[inline(always)]
+fn texels<S: Simd>(
+    level: &MipLevel,
+    geometry: &QuadGeometry,
+    s: Floats<S>,
+    t: Floats<S>,
+) -> Ints<S> {
+    let [start, along_s, along_t] = geometry.uv;
+    let u = s * along_s.x + t * along_t.x + start.x;
+    let v = s * along_s.y + t * along_t.y + start.y;
+    let column = ((u - u.floor()) * level.width as f32).to_int::<Ints<S>>();
+    let row = ((v - v.floor()) * level.height as f32).to_int::<Ints<S>>();
+    gather(&level.texels, row * level.width as i32 + column)
+}

@@ -1,0 +1,45 @@
+//! Answers what a packet of rays hits among the blocks' models. It knows no colours: a [`Visitor`] is
+//! handed the hits, and makes of them what it will.
+//!
+//! Rays that reach the same cell meet its faces together.
+
+mod face_cache;
+mod intersect;
+mod walk;
+
+use fearless_simd::Simd;
+use glam::IVec3;
+
+pub(super) use self::face_cache::CachedFace;
+pub(super) use self::intersect::{Hit, is_stopped};
+pub(super) use self::walk::Tracer;
+use super::lanes::Mask;
+use crate::scene::model::Accessor;
+
+/// Is told of each ray's hits, cell by cell from near to far.
+///
+/// A hit on a face that is not blended ends the ray at that cell's end, and may until then be replaced by
+/// a nearer one.
+pub(super) trait Visitor<S: Simd> {
+    /// What it keeps with a face for the other rays of the tile.
+    type Memory: Default;
+
+    /// Whether rays pass the face as if it were not there.
+    #[inline(always)]
+    fn ignores(_face: &CachedFace<'_, Self::Memory>) -> bool {
+        false
+    }
+
+    fn hit(
+        &mut self,
+        hit: &Hit<S>,
+        face: &mut CachedFace<'_, Self::Memory>,
+        accessor: &mut Accessor<'_>,
+    );
+
+    /// A ray starts inside the opaque block at `cell`, and ends there.
+    fn buried(&mut self, lane: Mask<S>, cell: IVec3, accessor: &mut Accessor<'_>);
+
+    /// The rays that are worth following past the blended faces that they have hit.
+    fn wants_more(&self) -> Mask<S>;
+}

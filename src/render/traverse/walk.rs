@@ -1,0 +1,246 @@
+//! Walks a packet's rays through every occupied cell that they cross, and only those.
+//!
+//! A ray's cell is a function of its depth alone: on each axis, the last wall whose own depth is
+//! not greater. So where a ray starts, and how far it jumps through empty cubes, changes nothing.
+
+use fearless_simd::prelude::*;
+use glam::IVec3;
+
+use super::Visitor;
+use super::face_cache::FaceCache;
+use super::intersect::{RayState, Span, is_stopped};
+use crate::render::beam::rounding_margin;
+use crate::render::camera::{Lens, Viewer};
+use crate::render::lanes::{
+    Floats, Ints, LANES, Mask, Rays, Triple, are_occupied, cell_indices, empty_sides, lanes_in,
+    section_keys,
+};
+use crate::scene::model::ModelWindow;
+use crate::scene::voxel::RecentSections;
+
+/// The low bits of a wall's depth, which hold its axis.
+const AXIS_BITS: i32 = 0b11;
+
+/// The rays of a packet are never a thousand blocks apart, so this many bits of each axis tell their cells.
+const CELL_KEY_BITS: u32 = 10;
+
+/// Serves one tile. `Memory` is that of its visitors.
+pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
+    simd: S,
+    window: &'a ModelWindow<'a>,
+    anchor: IVec3,
+    grids: RecentSections<&'a [u16; 4096]>,
+    cache: FaceCache<'a, Memory>,
+    margin: f32,
+}
+
+/// The rays, mirrored so that each rises along every axis. Mirroring turns cell `n` into `!n`.
+struct Mirrored<S: Simd> {
+    origin: Triple<S>,
+    direction: Triple<S>,
+    depth_per_block: Triple<S>,
+    /// All ones on the axes that were mirrored.
+    flip: [Ints<S>; 3],
+}
+
+impl<S: Simd> Mirrored<S> {
+    #[inline(always)]
+    fn new(simd: S, rays: &Rays<S>) -> Self {
+        let is_falling = each_axis!(axis => rays.direction[axis].simd_lt(0.0));
+        let direction = each_axis!(axis => rays.direction[axis].abs().max(1e-20));
+        Self {
+            origin: each_axis!(axis => is_falling[axis].select(-rays.origin[axis], rays.origin[axis])),
+            depth_per_block: each_axis!(axis => Floats::splat(simd, 1.0) / direction[axis]),
+            flip: each_axis!(axis => is_falling[axis].to_vector()),
+            direction,
+        }
+    }
+
+    /// The depth at which each ray crosses a wall. Its lowest bits are the axis, so no two walls
+    /// tie and no ray slips through an edge into a cell that is hidden.
+    #[inline(always)]
+    fn depth_of_wall(&self, axis: usize, wall: Floats<S>) -> Floats<S> {
+        let bits: Ints<S> = ((wall - self.origin[axis]) * self.depth_per_block[axis]).bitcast();
+        (bits & !AXIS_BITS | axis as i32).bitcast()
+    }
+
+    #[inline(always)]
+    fn cell_at(&self, depth: Floats<S>) -> [Ints<S>; 3] {
+        each_axis!(axis => {
+            // The guess is right or one too far, whatever the rounding.
+            let guess = (self.origin[axis] + self.direction[axis] * depth + 0.25).floor();
+            guess.to_int::<Ints<S>>() + self.depth_of_wall(axis, guess).simd_gt(depth).to_vector()
+        })
+    }
+
+    /// The depth at which each ray leaves its cell, or the empty cube that the cell lies in.
+    #[inline(always)]
+    fn exit(&self, cell: [Ints<S>; 3], content: Ints<S>) -> Floats<S> {
+        let inner = empty_sides(content).max(1.0).to_int::<Ints<S>>() - 1;
+        let exits =
+            each_axis!(axis => self.depth_of_wall(axis, ((cell[axis] | inner) + 1).to_float()));
+        exits[0].min(exits[1]).min(exits[2])
+    }
+}
+
+impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
+    /// Its rays must come from `viewer`, and go no further than `extent` from the lens along any axis.
+    pub fn new(
+        simd: S,
+        window: &'a ModelWindow<'a>,
+        lens: &'a Lens,
+        viewer: Viewer,
+        extent: f32,
+    ) -> Self {
+        Self {
+            simd,
+            window,
+            anchor: lens.eye.anchor,
+            grids: RecentSections::new(),
+            cache: FaceCache::new(window, lens, viewer),
+            margin: rounding_margin(extent),
+        }
+    }
+
+    /// Follows the rays of `lanes`, which cross only empty cells up to `clear_depth`. Returns the depth of
+    /// the solid face that each ends on: see [`is_stopped`].
+    #[inline(never)]
+    pub fn trace(
+        &mut self,
+        rays: &Rays<S>,
+        lanes: Mask<S>,
+        clear_depth: f32,
+        visitor: &mut impl Visitor<S, Memory = Memory>,
+    ) -> Floats<S> {
+        vectorized!(self.simd, self.walk(rays, lanes, clear_depth, visitor))
+    }
+
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        rays: &Rays<S>,
+        mut lanes: Mask<S>,
+        clear_depth: f32,
+        visitor: &mut impl Visitor<S, Memory = Memory>,
+    ) -> Floats<S> {
+        let mirrored = Mirrored::new(self.simd, rays);
+        let mut state = RayState::new(self.simd);
+        // A depth of exactly 0 would lie before a wall that the ray starts on.
+        let mut depth = Floats::splat(self.simd, clear_depth.max(1e-9)).min(rays.end);
+        let mut is_at_origin = clear_depth == 0.0;
+        loop {
+            let rising_cell = mirrored.cell_at(depth);
+            let cell = each_axis!(axis => rising_cell[axis] ^ mirrored.flip[axis]);
+            let content = self.look_up(cell, lanes);
+            let exit = mirrored.exit(rising_cell, content);
+            let arrived = lanes & are_occupied(content);
+            if std::mem::take(&mut is_at_origin) && arrived.any_true() {
+                self.end_buried_rays(cell, arrived, &mut state, visitor);
+            }
+            // Rays wait for each other, so that those bound for one cell meet its faces together.
+            let mut moving = lanes & !arrived;
+            if !moving.any_true() {
+                let near = (depth - self.margin).max(0.0);
+                let span =
+                    Span { entry: depth, near, far: exit + self.margin, margin: self.margin };
+                self.visit(rays, cell, arrived, &span, &mut state, visitor);
+                moving = arrived & !is_stopped(state.solid_depth) & visitor.wants_more();
+            }
+            let waiting = lanes & !moving & !is_stopped(state.solid_depth) & visitor.wants_more();
+            lanes = waiting | (moving & exit.simd_lt(rays.end));
+            if !lanes.any_true() {
+                return state.solid_depth;
+            }
+            depth = (moving & lanes).select(exit, depth);
+        }
+    }
+
+    #[inline(always)]
+    fn visit<V: Visitor<S, Memory = Memory>>(
+        &mut self,
+        rays: &Rays<S>,
+        cell: [Ints<S>; 3],
+        lanes: Mask<S>,
+        span: &Span<S>,
+        state: &mut RayState<S>,
+        visitor: &mut V,
+    ) {
+        let [x, y, z] = each_axis!(axis => cell[axis] & ((1 << CELL_KEY_BITS) - 1));
+        let key = x | y << CELL_KEY_BITS | z << (2 * CELL_KEY_BITS);
+        let keys = key.to_array();
+        let cells = each_axis!(axis => cell[axis].to_array());
+        let entry_axis = span.entry.bitcast::<Ints<S>>() & AXIS_BITS;
+        let by_wall = each_axis!(axis => entry_axis.simd_eq(axis as i32).to_bitmask());
+        let mut waiting = lanes.to_bitmask();
+        while waiting != 0 {
+            let first = waiting.trailing_zeros() as usize % LANES;
+            let together = lanes & key.simd_eq(keys[first]);
+            let bits = together.to_bitmask();
+            waiting &= !bits;
+            let faces = self.cache.faces_in(IVec3::from(each_axis!(axis => cells[axis][first])));
+            for face in &mut self.cache.faces[faces] {
+                // A face in a wall of the cell is met only by rays that came in through that wall.
+                let lanes = match face.wall {
+                    _ if V::ignores(face) => continue,
+                    Some(axis) if bits & by_wall[usize::from(axis)] == 0 => continue,
+                    Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
+                    None => together,
+                };
+                if let Some(hit) = state.meet(face, rays, lanes, span) {
+                    visitor.hit(&hit, face, &mut self.cache.accessor);
+                    state.record(&hit, face.is_blended);
+                }
+            }
+        }
+        state.leave_cell(self.margin);
+    }
+
+    #[inline(always)]
+    fn end_buried_rays(
+        &mut self,
+        cell: [Ints<S>; 3],
+        lanes: Mask<S>,
+        state: &mut RayState<S>,
+        visitor: &mut impl Visitor<S>,
+    ) {
+        let cells = each_axis!(axis => cell[axis].to_array());
+        for lane in lanes_in(lanes.to_bitmask()) {
+            let cell = IVec3::from(each_axis!(axis => cells[axis][lane]));
+            if self.cache.accessor.block(cell).is_opaque() {
+                let lane = Mask::from_bitmask(self.simd, 1 << lane);
+                state.end_at_origin(lane);
+                visitor.buried(lane, cell, &mut self.cache.accessor);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, cell: [Ints<S>; 3], lanes: Mask<S>) -> Ints<S> {
+        let key = section_keys(cell);
+        let indices = cell_indices(cell);
+        let keys = key.to_array();
+        let bits = lanes.to_bitmask();
+        // Most rays are in the same section as the first, and the others are put right afterwards.
+        let first_key = keys[bits.trailing_zeros() as usize % LANES];
+        let grid = self.grid(first_key);
+        let mut contents = [0; LANES];
+        for lane in 0..LANES {
+            contents[lane] = grid[indices[lane] as usize & 4095].into();
+        }
+        let contents = Ints::load_array(self.simd, contents);
+        let elsewhere = bits & key.simd_ne(first_key).to_bitmask();
+        if elsewhere == 0 {
+            return contents;
+        }
+        let mut contents = contents.to_array();
+        for lane in lanes_in(elsewhere) {
+            contents[lane] = self.grid(keys[lane])[indices[lane] as usize & 4095].into();
+        }
+        Ints::load_array(self.simd, contents)
+    }
+
+    #[inline(always)]
+    fn grid(&mut self, key: i32) -> &'a [u16; 4096] {
+        self.grids.get(key, |position| &self.window.stops_for_ray(self.anchor + position).cells)
+    }
+}

@@ -1,0 +1,131 @@
+//! A block as the classic camera needs it: its model, flattened onto the six sides of a cube.
+
+use std::sync::Arc;
+
+use glam::{Mat2, Vec2};
+use image::RgbaImage;
+
+use crate::block::BlockState;
+use crate::cache::Log;
+use crate::geom::Face;
+use crate::pack::{Assets, Quad, default_uv};
+use crate::scene::model::Tints;
+
+/// The bounds on the texels along a side.
+const SMALLEST: u32 = 16;
+const LARGEST: u32 = 64;
+/// Fainter texels than this count as holes.
+const LEAST_ALPHA: u8 = 26;
+
+struct Textured<'a> {
+    quad: &'a Quad,
+    texture: Arc<RgbaImage>,
+    tint: [u8; 3],
+}
+
+/// The block as seen from each [`Face`], tinted as in the plains; None if no asset describes it.
+///
+/// Texels are opaque, or wholly transparent where nothing is.
+pub(crate) fn cube_faces(assets: &Assets, state: &BlockState, log: &Log) -> Option<[RgbaImage; 6]> {
+    let appearance = assets.appearance(state, log)?;
+    let plains = assets.biome("minecraft:plains", log);
+    let tints = Tints::of(state);
+    let quads = appearance.parts.iter().flat_map(|choices| &choices[0].quads);
+    let textured: Vec<_> = quads
+        .map(|quad| {
+            let texture = assets.texture_or_stand_in(&quad.texture, log);
+            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&plains);
+            Textured { quad, texture, tint }
+        })
+        .collect();
+    let finest = textured.iter().map(Textured::texels_per_block).max().unwrap_or(0);
+    let size = finest.clamp(SMALLEST, LARGEST).next_power_of_two();
+    Some(Face::ALL.map(|face| flatten(&textured, face, size)))
+}
+
+fn flatten(textured: &[Textured<'_>], face: Face, size: u32) -> RgbaImage {
+    let mut image = RgbaImage::new(size, size);
+    let mut heights = vec![f32::MIN; (size * size) as usize];
+    let outward = face.normal().as_vec3();
+    for one in textured.iter().filter(|one| one.quad.normal().dot(outward) > 1e-6) {
+        let [corner, right, opposite, down] =
+            one.quad.corners().map(|point| default_uv(face, point) * size as f32);
+        let to_quad = Mat2::from_cols(right - corner, down - corner).inverse();
+        let slope = Vec2::new(one.quad.right.dot(outward), one.quad.down.dot(outward));
+        let base = one.quad.corner.dot(outward);
+        let low = corner.min(right).min(opposite.min(down)).as_uvec2();
+        let high = corner.max(right).max(opposite.max(down)).ceil().as_uvec2();
+        for y in low.y..high.y.min(size) {
+            for x in low.x..high.x.min(size) {
+                let on_quad = to_quad * (Vec2::new(x as f32, y as f32) + 0.5 - corner);
+                let height = base + slope.dot(on_quad);
+                let highest = &mut heights[(y * size + x) as usize];
+                // Of two faces in one plane the later shows, as a grass block's fringe does.
+                if height >= *highest - 1e-5
+                    && let Some(color) = one.color_at(on_quad)
+                {
+                    *highest = height;
+                    image[(x, y)].0 = color;
+                }
+            }
+        }
+    }
+    image
+}
+
+impl Textured<'_> {
+    fn texels_per_block(&self) -> u32 {
+        let size = Vec2::new(self.texture.width() as f32, self.texture.height() as f32);
+        let texels = ((self.quad.uv[1] - self.quad.uv[0]) * size).length();
+        ((texels / self.quad.right.length()).round() as u32).min(self.texture.width())
+    }
+
+    fn color_at(&self, on_quad: Vec2) -> Option<[u8; 4]> {
+        if on_quad.min_element() < 0.0 || on_quad.max_element() > 1.0 {
+            return None;
+        }
+        let [start, right, down] = self.quad.uv;
+        let uv = start + (right - start) * on_quad.x + (down - start) * on_quad.y;
+        let along = |share: f32, size: u32| ((share * size as f32) as u32).min(size - 1);
+        let (width, height) = self.texture.dimensions();
+        let texel = self.texture[(along(uv.x, width), along(uv.y, height))].0;
+        let tinted = |c: usize| (u32::from(texel[c]) * u32::from(self.tint[c]) / 255) as u8;
+        (texel[3] >= LEAST_ALPHA).then(|| [tinted(0), tinted(1), tinted(2), 255])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn faces(state: &str) -> Option<[RgbaImage; 6]> {
+        let assets = Assets::open(&[]).unwrap();
+        cube_faces(&assets, &BlockState::parse(state).with_defaults(), &Log::new())
+    }
+
+    #[test]
+    fn a_slab_fills_the_lower_half_of_its_sides() {
+        let [_, up, north, ..] = faces("oak_slab").unwrap();
+        assert!(up.pixels().all(|texel| texel[3] == 255));
+        assert!(north.enumerate_pixels().all(|(_, y, texel)| (texel[3] == 255) == (y >= 8)));
+    }
+
+    #[test]
+    fn grass_is_green_above_and_brown_below() {
+        let side = &faces("grass_block").unwrap()[Face::East as usize];
+        let (top, bottom) = (side[(8, 0)], side[(8, 15)]);
+        assert!(top[1] > top[0] && bottom[0] > bottom[1], "{top:?} {bottom:?}");
+    }
+
+    #[test]
+    fn a_log_turns_its_end_along_its_axis() {
+        let (upright, lying) = (faces("oak_log").unwrap(), faces("oak_log[axis=x]").unwrap());
+        assert_eq!(upright[Face::Up as usize][(8, 8)], lying[Face::East as usize][(8, 8)]);
+        assert_ne!(upright[Face::East as usize], lying[Face::East as usize]);
+    }
+
+    #[test]
+    fn an_unknown_block_has_no_faces() {
+        assert!(faces("mod:thing").is_none());
+    }
+}

@@ -1,0 +1,174 @@
+//! A texture with its smaller versions, for faces whose texels are finer than the pixels.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec4};
+use image::RgbaImage;
+
+/// A cut-out texture that covers more than this share, as leaves do, stays cut out from afar.
+/// Sparser ones fade instead, or grass and window frames would flicker and vanish. Tuned by eye.
+const DENSE: f32 = 0.55;
+
+/// A hole that closes with distance is this bright, as it mostly showed the shade within a tree.
+/// Tuned by eye.
+const HOLE: f32 = 0.55;
+
+pub(crate) struct MipMap {
+    image: Arc<RgbaImage>,
+    is_opaque: bool,
+    levels: OnceLock<Vec<MipLevel>>,
+}
+
+/// The texture at one sharpness.
+pub(crate) struct MipLevel {
+    pub width: u32,
+    pub height: u32,
+    /// Row by row, with red in the low byte and alpha in the high one.
+    pub texels: Box<[u32]>,
+    /// Whether some texel is neither opaque nor absent.
+    pub is_translucent: bool,
+}
+
+impl MipMap {
+    pub fn new(image: Arc<RgbaImage>) -> Self {
+        let is_opaque = image.pixels().all(|texel| texel[3] == 255);
+        Self { image, is_opaque, levels: OnceLock::new() }
+    }
+
+    pub fn image(&self) -> &RgbaImage {
+        &self.image
+    }
+
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.image.width() as f32, self.image.height() as f32)
+    }
+
+    /// Whether the rectangle between two texture points has only opaque texels.
+    pub fn is_opaque_between(&self, a: Vec2, b: Vec2) -> bool {
+        if self.is_opaque || a.min(b).min_element() < -0.001 || a.max(b).max_element() > 1.001 {
+            return self.is_opaque;
+        }
+        let last = (self.size() - 1.0).as_uvec2();
+        let low = (a.min(b) * self.size() + 0.02).as_uvec2().min(last);
+        let high = (a.max(b) * self.size() - 0.02).as_uvec2().clamp(low, last);
+        (low.y..=high.y).all(|y| (low.x..=high.x).all(|x| self.image[(x, y)][3] == 255))
+    }
+
+    /// The version for pixels that each cover about `texels_per_pixel` of the full texture.
+    pub fn level(&self, texels_per_pixel: f32) -> &MipLevel {
+        let levels = self.levels.get_or_init(|| build_levels(&self.image));
+        let index = ((texels_per_pixel * std::f32::consts::SQRT_2) as u32).max(1).ilog2();
+        &levels[(index as usize).min(levels.len() - 1)]
+    }
+}
+
+/// Each level has half the detail, by area, of the one before. Every second one is a mix of its
+/// neighbours, so that a single fetch does nearly what blending two mipmaps would.
+fn build_levels(image: &RgbaImage) -> Vec<MipLevel> {
+    let texels = image.pixels().map(|texel| u32::from_le_bytes(texel.0));
+    let mut levels = vec![MipLevel::new(image.width(), image.height(), texels.collect())];
+    let mut fine = Plane::of(image);
+    let coverage = fine.texels.iter().map(|texel| texel.w).sum::<f32>() / fine.texels.len() as f32;
+    let stays_cut_out = !levels[0].is_translucent && coverage > DENSE;
+    while fine.texels.len() > 1 {
+        let coarse = fine.halved();
+        levels.extend([&fine.mixed_with(&coarse), &coarse].map(|plane| plane.level(stays_cut_out)));
+        fine = coarse;
+    }
+    levels
+}
+
+impl MipLevel {
+    fn new(width: u32, height: u32, texels: Box<[u32]>) -> Self {
+        let is_translucent = texels.iter().any(|texel| !matches!(texel >> 24, 0 | 255));
+        Self { width, height, texels, is_translucent }
+    }
+}
+
+/// Colours from 0 to 255, multiplied by an alpha from 0 to 1.
+struct Plane {
+    width: u32,
+    height: u32,
+    texels: Vec<Vec4>,
+}
+
+impl Plane {
+    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec4) -> Self {
+        let mut texels = Vec::with_capacity((width * height) as usize);
+        for y in 0..height {
+            texels.extend((0..width).map(|x| texel(x, y)));
+        }
+        Self { width, height, texels }
+    }
+
+    fn of(image: &RgbaImage) -> Self {
+        Self::from_fn(image.width(), image.height(), |x, y| {
+            let [r, g, b, alpha] = image[(x, y)].0.map(f32::from);
+            Vec4::new(r, g, b, 1.0) * (alpha / 255.0)
+        })
+    }
+
+    fn at(&self, x: u32, y: u32) -> Vec4 {
+        self.texels[(y.min(self.height - 1) * self.width + x.min(self.width - 1)) as usize]
+    }
+
+    fn halved(&self) -> Self {
+        Self::from_fn(self.width.div_ceil(2), self.height.div_ceil(2), |x, y| {
+            let row = |y| self.at(2 * x, y) + self.at(2 * x + 1, y);
+            (row(2 * y) + row(2 * y + 1)) / 4.0
+        })
+    }
+
+    fn mixed_with(&self, coarse: &Self) -> Self {
+        Self::from_fn(self.width, self.height, |x, y| {
+            (self.at(x, y) + coarse.at(x / 2, y / 2)) / 2.0
+        })
+    }
+
+    fn level(&self, cut_out: bool) -> MipLevel {
+        let pack = |texel: &Vec4| {
+            let straight = *texel / texel.w.max(1e-6);
+            let straight = if cut_out {
+                (straight * (HOLE + (1.0 - HOLE) * texel.w)).with_w(if texel.w > 0.5 {
+                    255.0
+                } else {
+                    0.0
+                })
+            } else {
+                straight.with_w(texel.w * 255.0)
+            };
+            u32::from_le_bytes((straight + 0.5).to_array().map(|channel| channel as u8))
+        };
+        MipLevel::new(self.width, self.height, self.texels.iter().map(pack).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// White where `is_set`, and transparent black elsewhere.
+    fn stencil(is_set: impl Fn(u32, u32) -> bool) -> MipMap {
+        let texel = |x, y| [if is_set(x, y) { 255 } else { 0 }; 4].into();
+        MipMap::new(Arc::new(RgbaImage::from_fn(16, 16, texel)))
+    }
+
+    #[test]
+    fn a_sparse_texture_fades_and_a_dense_one_fills_in_with_shade() {
+        assert_eq!(*stencil(|x, _| x % 4 == 0).level(1e6).texels, [0x40ff_ffff]);
+        assert_eq!(*stencil(|x, _| x % 4 != 0).level(1e6).texels, [0xffe2_e2e2]);
+    }
+
+    #[test]
+    fn the_level_has_about_a_texel_for_each_pixel() {
+        let mipmap = stencil(|_, _| true);
+        assert_eq!([0.1, 1.0, 4.0, 16.0].map(|texels| mipmap.level(texels).width), [16, 16, 8, 4]);
+    }
+
+    #[test]
+    fn opacity_is_judged_within_the_part_in_use() {
+        let stick = stencil(|x, _| x == 7 || x == 8);
+        assert!(stick.is_opaque_between(Vec2::new(9.0 / 16.0, 0.0), Vec2::new(7.0 / 16.0, 1.0)));
+        assert!(!stick.is_opaque_between(Vec2::ZERO, Vec2::ONE));
+    }
+}

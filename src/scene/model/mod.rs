@@ -1,0 +1,133 @@
+//! The game look's blocks: their baked models, and which of their faces a cell shows.
+
+mod accessor;
+mod block;
+pub(super) mod derived;
+mod fluid;
+mod mipmap;
+mod occupancy;
+mod properties;
+mod quad;
+mod surface;
+mod tint;
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+pub(crate) use self::accessor::Accessor;
+pub(crate) use self::block::Block;
+use self::block::ModelBaker;
+use self::derived::{ColumnData, SectionRef};
+pub(crate) use self::mipmap::MipLevel;
+pub(crate) use self::properties::FluidKind;
+pub(crate) use self::quad::QuadGeometry;
+pub(crate) use self::surface::Surface;
+pub(crate) use self::tint::Tint;
+pub(super) use self::tint::Tints;
+use super::voxel::grid::{Grid, INDEX_MASK};
+use super::voxel::{BlockSet, Column, Section, Window};
+use crate::block::BlockState;
+use crate::cache::{Findings, Log};
+use crate::pack::Assets;
+use crate::world::{Chunk, DimensionId};
+
+/// What a frame of the game look sees.
+pub(crate) type ModelWindow<'a> = Window<'a, Models>;
+
+/// What kind of sky and light a dimension has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DimensionType {
+    Overworld,
+    Nether,
+    End,
+}
+
+pub(crate) struct Models {
+    baker: ModelBaker,
+    dimension_type: DimensionType,
+}
+
+impl Models {
+    /// A dimension that is not the game's own is lit like the overworld.
+    pub fn new(assets: Arc<Assets>, dimension: &DimensionId) -> Self {
+        let dimension_type = match dimension {
+            id if *id == DimensionId::nether() => DimensionType::Nether,
+            id if *id == DimensionId::end() => DimensionType::End,
+            _ => DimensionType::Overworld,
+        };
+        Self { baker: ModelBaker::new(assets), dimension_type }
+    }
+
+    pub fn dimension_type(&self) -> DimensionType {
+        self.dimension_type
+    }
+
+    pub(super) fn assets(&self) -> &Assets {
+        self.baker.assets()
+    }
+}
+
+impl BlockSet for Models {
+    type Block = Block;
+    type Derived = ColumnData;
+
+    fn bake(&self, state: BlockState, log: &Log) -> Block {
+        self.baker.block(state, log)
+    }
+
+    fn occupies(block: &Block) -> bool {
+        block.has_model() || block.fluid.is_some()
+    }
+
+    fn blank_derived(chunk: &Chunk) -> (ColumnData, usize) {
+        ColumnData::blank(chunk)
+    }
+
+    #[inline]
+    fn stops<'a>(
+        window: &'a ModelWindow<'a>,
+        column: &'a Column<Self>,
+        position: IVec3,
+    ) -> (&'a Grid, &'a Findings) {
+        let blocks = || window.volume().section(column, position.y);
+        match SectionRef::in_column(window, window.log(), column, position) {
+            // Only beams reach the window's rim, where the neighbours that this needs are out of sight.
+            Some(section) if window.surrounds(column.chunk.pos()) => {
+                let loaded = occupancy::of(section);
+                let own = loaded.value.as_deref().map(|occupancy| &*occupancy.grid);
+                (own.unwrap_or_else(|| blocks().value.grid()), &loaded.findings)
+            }
+            _ => (blocks().value.grid(), &blocks().findings),
+        }
+    }
+}
+
+/// The steps to a cell and the 26 around it, x changing fastest and y slowest.
+pub(super) fn steps_around() -> impl Iterator<Item = IVec3> {
+    (0..27).map(|at| IVec3::new(at % 3, at / 9, at / 3 % 3) - 1)
+}
+
+/// The reverse of [`crate::geom::cell_index`].
+pub(super) fn cell_position(index: usize) -> IVec3 {
+    IVec3::new(index as i32 & 15, index as i32 >> 8, index as i32 >> 4 & 15)
+}
+
+/// For each y and z of a section, a bit for each x.
+pub(super) type Rows = [[u16; 16]; 16];
+
+/// The cells of a section whose blocks pass a test.
+pub(super) fn rows_where(section: &Section<Block>, test: impl Fn(&Block) -> bool) -> Rows {
+    let passes: Vec<bool> = section.palette().map(test).collect();
+    if passes.iter().all(|&other| other == passes[0]) {
+        return [[if passes[0] { u16::MAX } else { 0 }; 16]; 16];
+    }
+    let mut rows = [[0; 16]; 16];
+    for (row, cells) in
+        rows.as_flattened_mut().iter_mut().zip(section.grid().cells.as_chunks::<16>().0)
+    {
+        let bit = |cell: u16| u16::from(passes[usize::from(cell & INDEX_MASK)]);
+        *row = cells.iter().rfold(0, |row, &cell| row << 1 | bit(cell));
+    }
+    rows
+}

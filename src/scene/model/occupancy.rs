@@ -1,0 +1,170 @@
+//! Where rays must stop and look. That is not quite where the blocks are: a model may reach into
+//! the cells around it, and the inside of a lake has nothing to show.
+
+use glam::{IVec3, Vec3};
+
+use super::derived::SectionRef;
+use super::{Block, FluidKind, Rows, cell_position, rows_where, steps_around};
+use crate::cache::Loaded;
+use crate::geom::{Face, cell_index};
+use crate::scene::voxel::grid::{Grid, is_occupied};
+
+/// A model must reach this far into a cell to count as being there.
+pub(super) const LEAST_REACH: f32 = 0.001;
+
+pub(super) struct Occupancy {
+    pub grid: Box<Grid>,
+    /// Cells that a neighbour reaches into, in order, each with the step to that neighbour.
+    guests: Vec<(u16, [i8; 3])>,
+}
+
+/// A block that reaches outside its cell.
+pub(super) struct Overhang {
+    /// Within its section.
+    block: IVec3,
+    /// The steps to the lowest and highest cell that it touches.
+    steps: [IVec3; 2],
+}
+
+pub(super) struct Wetness {
+    /// Water with no model in it.
+    open: Rows,
+    wet: Rows,
+    /// Water or an opaque cube.
+    sealed: Rows,
+}
+
+impl Occupancy {
+    /// The steps to the blocks that reach into a cell.
+    pub fn guests_of(&self, cell: usize) -> impl Iterator<Item = IVec3> {
+        let first = self.guests.partition_point(|&(host, _)| usize::from(host) < cell);
+        let guests =
+            self.guests[first..].iter().take_while(move |&&(host, _)| usize::from(host) == cell);
+        guests.map(|(_, step)| IVec3::from(step.map(i32::from)))
+    }
+}
+
+/// It draws on the 26 sections around, so its findings are theirs too. They are not told to the log yet.
+#[inline]
+pub(super) fn of(section: SectionRef<'_>) -> &Loaded<Option<Box<Occupancy>>> {
+    section.data.occupancy.force(|log| work_out(section.telling(log)))
+}
+
+fn work_out(section: SectionRef<'_>) -> Option<Box<Occupancy>> {
+    let guests = guests(section);
+    let submerged = submerged(section);
+    if guests.is_empty() && submerged.is_none() {
+        return None;
+    }
+    let cells = &section.blocks().grid().cells;
+    let mut stops: Vec<u16> = cells.iter().map(|&cell| u16::from(is_occupied(cell))).collect();
+    let submerged_rows = submerged.iter().flatten().flatten();
+    for (stops, row) in stops.as_chunks_mut::<16>().0.iter_mut().zip(submerged_rows) {
+        for (x, stop) in stops.iter_mut().enumerate() {
+            *stop &= u16::from(row & 1 << x == 0);
+        }
+    }
+    for &(host, _) in &guests {
+        stops[usize::from(host)] = 1;
+    }
+    section.column.grow(size_of::<Grid>() + size_of_val(guests.as_slice()));
+    Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), guests }))
+}
+
+fn guests(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {
+    let blocks = section.blocks();
+    let mut guests = Vec::new();
+    for step in steps_around() {
+        for overhang in section.beside(step).map_or(&[][..], overhangs) {
+            let guest = overhang.block + step * 16;
+            let low = (guest + overhang.steps[0]).max(IVec3::ZERO);
+            let high = (guest + overhang.steps[1]).min(IVec3::splat(15));
+            if low.cmpgt(high).any() {
+                continue;
+            }
+            for host in cells_between(low, high).filter(|&host| host != guest) {
+                if !blocks.block_at(cell_index(host)).is_opaque() {
+                    let to_guest = (guest - host).to_array().map(|n| n as i8);
+                    guests.push((cell_index(host) as u16, to_guest));
+                }
+            }
+        }
+    }
+    guests.sort_unstable();
+    guests
+}
+
+fn overhangs(section: SectionRef<'_>) -> &[Overhang] {
+    section.derive(&section.data.overhangs, |section| {
+        let blocks = section.blocks();
+        if !blocks.palette().any(|block| block.overhangs) {
+            return Box::default();
+        }
+        let rows = rows_where(blocks, |block| block.overhangs);
+        let mut overhangs = Vec::new();
+        for (at, &row) in rows.as_flattened().iter().enumerate().filter(|&(_, &row)| row != 0) {
+            for cell in (0..16).filter(|x| row >> x & 1 != 0).map(|x| at * 16 + x) {
+                let block = cell_position(cell);
+                let steps = steps_touched(blocks.block_at(cell), section.position * 16 + block);
+                overhangs.push(Overhang { block, steps });
+            }
+        }
+        overhangs.into()
+    })
+}
+
+/// The cells of open water that has water above it and no opening on any other side.
+fn submerged(section: SectionRef<'_>) -> Option<Rows> {
+    if !section.blocks().palette().any(is_open_water) {
+        return None;
+    }
+    static DRY: Wetness =
+        Wetness { open: [[0; 16]; 16], wet: [[0; 16]; 16], sealed: [[0; 16]; 16] };
+    let own = wetness(section);
+    let [below, above, north, south, west, east] =
+        Face::ALL.map(|side| section.beside(side.normal()).map_or(&DRY, wetness));
+    let row = |y: usize, z: usize| {
+        own.open[y][z]
+            & if y == 15 { above.wet[0][z] } else { own.wet[y + 1][z] }
+            & if y == 0 { below.sealed[15][z] } else { own.sealed[y - 1][z] }
+            & if z == 0 { north.sealed[y][15] } else { own.sealed[y][z - 1] }
+            & if z == 15 { south.sealed[y][0] } else { own.sealed[y][z + 1] }
+            & (own.sealed[y][z] << 1 | west.sealed[y][z] >> 15)
+            & (own.sealed[y][z] >> 1 | east.sealed[y][z] << 15)
+    };
+    let rows = std::array::from_fn(|y| std::array::from_fn(|z| row(y, z)));
+    (rows != DRY.wet).then_some(rows)
+}
+
+fn wetness(section: SectionRef<'_>) -> &Wetness {
+    section.derive(&section.data.wetness, |section| {
+        let blocks = section.blocks();
+        Box::new(Wetness {
+            open: rows_where(blocks, is_open_water),
+            wet: rows_where(blocks, |block| block.holds(FluidKind::Water)),
+            sealed: rows_where(blocks, |block| block.holds(FluidKind::Water) || block.is_opaque()),
+        })
+    })
+}
+
+fn is_open_water(block: &Block) -> bool {
+    block.holds(FluidKind::Water) && !block.has_model()
+}
+
+/// What reaches further than the next cell is cut off there.
+fn steps_touched(block: &Block, position: IVec3) -> [IVec3; 2] {
+    let bounds = block.quads_at(position).map(|quad| quad.bounds);
+    let [low, high] =
+        bounds.fold([Vec3::MAX, Vec3::MIN], |[low, high], [a, b]| [low.min(a), high.max(b)]);
+    let shift = block.shift_at(position);
+    [
+        -IVec3::from((low + shift).cmplt(Vec3::splat(-LEAST_REACH))),
+        IVec3::from((high + shift).cmpgt(Vec3::splat(1.0 + LEAST_REACH))),
+    ]
+}
+
+fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+    let size = high - low + 1;
+    (0..size.element_product())
+        .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
+}
