@@ -21,7 +21,8 @@ impl Library {
             }
             _ => Ok(output.join(&file.path)),
         };
-        let (mut targets, mut drafts) = (Vec::new(), Vec::new());
+        let mut targets = Vec::new();
+        let mut drafts = Vec::new();
         self.read(|db| {
             for file in self.list(path)? {
                 let target = target_of(&file)?;

@@ -47,6 +47,8 @@ const COLORMAPS: [(&str, [Rgb; 3]); 3] = [
     (well_known::FOLIAGE_COLORMAP, [[26, 191, 0], [174, 164, 42], [96, 161, 123]]),
     (well_known::DRY_FOLIAGE_COLORMAP, [[163, 95, 70], [163, 128, 70], [143, 122, 90]]),
 ];
+
+// The game's values.
 const PLAINS_CLIMATE: [f32; 2] = [0.8, 0.4];
 const USUAL_WATER: Rgb = [0x3f, 0x76, 0xe4];
 const USUAL_FOG: Rgb = [0xc0, 0xd8, 0xff];

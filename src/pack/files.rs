@@ -57,8 +57,8 @@ impl Kind {
     }
 
     pub fn path_of(self, id: &str) -> String {
-        let ([root, folder, ending], (namespace, name)) =
-            (self.place(), id.split_once(':').unwrap_or(("minecraft", id)));
+        let [root, folder, ending] = self.place();
+        let (namespace, name) = id.split_once(':').unwrap_or(("minecraft", id));
         format!("{root}{namespace}/{folder}{name}{ending}")
     }
 

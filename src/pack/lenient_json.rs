@@ -27,10 +27,12 @@ pub(super) fn flag<'de, D: Deserializer<'de>>(json: D) -> Result<Option<bool>, D
     }))
 }
 
-/// Comments become blanks, so that an error keeps its line and column.
+/// Comments become blanks, so that an error keeps its line and column. `json-strip-comments` would also take
+/// trailing commas, and so draw models that the game refuses.
 fn without_comments(json: &[u8]) -> Vec<u8> {
     let mut bytes = json.to_vec();
-    let (mut at, mut is_in_string) = (0, false);
+    let mut at = 0;
+    let mut is_in_string = false;
     while at < bytes.len() {
         let ending: &[u8] = match (is_in_string, &bytes[at..]) {
             (false, [b'/', b'/', ..]) => b"\n",

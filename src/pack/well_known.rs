@@ -32,14 +32,13 @@ pub(crate) const CLOUDS: &str = "minecraft:environment/clouds";
 pub(crate) const END_SKY: &str = "minecraft:environment/end_sky";
 
 /// Blocks that the game renamed, so that a pack may know them by the other name.
-const RENAMED: [(&str, &str); 6] = [
-    ("grass", "short_grass"),
-    ("grass_path", "dirt_path"),
-    ("chain", "iron_chain"),
-    ("sign", "oak_sign"),
-    ("wall_sign", "oak_wall_sign"),
-    ("cauldron", "water_cauldron"),
-];
+static RENAMED: LazyLock<Vec<[&str; 2]>> = LazyLock::new(|| {
+    let renamed = table::rows(include_str!("../../palettes/renamed_blocks.tsv"));
+    // An old name that went to another block, as `stone_slab` did, is no way to spell this one.
+    let is_retired = |&[old, _]: &[&str; 2]| BlockState::new(old, []).facts().is_none();
+    let retired = renamed.map(|[old, _until, new]| [old, new]).filter(is_retired);
+    retired.chain(table::rows(include_str!("../../palettes/block_aliases.tsv"))).collect()
+});
 
 /// Whether the renderer may ask for the file at this path, whatever blocks a world has.
 pub(crate) fn is_always_needed(path: &str) -> bool {
@@ -76,11 +75,25 @@ pub(crate) fn starting_paths(state: &BlockState, exists: impl Fn(&str) -> bool) 
 /// The state itself, then the same state under the name that other game versions give it.
 pub(super) fn spellings(state: &BlockState) -> impl Iterator<Item = BlockState> {
     let name = state.short_name();
-    let others = RENAMED.iter().filter_map(move |&(old, new)| match name {
+    let others = RENAMED.iter().filter_map(move |&[old, new]| match name {
         _ if name == old => Some(new),
         _ if name == new => Some(old),
         _ => None,
     });
     std::iter::once(state.clone())
         .chain(others.map(|name| BlockState::new(name, state.properties())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_goes_by_its_other_name_unless_that_is_in_use() {
+        let count = |name| spellings(&BlockState::parse(name)).count();
+        for name in ["grass", "dirt_path", "chain", "oak_sign", "wall_sign", "water_cauldron"] {
+            assert_eq!(count(name), 2, "{name}");
+        }
+        assert_eq!(["stone_slab", "smooth_stone_slab"].map(count), [1, 1]);
+    }
 }

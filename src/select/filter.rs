@@ -154,7 +154,8 @@ impl<'a> Filter<'a> {
 
 /// Boxes that only touch do not meet.
 fn hitbox_meets(entity: &Entity, [low, high]: [DVec3; 2]) -> bool {
-    let (feet, half) = (DVec3::from(entity.placement.pose.feet), entity.size.width / 2.0);
+    let feet = DVec3::from(entity.placement.pose.feet);
+    let half = entity.size.width / 2.0;
     (feet - DVec3::new(half, 0.0, half)).cmplt(high).all()
         && (feet + DVec3::new(half, entity.size.height, half)).cmpgt(low).all()
 }

@@ -70,7 +70,8 @@ fn query(input: &mut &str) -> Parsed<Query> {
 }
 
 fn named(input: &mut &str) -> Parsed<Query> {
-    let (start, name) = (*input, string(input)?);
+    let start = *input;
+    let name = string(input)?;
     if name.is_empty() {
         return Err(SyntaxError::at(
             start,
@@ -246,7 +247,8 @@ fn id(input: &mut &str) -> Parsed<String> {
 }
 
 fn choice<T, const N: usize>(input: &mut &str, option: &str, choices: [(&str, T); N]) -> Parsed<T> {
-    let (start, typed) = (*input, word(input)?);
+    let start = *input;
+    let typed = word(input)?;
     let names = choices.each_ref().map(|(name, _)| *name).join(", ");
     let chosen = choices.into_iter().find(|(name, _)| *name == typed).map(|(_, value)| value);
     chosen.ok_or_else(|| SyntaxError::at(start, format_args!("`{option}` is one of {names}")))
@@ -264,7 +266,8 @@ fn number(input: &mut &str, option: &str) -> Parsed<f64> {
 
 /// The ends of `1..2`, `1..`, `..2` or `1`, each a `T`.
 fn ends<T: FromStr + Into<f64>>(input: &mut &str, option: &str) -> Parsed<[Option<f64>; 2]> {
-    let (start, typed) = (*input, word(input)?);
+    let start = *input;
+    let typed = word(input)?;
     let (low, high) = typed.split_once("..").unwrap_or((typed, typed));
     let end = |text: &str| if text.is_empty() { Some(None) } else { finite::<T>(text).map(Some) };
     match end(low).zip(end(high)) {
@@ -293,7 +296,8 @@ fn unsigned_range<T: FromStr + Into<f64>>(
     input: &mut &str,
     option: &str,
 ) -> Parsed<RangeInclusive<f64>> {
-    let (start, range) = (*input, range::<T>(input, option)?);
+    let start = *input;
+    let range = range::<T>(input, option)?;
     if [range.start(), range.end()].iter().any(|&&end| end.is_finite() && end < 0.0) {
         return Err(SyntaxError::at(start, format_args!("`{option}` cannot be negative")));
     }

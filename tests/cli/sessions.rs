@@ -34,7 +34,11 @@ fn shoot(session: &Session, save: &Path, settings: &PictureSettings) -> Told {
     });
     let photo = session.photograph(save, settings, &cx).unwrap();
     let messages = messages.lock().clone();
-    Told { checksum: crc32fast::hash(&photo.to_rgba()), missing: photo.info().missing.clone(), messages }
+    Told {
+        checksum: crc32fast::hash(&photo.to_rgba()),
+        missing: photo.info().missing.clone(),
+        messages,
+    }
 }
 
 /// Takes the picture in `session`, and holds it equal to that of a new one.
@@ -70,11 +74,14 @@ fn troubled_save() -> Sandbox {
     let sandbox = Sandbox::with(&world);
     let damage = |(pos, mut chunk): ([i32; 2], Value)| {
         let Value::Compound(root) = &mut chunk else { panic!("a chunk is a compound") };
-        let Some(Value::List(sections)) = root.get_mut("sections") else { panic!("it has sections") };
+        let Some(Value::List(sections)) = root.get_mut("sections") else {
+            panic!("it has sections")
+        };
         let palette = nbt!([{"Name": "stone"}, {"Name": "dirt"}]);
         match rng.u8(..16) {
             0 => *sections = vec![Value::Int(1)],
-            1 => sections.push(nbt!({"Y": 5_i8, "block_states": {"palette": palette, "data": [L; 1]}})),
+            1 => sections
+                .push(nbt!({"Y": 5_i8, "block_states": {"palette": palette, "data": [L; 1]}})),
             _ => {}
         }
         (pos, chunk)
@@ -119,7 +126,9 @@ fn a_warm_frame_tells_what_a_cold_one_does_at_any_thread_count() {
         assert_eq!(shoot(&sessions[1], &save, &settings), cold, "{settings:?}");
         all.push(cold.messages.concat());
     }
-    for words in ["no finished chunk", "not NBT", "its palette", "skipped", "no pack has", "plain cubes"] {
+    for words in
+        ["no finished chunk", "not NBT", "its palette", "skipped", "no pack has", "plain cubes"]
+    {
         let count = all.iter().filter(|messages| messages.contains(words)).count();
         assert!((3..130).contains(&count), "{words}: {count}");
     }
@@ -195,7 +204,10 @@ fn a_cancelled_frame_leaves_the_session_sound() {
             })
         });
         let session = Session::new();
-        assert_eq!(session.photograph(&save, &settings, cx).unwrap_err().kind(), ErrorKind::Cancelled);
+        assert_eq!(
+            session.photograph(&save, &settings, cx).unwrap_err().kind(),
+            ErrorKind::Cancelled
+        );
         shoot_as_if_cold(&session, &save, &settings);
     }
 }
@@ -217,7 +229,8 @@ fn a_lamp_in_a_changed_region_lights_the_region_beside_it() {
     let dark = shoot(&session, &save, &settings);
 
     world.set([1, 1, 8], "glowstone");
-    let write_east = || write_regions(&save.join("region"), world.chunks().filter(|([x, _], _)| *x == 0));
+    let write_east =
+        || write_regions(&save.join("region"), world.chunks().filter(|([x, _], _)| *x == 0));
     write_east();
     let lit = shoot_as_if_cold(&session, &save, &settings);
     assert_ne!(lit, dark);
@@ -268,7 +281,8 @@ fn a_chunk_in_a_file_of_its_own_is_watched_too() {
         world.fill([0, 0, 0], [15, 0, 15], block);
         sandbox.write("save/region/c.0.0.mcc", to_bytes(&world.chunks().next().unwrap().1));
         let after = shoot_as_if_cold(&session, &sandbox.path("save"), &settings);
-        assert_ne!(after, std::mem::replace(&mut before, shoot(&session, &sandbox.path("save"), &settings)));
+        assert_ne!(after, before);
+        before = after;
     }
 }
 
@@ -283,7 +297,10 @@ fn a_replaced_backup_is_noticed() {
         let mut tar = tar::Builder::new(Vec::new());
         tar.append_dir_all("save", sandbox.path("save")).unwrap();
         // Zeros after its end give each version another length.
-        sandbox.write("save.tar", [tar.into_inner().unwrap(), vec![0; 512 * version as usize]].concat());
+        sandbox.write(
+            "save.tar",
+            [tar.into_inner().unwrap(), vec![0; 512 * version as usize]].concat(),
+        );
         shoot_as_if_cold(&session, &sandbox.path("save.tar"), &settings).checksum
     });
     assert_ne!(checksums[0], checksums[1]);

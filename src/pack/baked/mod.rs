@@ -3,14 +3,13 @@
 //! ```text
 //! header   "BLKCBAKE", format: u32, records: u32, length of the file: u64,
 //!          CRC-32 of the records, the table and the count of records: u32
-//! records  one after another, as `codec` and `records` lay them out
+//! records  one after another, as `records` lays them out
 //! table    for each record in order of key: key: u64, offset: u64, length: u32
 //! ```
 //!
 //! Numbers are little-endian. A key is a hash of a thing's kind and id, so the file holds no names
 //! but those of block properties.
 
-mod codec;
 mod records;
 mod write;
 
@@ -19,14 +18,14 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use crc32fast::Hasher;
 use image::RgbaImage;
 use rayon::prelude::*;
 pub use write::Baking;
 pub(crate) use write::bake;
 
-use self::codec::{Packed, unpack};
-use self::records::StoredModel;
+use self::records::{StoredModel, StoredTexture};
 use super::biome::Facts;
 use super::blockstate::Definition;
 use super::files::Kind;
@@ -47,6 +46,20 @@ const PIECE_BYTES: usize = 1 << 20;
 
 /// Starts an id that stands for a key. No real id can hold it.
 const KEY_MARK: char = '\0';
+
+#[derive(BorshSerialize, BorshDeserialize)]
+struct Header {
+    magic: [u8; 8],
+    format: u32,
+    records: u32,
+    length: u64,
+    checksum: u32,
+}
+
+/// The value that fills `bytes` exactly, if it is sound.
+fn unpack<T: BorshDeserialize>(bytes: &[u8]) -> Option<T> {
+    borsh::from_slice(bytes).ok()
+}
 
 /// FNV-1a. It is part of the format, so it can never change.
 fn hash(parts: [&[u8]; 2]) -> u64 {
@@ -117,14 +130,14 @@ impl Baked {
     }
 
     pub fn texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {
-        self.record(key_of(Kind::Texture, id), log)
+        self.record(key_of(Kind::Texture, id), log).map(|StoredTexture(image)| image)
     }
 
     pub fn biome(&self, id: &str, log: &Log) -> Option<Facts> {
         self.record(key_of(Kind::Biome, id), log)
     }
 
-    fn record<T: Packed>(&self, key: u64, log: &Log) -> Option<T> {
+    fn record<T: BorshDeserialize>(&self, key: u64, log: &Log) -> Option<T> {
         let rows = self.table.as_chunks::<ROW_BYTES>().0;
         let row = rows.binary_search_by_key(&Some(key), |row| unpack(&row[..8])).ok()?;
         let read = || {
@@ -148,14 +161,13 @@ impl Baked {
 fn read_table(file: &File, cx: &Context) -> Result<(u64, Vec<u8>), BakedError> {
     let mut header = [0; HEADER_BYTES];
     read_at(file, 0, &mut header).map_err(|_| BakedError::Damaged)?;
-    let ([format, records], (length, checksum)): ([u32; 2], (u64, u32)) =
-        unpack(&header[MAGIC.len()..]).ok_or(BakedError::Damaged)?;
+    let Header { magic, format, records, length, checksum } =
+        unpack(&header).ok_or(BakedError::Damaged)?;
     if format > FORMAT {
         return Err(BakedError::Newer(format));
     }
     let table_bytes = u64::from(records) * ROW_BYTES as u64;
-    let is_sound =
-        header.starts_with(&MAGIC) && format == FORMAT && length == file.metadata()?.len();
+    let is_sound = magic == MAGIC && format == FORMAT && length == file.metadata()?.len();
     let body_bytes = length
         .checked_sub(table_bytes + HEADER_BYTES as u64)
         .filter(|_| is_sound)

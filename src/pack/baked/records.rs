@@ -1,12 +1,16 @@
-//! How definitions, models, textures and biomes lie in a baked file. Any change here is a new format.
+//! How definitions, models, textures and biomes lie in a baked file, in Borsh's encoding. Any change here
+//! is a new format.
 
+use std::io::{ErrorKind, Read, Result, Write};
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+use glam::{Vec2, Vec3};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
-use super::codec::Packed;
 use super::{id_of, key_of};
+use crate::geom::Face;
 use crate::pack::biome::Facts;
 use crate::pack::blockstate::{Condition, Definition, Placement};
 use crate::pack::files::Kind;
@@ -16,69 +20,120 @@ use crate::pack::quad::Quad;
 /// As deep as the JSON parser lets conditions nest.
 const MAX_CONDITION_DEPTH: u32 = 128;
 
-/// Packs the named fields in order. `unpacked` gives the others, and `sound` must hold after reading.
-macro_rules! packed_fields {
-    ($type:ident { $($field:ident),* $(; unpacked $other:ident: $value:expr)? } $(sound $check:expr)?) => {
-        impl Packed for $type {
-            fn put(&self, out: &mut Vec<u8>) {
-                $(self.$field.put(out);)*
-            }
+/// The byte that a condition starts with.
+const PROPERTY: u8 = 0;
+const ALL: u8 = 1;
+const ANY: u8 = 2;
 
-            fn take(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: Packed::take(input)?,)* $($other: $value)? })$(.filter($check))?
+fn read<T: BorshDeserialize>(input: &mut impl Read) -> Result<T> {
+    T::deserialize_reader(input)
+}
+
+fn sound<T>(value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| ErrorKind::InvalidData.into())
+}
+
+/// Stores these fields in this order, whichever order the struct has them in.
+macro_rules! stored_fields {
+    ($type:ident { $($field:ident),* }) => {
+        impl BorshSerialize for $type {
+            fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+                ($(&self.$field),*).serialize(out)
+            }
+        }
+
+        impl BorshDeserialize for $type {
+            fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+                Ok(Self { $($field: read(input)?),* })
             }
         }
     };
 }
 
-packed_fields!(Definition { variants, multipart });
-packed_fields!(Facts { climate, tints, sky, fog, water_fog, grass_modifier });
-packed_fields!(StoredModel { shape, textures, particle });
-packed_fields!(Quad {
-    corner, right, down, uv, tint_index, cull, shade_as, emission, ambient_occlusion; unpacked texture: Arc::default()
-} sound |quad| quad.emission <= 15 && quad.corners().iter().all(|corner| corner.is_finite()));
+stored_fields!(Definition { variants, multipart });
+stored_fields!(Facts { climate, tints, sky, fog, water_fog, grass_modifier });
 
-impl Packed for Placement {
-    fn put(&self, out: &mut Vec<u8>) {
-        (key_of(Kind::Model, &self.model), ([self.x, self.y, self.z], (self.uvlock, self.weight)))
-            .put(out);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        let (key, ([x, y, z], (uvlock, weight))) = Packed::take(input)?;
-        Some(Self { model: id_of(key), x, y, z, uvlock, weight })
+/// Without its texture. Floats are stored as bits, since Borsh refuses the NaN that a wild model can give.
+impl BorshSerialize for Quad {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+        [self.corner, self.right, self.down]
+            .map(|v| v.to_array().map(f32::to_bits))
+            .serialize(out)?;
+        self.uv.map(|v| v.to_array().map(f32::to_bits)).serialize(out)?;
+        let faces = [self.cull, self.shade_as].map(|face| face.map(|face| face as u8));
+        (self.tint_index, faces, self.emission, self.ambient_occlusion).serialize(out)
     }
 }
 
-impl Packed for Condition {
-    fn put(&self, out: &mut Vec<u8>) {
+impl BorshDeserialize for Quad {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        let face = |index: u8| sound(Face::ALL.get(usize::from(index)).copied());
+        let [corner, right, down] =
+            read::<[[u32; 3]; 3]>(input)?.map(|v| Vec3::from(v.map(f32::from_bits)));
+        let quad = Self {
+            corner,
+            right,
+            down,
+            uv: read::<[[u32; 2]; 3]>(input)?.map(|v| Vec2::from(v.map(f32::from_bits))),
+            tint_index: read(input)?,
+            cull: read::<Option<u8>>(input)?.map(face).transpose()?,
+            shade_as: read::<Option<u8>>(input)?.map(face).transpose()?,
+            emission: read(input)?,
+            ambient_occlusion: read(input)?,
+            texture: Arc::default(),
+        };
+        let is_sound =
+            quad.emission <= 15 && quad.corners().iter().all(|corner| corner.is_finite());
+        sound(is_sound.then_some(quad))
+    }
+}
+
+impl BorshSerialize for Placement {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+        let Self { model, x, y, z, uvlock, weight } = self;
+        (key_of(Kind::Model, model), x, y, z, uvlock, weight).serialize(out)
+    }
+}
+
+impl BorshDeserialize for Placement {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        let (key, x, y, z, uvlock, weight) = read(input)?;
+        Ok(Self { model: id_of(key), x, y, z, uvlock, weight })
+    }
+}
+
+impl BorshSerialize for Condition {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
         match self {
-            Self::Property { key, values } => (0_u8, (key.clone(), values.clone())).put(out),
-            Self::All(terms) | Self::Any(terms) => {
-                out.push(if let Self::All(_) = self { 1 } else { 2 });
-                terms.put(out);
-            }
+            Self::Property { key, values } => (PROPERTY, key, values).serialize(out),
+            Self::All(terms) => (ALL, terms).serialize(out),
+            Self::Any(terms) => (ANY, terms).serialize(out),
         }
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        take_condition(input, 0)
     }
 }
 
-fn take_condition(input: &mut &[u8], depth: u32) -> Option<Condition> {
-    let group = match u8::take(input).filter(|_| depth < MAX_CONDITION_DEPTH)? {
-        0 => return Packed::take(input).map(|(key, values)| Condition::Property { key, values }),
-        1 => Condition::All,
-        _ => Condition::Any,
+impl BorshDeserialize for Condition {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        read_condition(input, 0)
+    }
+}
+
+fn read_condition(input: &mut impl Read, depth: u32) -> Result<Condition> {
+    let group = match read(input)? {
+        _ if depth >= MAX_CONDITION_DEPTH => return sound(None),
+        PROPERTY => return Ok(Condition::Property { key: read(input)?, values: read(input)? }),
+        ALL => Condition::All,
+        ANY => Condition::Any,
+        _ => return sound(None),
     };
-    (0..u32::take(input)?)
-        .map(|_| take_condition(input, depth + 1))
-        .collect::<Option<_>>()
+    (0..read::<u32>(input)?)
+        .map(|_| read_condition(input, depth + 1))
+        .collect::<Result<_>>()
         .map(group)
 }
 
 /// Most models are one of a few shapes in other textures, so the quads are a record of their own.
+#[derive(BorshSerialize, BorshDeserialize)]
 pub(super) struct StoredModel {
     /// The key of the quads.
     shape: Option<u64>,
@@ -115,38 +170,42 @@ impl StoredModel {
 
 /// The size, a palette, and an index for each texel. With over 256 colours the palette is empty and
 /// the texels are RGBA.
-impl Packed for RgbaImage {
-    fn put(&self, out: &mut Vec<u8>) {
-        let (mut known, mut palette) = (FxHashMap::default(), Vec::new());
-        let mut index_of = |&color: &[u8; 4]| {
+pub(super) struct StoredTexture(pub RgbaImage);
+
+impl BorshSerialize for StoredTexture {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+        let Self(image) = self;
+        let mut known = FxHashMap::default();
+        let mut palette = Vec::new();
+        let index_of = |&color: &[u8; 4]| {
             let add = || {
                 palette.push(color);
                 palette.len() - 1
             };
             u8::try_from(*known.entry(color).or_insert_with(add)).ok()
         };
-        let indices: Option<Vec<u8>> =
-            self.as_raw().as_chunks().0.iter().map(&mut index_of).collect();
-        ([self.width(), self.height()], if indices.is_some() { palette } else { Vec::new() })
-            .put(out);
-        out.extend(indices.as_ref().unwrap_or(self.as_raw()));
+        let indices: Option<Vec<u8>> = image.as_raw().as_chunks().0.iter().map(index_of).collect();
+        if indices.is_none() {
+            palette.clear();
+        }
+        (image.dimensions(), palette).serialize(out)?;
+        out.write_all(indices.as_ref().unwrap_or(image.as_raw()))
     }
+}
 
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        let ([width, height], palette): ([u32; 2], Vec<[u8; 4]>) = Packed::take(input)?;
-        let texels = (width as usize).checked_mul(height as usize).filter(|&texels| texels > 0)?;
-        let bytes = if palette.is_empty() {
-            input.split_off(..texels.checked_mul(4)?)?.to_vec()
-        } else {
-            let indices = input.split_off(..texels).filter(|indices| {
-                indices.iter().all(|&index| usize::from(index) < palette.len())
-            })?;
-            indices
-                .iter()
-                .map(|&index| palette[usize::from(index)])
-                .collect::<Vec<_>>()
-                .into_flattened()
-        };
-        Self::from_raw(width, height, bytes)
+impl BorshDeserialize for StoredTexture {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        let (width, height, palette): (u32, u32, Vec<[u8; 4]>) = read(input)?;
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes)?;
+        if !palette.is_empty() {
+            let is_in_palette = usize::from(bytes.iter().fold(0, |a, &b| a.max(b))) < palette.len();
+            sound(is_in_palette.then_some(()))?;
+            bytes = Vec::from_iter(bytes.iter().map(|&index| palette[usize::from(index)]))
+                .into_flattened();
+        }
+        let fits =
+            !bytes.is_empty() && bytes.len() as u128 == 4 * u128::from(width) * u128::from(height);
+        sound(RgbaImage::from_raw(width, height, bytes).filter(|_| fits).map(Self))
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Seek, Write};
 
+use borsh::BorshSerialize;
 use rayon::prelude::*;
 
-use super::codec::{Packed, pack};
-use super::records::StoredModel;
-use super::{FORMAT, HEADER_BYTES, MAGIC, hash, key_of};
+use super::records::{StoredModel, StoredTexture};
+use super::{FORMAT, HEADER_BYTES, Header, MAGIC, hash, key_of};
 use crate::block::namespaced;
 use crate::cache::Log;
 use crate::context::Context;
@@ -51,7 +51,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Adds a record for each id that `make` has one for, and counts them.
-    fn add_each<T: Packed>(
+    fn add_each<T: BorshSerialize>(
         &mut self,
         kind: Kind,
         ids: &[String],
@@ -60,8 +60,9 @@ impl<W: Write> Writer<W> {
     ) -> io::Result<usize> {
         let before = self.table.len();
         for batch in ids.chunks(BATCH) {
-            let records = each_of(batch, cx, |id| Some((key_of(kind, id), pack(&make(id)?))))?;
-            records.iter().try_for_each(|(key, record)| self.add(*key, record))?;
+            let records =
+                each_of(batch, cx, |id| Some((key_of(kind, id), borsh::to_vec(&make(id)?))))?;
+            records.into_iter().try_for_each(|(key, record)| self.add(key, &record?))?;
         }
         Ok(self.table.len() - before)
     }
@@ -69,10 +70,10 @@ impl<W: Write> Writer<W> {
     fn add_model(&mut self, id: &str, model: &Model) -> io::Result<()> {
         let mut shape_key = None;
         if let Some(quads) = &model.quads {
-            let shape = pack(quads);
+            let shape = borsh::to_vec(quads)?;
             self.add(*shape_key.insert(hash([b"shape", &shape])), &shape)?;
         }
-        self.add(key_of(Kind::Model, id), &pack(&StoredModel::of(model, shape_key)))
+        self.add(key_of(Kind::Model, id), &borsh::to_vec(&StoredModel::of(model, shape_key))?)
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -131,19 +132,21 @@ pub(crate) fn bake(
     }
     // A model may lean on a built-in texture, which a key alone could not find again.
     let texture_ids = Vec::from_iter(texture_ids);
-    let textures =
-        writer.add_each(Kind::Texture, &texture_ids, cx, |id| assets.load_texture(id, log))?;
+    let textures = writer.add_each(Kind::Texture, &texture_ids, cx, |id| {
+        assets.load_texture(id, log).map(StoredTexture)
+    })?;
     let biome_ids: Vec<_> = ids_of(Kind::Biome).collect();
     writer.add_each(Kind::Biome, &biome_ids, cx, |id| packs.biome(id, log))?;
 
     let table = std::mem::take(&mut writer.table);
     for (&key, &(offset, length, _)) in &table {
-        writer.write(&pack(&(key, (offset, length))))?;
+        writer.write(&borsh::to_vec(&(key, offset, length))?)?;
     }
     let Writer { mut out, mut checksum, offset: bytes, .. } = writer;
     let records = table.len() as u32;
     checksum.update(&records.to_le_bytes());
     out.rewind()?;
-    out.write_all(&pack(&(MAGIC, ([FORMAT, records], (bytes, checksum.finalize())))))?;
+    Header { magic: MAGIC, format: FORMAT, records, length: bytes, checksum: checksum.finalize() }
+        .serialize(&mut out)?;
     Ok(Baking { blocks, models, textures, bytes })
 }

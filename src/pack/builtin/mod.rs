@@ -10,13 +10,15 @@ use rustc_hash::FxHashMap;
 
 use super::quad::Quad;
 use crate::block::{BlockState, namespaced};
+use crate::table;
 
-/// A table's rows by their first cell. The other cells are split only when a row is used.
-type Index = FxHashMap<&'static str, &'static str>;
+type Index<T = &'static str> = FxHashMap<&'static str, T>;
 
-static BLOCKS: LazyLock<Index> =
+/// The shape and the textures of each block.
+static BLOCKS: LazyLock<Index<[&str; 2]>> =
     LazyLock::new(|| rows(include_str!("../../../textures/blocks.tsv")));
-static SKINS: LazyLock<Index> = LazyLock::new(|| rows(include_str!("../../../textures/skins.tsv")));
+static SKINS: LazyLock<Index<[&str; 2]>> =
+    LazyLock::new(|| rows(include_str!("../../../textures/skins.tsv")));
 
 /// A shape that the game builds in code and dresses in an entity's texture.
 pub(super) struct Skinned {
@@ -26,14 +28,14 @@ pub(super) struct Skinned {
 }
 
 pub(super) fn quads(state: &BlockState) -> Option<Vec<Quad>> {
-    let row = BLOCKS.get(state.short_name())?;
-    let (shape, paints) = row.split_once('\t').unwrap_or((row, paint::UNKNOWN));
+    let [shape, paints] = *BLOCKS.get(state.short_name())?;
+    let paints = if paints.is_empty() { paint::UNKNOWN } else { paints };
     shape::build(shape, state, &paints.split(' ').collect::<Vec<_>>())
 }
 
 /// The block's shape from `skins.tsv`, if the packs have all the textures of one of its alternatives.
 pub(super) fn skinned(state: &BlockState, exists: impl Fn(&str) -> bool) -> Option<Skinned> {
-    let (shape, skins) = SKINS.get(state.short_name())?.split_once('\t')?;
+    let [shape, skins] = *SKINS.get(state.short_name())?;
     let (shape, joins_model) = shape.strip_prefix('+').map_or((shape, false), |rest| (rest, true));
     let mut alternatives = skins.split(" | ").map(|skins| skins.split(' ').collect::<Vec<_>>());
     let skins = alternatives.find(|skins| skins.iter().all(|skin| exists(&namespaced(skin))))?;
@@ -52,11 +54,9 @@ pub(super) fn texture(id: &str) -> Option<RgbaImage> {
     paint::draw(id.strip_prefix(paint::FOLDER)?)
 }
 
-fn rows(table: &'static str) -> Index {
-    let mut index = Index::with_capacity_and_hasher(table.len() / 32, Default::default());
-    let lines = table.lines().filter(|line| !line.starts_with('#')).skip(1);
-    index.extend(lines.filter_map(|line| line.split_once('\t')));
-    index
+/// A table's rows by their first cell.
+fn rows(text: &'static str) -> Index<[&'static str; 2]> {
+    table::rows(text).map(|[name, second, third]| (name, [second, third])).collect()
 }
 
 /// The paragraphs of a file that each start with `[name]`.

@@ -14,18 +14,19 @@ const SIZE: u32 = 16;
 /// The brightness of a colour's five shades, in hundredths.
 const SHADES: [u32; 5] = [68, 87, 100, 108, 120];
 
-static PAINTS: LazyLock<Index> =
+/// The layers and the tint of each paint.
+static PAINTS: LazyLock<Index<[&str; 2]>> =
     LazyLock::new(|| rows(include_str!("../../../textures/paints.tsv")));
 static PATTERNS: LazyLock<Index> =
     LazyLock::new(|| sections(include_str!("../../../textures/patterns.txt")));
 
 /// Whether the paint is pale and waits for its block's tint.
 pub(super) fn is_tinted(name: &str) -> bool {
-    PAINTS.get(name).is_some_and(|row| row.ends_with("\ttinted"))
+    PAINTS.get(name).is_some_and(|&[_, tint]| tint == "tinted")
 }
 
 pub(super) fn draw(name: &str) -> Option<RgbaImage> {
-    let layers = PAINTS.get(name)?.split('\t').next()?;
+    let [layers, _] = PAINTS.get(name)?;
     let mut image = RgbaImage::new(SIZE, SIZE);
     for layer in layers.split(" + ") {
         let mut words = layer.split(' ');
