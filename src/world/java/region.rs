@@ -156,10 +156,16 @@ impl RegionFolder {
     /// The chunks that a region's header lists, finished or not.
     pub fn chunks_in(&self, region: RegionPos) -> Result<Vec<ChunkPos>, Error> {
         let mut header = Vec::new();
-        // An archive's header is at hand before the rest of the file is unpacked.
-        let read = File::open(self.file_of(region))
-            .and_then(|file| file.take(SECTOR_BYTES).read_to_end(&mut header));
-        or_empty_if_absent(read).map_err(|cause| Error::reading(&self.shown(region), cause))?;
+        let path = self.file_of(region);
+        let mut read = || {
+            // An archive's header is at hand before the rest of the file is unpacked. An entry that cannot
+            // be read is mirrored as an empty file, and opening it in earnest tells why.
+            if File::open(&path)?.take(SECTOR_BYTES).read_to_end(&mut header)? == 0 {
+                self.files.open(&path)?;
+            }
+            Ok(())
+        };
+        or_empty_if_absent(read()).map_err(|cause| Error::reading(&self.shown(region), cause))?;
         let listed = (0..).zip(header.chunks_exact(4)).filter(|(_, location)| *location != [0; 4]);
         let position =
             |slot| ChunkPos { x: region.x * 32 + slot % 32, z: region.z * 32 + slot / 32 };

@@ -10,18 +10,20 @@ use crate::render::camera::Viewer;
 use crate::render::film::{self, Integrator, Rgba, Tile};
 use crate::render::lanes::{Floats, Ints, LANES, Mask, Rays, Triple, saturate, splat};
 use crate::render::traverse::{Tracer, is_stopped};
+use crate::scene::environment::Sunlight;
 use crate::scene::model::ModelWindow;
 
 /// A shadow ray starts this far before the face that it leaves, well clear of rounding.
 const SHADOW_GAP: f32 = 0.01;
 
-struct GameTile<'a, S: Simd> {
+/// The tracers' caches are large, so they are borrowed and not moved in.
+struct GameTile<'t, 'a, S: Simd> {
     simd: S,
     window: &'a ModelWindow<'a>,
     frame: &'a Frame<'a>,
-    view: Tracer<'a, S, Option<VertexColors>>,
+    view: &'t mut Tracer<'a, S, Option<VertexColors>>,
     /// With the direction of the sun.
-    shadows: Option<(Vec3, Tracer<'a, S, ()>)>,
+    shadows: Option<(Vec3, &'t mut Tracer<'a, S, ()>)>,
 }
 
 pub(super) fn draw<S: Simd>(
@@ -32,18 +34,18 @@ pub(super) fn draw<S: Simd>(
     tile: &mut Tile<Rgba>,
 ) {
     let Frame { lens, extent, .. } = frame;
-    let toward = |sun| (sun, Tracer::new(simd, window, lens, Viewer::Along(sun), *extent));
-    let mut integrator = GameTile {
-        simd,
-        window,
-        frame,
-        view: Tracer::new(simd, window, lens, lens.viewer(), *extent),
-        shadows: frame.sunlight.map(|sunlight| toward(sunlight.direction)),
-    };
+    let view = &mut Tracer::new(simd, window, lens, lens.viewer(), *extent);
+    let mut toward_sun;
+    let mut shadows = None;
+    if let Some(Sunlight { direction, .. }) = frame.sunlight {
+        toward_sun = Tracer::new(simd, window, lens, Viewer::Along(direction), *extent);
+        shadows = Some((direction, &mut toward_sun));
+    }
+    let mut integrator = GameTile { simd, window, frame, view, shadows };
     film::draw_tile(&mut integrator, corner, frame.size, window.context(), tile);
 }
 
-impl<S: Simd> Integrator for GameTile<'_, S> {
+impl<S: Simd> Integrator for GameTile<'_, '_, S> {
     type Pixel = Rgba;
 
     const BACKGROUND: Option<Rgba> = None;
@@ -60,7 +62,7 @@ impl<S: Simd> Integrator for GameTile<'_, S> {
     }
 }
 
-impl<S: Simd> GameTile<'_, S> {
+impl<S: Simd> GameTile<'_, '_, S> {
     #[inline(always)]
     fn colors(&mut self, corner: UVec2, clear_depth: Option<f32>) -> Triple<S> {
         let Self { simd, frame, .. } = *self;
