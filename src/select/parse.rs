@@ -7,6 +7,7 @@ use winnow::combinator::{opt, preceded};
 use winnow::prelude::*;
 use winnow::token::{any, take_while};
 
+use super::spelling::{LIKELY_MEANT, likeness, nearest};
 use super::{Predicate, Query, Selector, Sort, Test};
 use crate::block::namespaced;
 use crate::error::Error;
@@ -69,7 +70,8 @@ fn query(input: &mut &str) -> Parsed<Query> {
 }
 
 fn named(input: &mut &str) -> Parsed<Query> {
-    let (start, name) = (*input, string(input)?);
+    let start = *input;
+    let name = string(input)?;
     if name.is_empty() {
         return Err(SyntaxError::at(
             start,
@@ -153,8 +155,7 @@ impl Options {
 }
 
 fn known_option(typed: &str) -> Result<&'static str, String> {
-    let likeness = |known: &str| strsim::jaro(&typed.to_lowercase(), known);
-    match OPTIONS.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match nearest(typed, OPTIONS) {
         Some(known) if known == typed => Ok(known),
         _ if typed == "predicate" => {
             Err("`predicate` needs the running game; tag the entities there, and select them \
@@ -162,7 +163,7 @@ fn known_option(typed: &str) -> Result<&'static str, String> {
                 .into())
         }
         _ if typed.is_empty() => Err("expected an option, or `]`".into()),
-        Some(known) if likeness(known) > 0.8 => {
+        Some(known) if likeness(typed, known) > LIKELY_MEANT => {
             Err(format!("unknown option `{typed}`; did you mean `{known}`?"))
         }
         _ => Err(format!("unknown option `{typed}`; the options are {}", OPTIONS.join(", "))),
@@ -246,7 +247,8 @@ fn id(input: &mut &str) -> Parsed<String> {
 }
 
 fn choice<T, const N: usize>(input: &mut &str, option: &str, choices: [(&str, T); N]) -> Parsed<T> {
-    let (start, typed) = (*input, word(input)?);
+    let start = *input;
+    let typed = word(input)?;
     let names = choices.each_ref().map(|(name, _)| *name).join(", ");
     let chosen = choices.into_iter().find(|(name, _)| *name == typed).map(|(_, value)| value);
     chosen.ok_or_else(|| SyntaxError::at(start, format_args!("`{option}` is one of {names}")))
@@ -264,7 +266,8 @@ fn number(input: &mut &str, option: &str) -> Parsed<f64> {
 
 /// The ends of `1..2`, `1..`, `..2` or `1`, each a `T`.
 fn ends<T: FromStr + Into<f64>>(input: &mut &str, option: &str) -> Parsed<[Option<f64>; 2]> {
-    let (start, typed) = (*input, word(input)?);
+    let start = *input;
+    let typed = word(input)?;
     let (low, high) = typed.split_once("..").unwrap_or((typed, typed));
     let end = |text: &str| if text.is_empty() { Some(None) } else { finite::<T>(text).map(Some) };
     match end(low).zip(end(high)) {
@@ -293,7 +296,8 @@ fn unsigned_range<T: FromStr + Into<f64>>(
     input: &mut &str,
     option: &str,
 ) -> Parsed<RangeInclusive<f64>> {
-    let (start, range) = (*input, range::<T>(input, option)?);
+    let start = *input;
+    let range = range::<T>(input, option)?;
     if [range.start(), range.end()].iter().any(|&&end| end.is_finite() && end < 0.0) {
         return Err(SyntaxError::at(start, format_args!("`{option}` cannot be negative")));
     }
