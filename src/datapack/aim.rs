@@ -10,11 +10,15 @@
 use glam::IVec3;
 
 use super::mount::Mount;
+use super::wall::call;
 use super::{DataPack, see_through};
 use crate::geom::Face;
 
 /// The function that leaves the marker.
-pub(super) const FUNCTION: &str = "blockcam:internal/aim";
+pub(super) const FUNCTION: &str = "internal/aim";
+const LOOK: &str = "internal/look";
+const RAY: &str = "internal/ray";
+const LEAVE_BLOCK: &str = "internal/leave_block";
 
 /// The tag of the marker that is left. It also has its mount's tag.
 const SPOT: &str = "blockcam.spot";
@@ -39,10 +43,10 @@ pub(super) fn clear() -> String {
 
 pub(super) fn add(pack: &mut DataPack) {
     see_through::add(pack);
-    pack.function("internal/aim", aim());
-    pack.function("internal/look", look());
-    pack.function("internal/ray", ray());
-    pack.function("internal/leave_block", leave_block());
+    pack.function(FUNCTION, aim());
+    pack.function(LOOK, look());
+    pack.function(RAY, ray());
+    pack.function(LEAVE_BLOCK, leave_block());
 }
 
 fn aim() -> Vec<String> {
@@ -53,9 +57,10 @@ fn aim() -> Vec<String> {
     let spot = marker(SPOT);
     vec![
         clear(),
-        "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run function \
-         blockcam:internal/look"
-            .to_owned(),
+        format!(
+            "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run {}",
+            call(LOOK)
+        ),
         // A spectator inside a wall has no room in front of the next block.
         format!("execute as {spot} at @s unless block ~ ~ ~ {} run kill @s", see_through::TAG),
         format!(
@@ -69,7 +74,7 @@ fn look() -> Vec<String> {
     vec![
         summon(&[PROBE]),
         format!("execute align xyz run {}", summon(&[CELL])),
-        "function blockcam:internal/ray".to_owned(),
+        call(RAY),
         kill(PROBE),
         kill(CELL),
     ]
@@ -78,8 +83,7 @@ fn look() -> Vec<String> {
 /// Takes the cell after the probe one axis at a time, so a ray through an edge still meets a face.
 fn ray() -> Vec<String> {
     let [probe, cell, spot] = [PROBE, CELL, SPOT].map(marker);
-    let mut commands =
-        vec![format!("execute as {probe} run function blockcam:internal/leave_block")];
+    let mut commands = vec![format!("execute as {probe} run {}", call(LEAVE_BLOCK))];
     for face in Face::ALL {
         let step = relative(face.normal());
         // From 4 blocks further on, the cell is 5 away if the probe has left it by this face, and
@@ -100,9 +104,7 @@ fn ray() -> Vec<String> {
         }
         commands.push(format!("execute {has_left} as {cell} at @s run tp @s {step}"));
     }
-    commands.push(format!(
-        "execute if entity {probe} unless entity {spot} run function blockcam:internal/ray"
-    ));
+    commands.push(format!("execute if entity {probe} unless entity {spot} run {}", call(RAY)));
     commands
 }
 

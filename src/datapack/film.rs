@@ -1,6 +1,6 @@
 //! Plays a film by swapping the maps in a wall's item frames.
 
-use super::wall::Wall;
+use super::wall::{Wall, call};
 use super::{DataPack, item};
 
 /// An item frame sends its map's pixels to players only on every tenth tick. So the first round of a
@@ -8,32 +8,34 @@ use super::{DataPack, item};
 const SENDING_TICKS: u32 = 10;
 
 pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
-    let (key, count) = (wall.key, wall.frames.len());
-    let folder = format!("internal/film/{key}");
+    let key = wall.key;
+    let count = wall.frames.len();
+    let path = |name: &str| format!("internal/film/{key}/{name}");
     // The number of the next frame, and the round: 0 while preloading, then 1; none when stopped.
-    let (frame, round) = (format!("#frame.{key} blockcam"), format!("#round.{key} blockcam"));
-    let next = format!("blockcam:{folder}/next");
+    let frame = format!("#frame.{key} blockcam");
+    let round = format!("#round.{key} blockcam");
+    let next = call(&path("next"));
 
     pack.function(
-        &format!("play/{key}"),
+        &wall.function_path("play"),
         [
             "scoreboard objectives add blockcam dummy".to_owned(),
             format!("scoreboard players set {frame} 0"),
             format!("scoreboard players set {round} 0"),
-            format!("function {next}"),
+            next.clone(),
         ],
     );
-    pack.function(&format!("stop/{key}"), [format!("scoreboard players reset {round}")]);
+    pack.function(&wall.function_path("stop"), [format!("scoreboard players reset {round}")]);
     pack.function(
-        &format!("{folder}/next"),
-        [format!("execute if score {round} matches 0.. run function blockcam:{folder}/show")],
+        &path("next"),
+        [format!("execute if score {round} matches 0.. run {}", call(&path("show")))],
     );
 
     let shows = (0..count).map(|at| {
-        format!("execute if score {frame} matches {at} run function blockcam:{folder}/{at}")
+        format!("execute if score {frame} matches {at} run {}", call(&path(&at.to_string())))
     });
     let hold = |when: String, ticks: i64| {
-        format!("execute if score {round} matches {when} run schedule function {next} {ticks}t")
+        format!("execute if score {round} matches {when} run schedule {next} {ticks}t")
     };
     let onward = [
         hold("0".to_owned(), ticks.max(SENDING_TICKS).into()),
@@ -43,7 +45,7 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
         format!("execute if score {frame} matches {count}.. run scoreboard players set {round} 1"),
         format!("execute if score {frame} matches {count}.. run scoreboard players set {frame} 0"),
     ];
-    pack.function(&format!("{folder}/show"), shows.chain(onward));
+    pack.function(&path("show"), shows.chain(onward));
 
     let version = pack.version;
     let moves = |tile: usize| wall.frames.iter().any(|ids| ids[tile] != wall.frames[0][tile]);
@@ -59,7 +61,7 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
                 )
             },
         );
-        pack.function(&format!("{folder}/{at}"), swaps);
+        pack.function(&path(&at.to_string()), swaps);
     }
 }
 

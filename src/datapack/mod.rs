@@ -29,6 +29,15 @@ pub(crate) fn is_marked(head: &[u8]) -> bool {
     text.starts_with(GENERATED_MARK.as_bytes())
 }
 
+fn function_id(namespace: &str, path: &str) -> String {
+    format!("{namespace}:{path}")
+}
+
+/// The command that runs a function.
+fn call(namespace: &str, path: &str) -> String {
+    format!("function {}", function_id(namespace, path))
+}
+
 pub(crate) struct DataPack {
     version: GameVersion,
     namespace: &'static str,
@@ -53,7 +62,9 @@ impl DataPack {
     /// Adds the function `<namespace>:<path>`.
     pub fn function(&mut self, path: &str, commands: impl IntoIterator<Item = impl AsRef<str>>) {
         let mut text = format!("{GENERATED_MARK}{WARNING}\n");
-        commands.into_iter().for_each(|command| text.extend([command.as_ref(), "\n"]));
+        for command in commands {
+            text.extend([command.as_ref(), "\n"]);
+        }
         self.files.insert(
             format!("data/{}/{}/{path}.mcfunction", self.namespace, self.function_folder()),
             text,
@@ -62,8 +73,9 @@ impl DataPack {
 
     /// Adds a function that the game runs on `load` or on each `tick`.
     pub fn event(&mut self, event: &str, commands: impl IntoIterator<Item = impl AsRef<str>>) {
-        self.function(&format!("internal/{event}"), commands);
-        let tag = json!({"values": [format!("{}:internal/{event}", self.namespace)]});
+        let function = format!("internal/{event}");
+        self.function(&function, commands);
+        let tag = json!({"values": [function_id(self.namespace, &function)]});
         let path = format!("data/minecraft/tags/{}/{event}.json", self.function_folder());
         self.files.insert(path, format!("{tag:#}\n"));
     }

@@ -1,7 +1,7 @@
 //! The pack that hands out and hangs a save's pictures.
 
 use super::mount::Mount;
-use super::{DataPack, aim, film, item};
+use super::{DataPack, aim, film, function_id, item};
 use crate::version::GameVersion;
 
 /// The pack's folder under `datapacks`, and its namespace.
@@ -36,8 +36,13 @@ impl Wall<'_> {
             verbs.push(("play", "plays it, after one slow round that loads its maps"));
             verbs.push(("stop", "stops it"));
         }
-        let id = |verb| format!("{PACK_NAME}:{verb}/{}", self.key);
+        let id = |verb| function_id(PACK_NAME, &self.function_path(verb));
         verbs.into_iter().map(|(verb, effect)| (id(verb), effect)).collect()
+    }
+
+    /// Where the function that does `verb` to it lies in the pack.
+    pub(super) fn function_path(&self, verb: &str) -> String {
+        format!("{verb}/{}", self.key)
     }
 
     /// The tag of the item frames that show one tile.
@@ -55,15 +60,14 @@ pub(crate) fn pack(version: GameVersion, walls: &[Wall]) -> Option<DataPack> {
     aim::add(&mut pack);
     for wall in walls {
         pack.function(
-            &format!("give/{}", wall.key),
+            &wall.function_path("give"),
             wall.frames[0].iter().map(|&id| item::give(id, version)),
         );
         let frames = Mount::all().flat_map(|mount| {
             (0..wall.frames[0].len()).map(move |tile| summon(wall, tile, mount, version))
         });
-        let commands =
-            [format!("function {}", aim::FUNCTION)].into_iter().chain(frames).chain([aim::clear()]);
-        pack.function(&format!("hang/{}", wall.key), commands);
+        let commands = [call(aim::FUNCTION)].into_iter().chain(frames).chain([aim::clear()]);
+        pack.function(&wall.function_path("hang"), commands);
         if let Some(ticks) = wall.ticks {
             film::add(&mut pack, wall, ticks);
         }
@@ -71,9 +75,15 @@ pub(crate) fn pack(version: GameVersion, walls: &[Wall]) -> Option<DataPack> {
     Some(pack)
 }
 
+/// The command that runs one of this pack's functions.
+pub(super) fn call(path: &str) -> String {
+    super::call(PACK_NAME, path)
+}
+
 /// The marker stands where the picture's bottom left corner goes.
 fn summon(wall: &Wall, tile: usize, mount: Mount, version: GameVersion) -> String {
-    let (ids, columns) = (&wall.frames[0], wall.columns as usize);
+    let ids = &wall.frames[0];
+    let columns = wall.columns as usize;
     let rows_below = ids.len() / columns - 1 - tile / columns;
     let offset = mount.right * (tile % columns) as i32 + mount.top * rows_below as i32;
     // A glowing frame shows its map's true colours in any light.

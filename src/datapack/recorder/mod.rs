@@ -70,7 +70,7 @@ fn add_trigger(pack: &mut DataPack) {
 }
 
 fn call(function: &str) -> String {
-    format!("function {NAMESPACE}:{function}")
+    super::call(NAMESPACE, function)
 }
 
 fn set(variable: &str, value: i32) -> String {

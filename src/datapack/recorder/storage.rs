@@ -98,7 +98,8 @@ fn point() -> Vec<String> {
     commands.push(operation("#id", "*=", "#factor"));
     commands.push(set("#factor", 4));
     for level in 0..DEPTH {
-        let (list, empty) = (chosen(level), if level + 1 < DEPTH { "[]" } else { "{}" });
+        let list = chosen(level);
+        let empty = if level + 1 < DEPTH { "[]" } else { "{}" };
         let branches = [empty; 4].join(",");
         commands.push(format!(
             "execute unless data {list}[0] run data modify {list} set value [{branches}]"
