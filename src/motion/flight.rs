@@ -5,6 +5,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::curve::{monotone_slope, unwound};
 use crate::geom::Pose;
 
 /// Turning on the spot by one degree takes as long as flying this many blocks.
@@ -40,9 +41,7 @@ impl Flight {
     pub fn through(poses: &[Pose]) -> Self {
         let mut knots: Vec<Knot> = Vec::with_capacity(poses.len());
         for pose in poses {
-            let yaw = knots.last().map_or(pose.yaw, |last| {
-                last.angles.x + (pose.yaw - last.angles.x + 180.0).rem_euclid(360.0) - 180.0
-            });
+            let yaw = knots.last().map_or(pose.yaw, |last| unwound(pose.yaw, last.angles.x));
             knots.push(Knot { feet: pose.feet.into(), angles: DVec2::new(yaw, pose.pitch) });
         }
         let mut flight = Self { knots, flown: vec![0.0] };
@@ -109,14 +108,13 @@ fn span(from: Knot, to: Knot) -> f64 {
 
 /// The rate of change at a pose, from those of the legs into and out of it.
 fn blend(before: Knot, after: Knot) -> Knot {
-    // A harmonic mean, and rest where the sense changes, keep a value between its two ends.
-    let monotone = |a: f64, b: f64| if a * b > 0.0 { 2.0 * a * b / (a + b) } else { 0.0 };
+    // The feet move one block for each of length, except in a turn on the spot.
     let stops = before.feet.length().min(after.feet.length()) < 0.5;
     Knot {
         feet: if stops { DVec3::ZERO } else { (before.feet + after.feet) / 2.0 },
         angles: DVec2::new(
-            monotone(before.angles.x, after.angles.x),
-            monotone(before.angles.y, after.angles.y),
+            monotone_slope(before.angles.x, after.angles.x),
+            monotone_slope(before.angles.y, after.angles.y),
         ),
     }
 }

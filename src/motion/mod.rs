@@ -1,5 +1,6 @@
 //! Poses, and how the camera moves from one to the next.
 
+mod curve;
 mod flight;
 mod path_file;
 mod playback;

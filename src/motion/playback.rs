@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::curve::{monotone_slope, short_turn};
 use crate::geom::Pose;
 
 /// Nothing flies this far between two samples, so it was a teleport, which the film cuts at.
@@ -29,17 +30,16 @@ pub(super) fn between(poses: &[Pose], place: f64) -> Pose {
     let around = [neighbour(at, -1), at, next, neighbour(next, 1)].map(|index| poses[index]);
     let share = (place - at as f64).max(0.0);
     let curve = |of: &dyn Fn(Pose) -> f64| cubic(around.map(of), share);
-    let turn = |pose: Pose| (pose.yaw - poses[at].yaw + 180.0).rem_euclid(360.0) - 180.0;
+    let turn = |pose: Pose| short_turn(poses[at].yaw, pose.yaw);
     let feet = [0, 1, 2].map(|axis| curve(&|pose| pose.feet[axis]));
     Pose::new(feet, poses[at].yaw + curve(&turn), curve(&|pose| pose.pitch).clamp(-90.0, 90.0))
 }
 
-/// From the second value to the third. Harmonic means as slopes keep it between the two.
+/// From the second value to the third, and never beyond either.
 fn cubic([before, from, to, after]: [f64; 4], t: f64) -> f64 {
     let rise = to - from;
-    let slope =
-        |other: f64| if other * rise > 0.0 { 2.0 * other * rise / (other + rise) } else { 0.0 };
-    let (start, end) = (slope(from - before), slope(after - to));
+    let start = monotone_slope(from - before, rise);
+    let end = monotone_slope(after - to, rise);
     from + t * (start + t * (3.0 * rise - 2.0 * start - end + t * (start + end - 2.0 * rise)))
 }
 
@@ -55,7 +55,8 @@ pub(super) fn look_ahead(poses: &mut [Pose]) {
     let Some(mut yaw) = headings.iter().find_map(|&heading| heading) else { return };
     for (pose, heading) in poses.iter_mut().zip(headings) {
         yaw = heading.unwrap_or(yaw);
-        (pose.yaw, pose.pitch) = (yaw, 0.0);
+        pose.yaw = yaw;
+        pose.pitch = 0.0;
     }
 }
 
