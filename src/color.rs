@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{Mat3, Vec3};
 
+/// The curve, here and in [`to_srgb`], is that of IEC 61966-2-1.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f64 / 255.0 {
         c if c <= 0.04045 => (c / 12.92) as f32,

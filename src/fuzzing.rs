@@ -132,7 +132,8 @@ pub fn selector(bytes: &[u8]) {
 /// A camera path, whose lines are poses as people paste them.
 pub fn path_file(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
-        let _ = CameraPath::read(&folder.join("typed"), 1.8).map(|path| path.flight.pose(0.5));
+        let _ = CameraPath::read(&folder.join("typed"), 1.8, &Context::new())
+            .map(|path| path.flight.pose(0.5));
     });
 }
 
@@ -140,7 +141,8 @@ pub fn path_file(bytes: &[u8]) {
 pub fn text(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
         let file = folder.join("typed");
-        let _ = (files::read_blocks(&file), files::read_stock(&file));
+        let cx = Context::new();
+        let _ = (files::read_blocks(&file, &cx), files::read_stock(&file, &cx));
     });
 }
 

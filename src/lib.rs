@@ -40,10 +40,12 @@
 
 // Pictures and map art: bytes in, bytes out.
 mod block;
+mod cancel;
 mod color;
 mod context;
 mod error;
 mod geom;
+mod io;
 mod map_color;
 mod mapart;
 mod message;
@@ -51,6 +53,7 @@ mod nbt;
 mod picture;
 mod raster;
 mod setting;
+mod spelling;
 mod table;
 mod version;
 

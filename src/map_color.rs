@@ -93,6 +93,18 @@ impl Shade {
     }
 }
 
+/// Turns a map pixel into its colour, with an alpha of 0 or 255.
+pub(crate) fn rgba_of_pixels() -> impl Fn(&u8) -> [u8; 4] {
+    let table = &*PIXEL_RGB;
+    |&pixel| {
+        let [r, g, b] = table[usize::from(pixel)];
+        [r, g, b, if pixel < FIRST_OPAQUE_PIXEL { 0 } else { 255 }]
+    }
+}
+
+/// The four shades of [`BaseColor::NONE`] come before it.
+pub(crate) const FIRST_OPAQUE_PIXEL: u8 = 4;
+
 /// A picture of map pixels, row by row from the top left.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct MapImage {
@@ -148,12 +160,9 @@ impl MapImage {
     }
 
     pub fn to_rgba(&self) -> RgbaImage {
-        let table = &*PIXEL_RGB;
-        let bytes = self.pixels.iter().flat_map(|&pixel| {
-            let [r, g, b] = table[usize::from(pixel)];
-            [r, g, b, if pixel < 4 { 0 } else { 255 }]
-        });
-        RgbaImage::from_raw(self.width, self.height, bytes.collect()).expect("one colour a pixel")
+        let colors: Vec<_> = self.pixels.iter().map(rgba_of_pixels()).collect();
+        RgbaImage::from_raw(self.width, self.height, colors.into_flattened())
+            .expect("one colour a pixel")
     }
 }
 

@@ -1,11 +1,16 @@
 //! A block with its properties, kept in the game's text form: `minecraft:oak_log[axis=x]`.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::Facts;
 use crate::map_color::BaseColor;
+use crate::table;
 
 const VANILLA: &str = "minecraft:";
+
+static ALWAYS_WET: LazyLock<Vec<[&str; 1]>> =
+    LazyLock::new(|| table::rows(include_str!("../../palettes/always_wet.tsv")).collect());
 
 /// The id with `minecraft:` in front, unless it has a namespace.
 pub(crate) fn namespaced(id: &str) -> String {
@@ -77,6 +82,15 @@ impl BlockState {
         matches!(self.short_name(), "air" | "cave_air" | "void_air")
     }
 
+    pub fn is_waterlogged(&self) -> bool {
+        self.property("waterlogged") == Some("true")
+    }
+
+    /// Whether it is water, is waterlogged, or always stands in water, as kelp does.
+    pub fn holds_water(&self) -> bool {
+        self.is_waterlogged() || ALWAYS_WET.contains(&[self.short_name()])
+    }
+
     /// What is known about it, if it is one of the game's own blocks.
     pub fn facts(&self) -> Option<&'static Facts> {
         Facts::of(self.short_name())
@@ -120,6 +134,14 @@ mod tests {
     fn defaults_fill_only_the_gaps() {
         let state = BlockState::parse("oak_slab[type=top]").with_defaults();
         assert_eq!(state.as_str(), "minecraft:oak_slab[type=top,waterlogged=false]");
+    }
+
+    #[test]
+    fn water_is_held_by_name_or_by_property() {
+        let states =
+            ["water", "kelp", "oak_slab[waterlogged=true]", "oak_slab", "lava", "mod:kelp"];
+        let held = states.map(|text| BlockState::parse(text).holds_water());
+        assert_eq!(held, [true, true, true, false, false, false]);
     }
 
     #[test]

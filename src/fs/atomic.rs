@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
+use parking_lot::{Mutex, RwLock};
 use tempfile::{PathPersistError, TempPath};
 
 use crate::error::{Error, Result};
@@ -25,10 +25,6 @@ static UNFINISHED: Mutex<Unfinished> =
 
 /// Shared by whatever is renaming files that belong together.
 static RENAMING: RwLock<()> = RwLock::new(());
-
-fn unfinished() -> MutexGuard<'static, Unfinished> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Unfinished {
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
@@ -50,7 +46,7 @@ impl Unfinished {
 /// Deletes every unfinished file, then calls `exit` while no new one can be started.
 pub fn abandon_drafts(exit: impl FnOnce()) {
     let _no_renaming = RENAMING.write();
-    let unfinished = unfinished();
+    let unfinished = UNFINISHED.lock();
     for path in &unfinished.drafts {
         let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
@@ -83,7 +79,7 @@ struct Registered {
 impl Registered {
     /// Has `make` create a file under a free name in `folder`.
     fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
-        let mut unfinished = unfinished();
+        let mut unfinished = UNFINISHED.lock();
         unfinished.make_folder(folder)?;
         let made = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, make);
         let (made, file) =
@@ -96,7 +92,7 @@ impl Registered {
 
 impl Drop for Registered {
     fn drop(&mut self) {
-        let mut unfinished = unfinished();
+        let mut unfinished = UNFINISHED.lock();
         unfinished.drafts.remove(&self.path);
         if let Some(file) = self.file.take() {
             let _ = file.close();
@@ -246,11 +242,12 @@ impl Former {
     }
 
     fn restore(self) {
-        let _ = match self {
-            Self::Nothing(path) => fs::remove_file(path).is_ok(),
-            Self::File(file) => file.commit().is_ok(),
-            Self::NotKept => false,
-        };
+        // The failure that led here is the one to tell of.
+        match self {
+            Self::Nothing(path) => _ = fs::remove_file(path),
+            Self::File(file) => _ = file.commit(),
+            Self::NotKept => {}
+        }
     }
 }
 
@@ -277,7 +274,7 @@ pub(crate) struct ScratchFolder {
 
 impl ScratchFolder {
     pub fn new() -> Result<Self> {
-        let mut unfinished = unfinished();
+        let mut unfinished = UNFINISHED.lock();
         let make = || tempfile::Builder::new().prefix("blockcam-").tempdir()?.keep().canonicalize();
         let path = make().map_err(|cause| Error::writing(&std::env::temp_dir(), cause))?;
         unfinished.drafts.insert(path.clone());
@@ -292,7 +289,7 @@ impl ScratchFolder {
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
         let _ = fs::remove_dir_all(&self.path);
-        unfinished().drafts.remove(&self.path);
+        UNFINISHED.lock().drafts.remove(&self.path);
     }
 }
 

@@ -5,9 +5,13 @@ pub(crate) mod launcher;
 pub(crate) mod pattern;
 pub(crate) mod text_file;
 
+use std::fs::File;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+
 use crate::error::{Error, Result};
+use crate::nbt::Document;
 
 /// A file name's ending in lower case, or nothing.
 pub(crate) fn extension(path: &Path) -> String {
@@ -23,4 +27,10 @@ pub(crate) fn check_distinct(input: &Path, output: &Path) -> Result<()> {
         ))),
         _ => Ok(()),
     }
+}
+
+/// Parses an NBT file, gzipped or not.
+pub(crate) fn read_nbt<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let read = || Document::read_large(File::open(path)?)?.parse();
+    read().map_err(|cause| Error::reading(path, cause))
 }

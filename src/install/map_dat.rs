@@ -40,7 +40,7 @@ pub(crate) fn counter_file(folder: &MapFolder, last_id: u32) -> Vec<u8> {
     }
     // Mods of that time kept counters of their own in it.
     let mut counters: BTreeMap<String, Value> =
-        nbt::read_file(&folder.counter_path()).unwrap_or_default();
+        crate::fs::read_nbt(&folder.counter_path()).unwrap_or_default();
     counters.retain(|_, count| count.as_i64().is_some());
     counters.insert("map".to_owned(), count);
     fastnbt::to_bytes(&counters).expect("a compound of numbers")

@@ -48,7 +48,13 @@ impl Album {
         let picture = Raster::Map(album::show(&self.0, entry)?);
         check_zoom(zoom, picture.size())?;
         let record = Some(&entry.settings).filter(|settings| !settings.is_null());
-        files::draft_still(output, &picture.zoomed(zoom), record, self.0.context())?.commit()
+        files::draft_still(
+            output,
+            &picture.zoomed(zoom, self.0.context())?,
+            record,
+            self.0.context(),
+        )?
+        .commit()
     }
 
     pub fn undo(&self, dry_run: bool) -> Result<Moved> {

@@ -63,7 +63,7 @@ impl RenderJob {
         check_zoom(self.zoom, plan.size())?;
 
         let photo = Photo::develop(run.capture(&source, &plan, turn.viewer)?, &plan, run.cx)?;
-        let raster = photo.raster.zoomed(self.zoom);
+        let raster = photo.raster.zoomed(self.zoom, run.cx)?;
         let mut record = photo.info.settings.record();
         if self.zoom > 1 {
             record[Setting::Zoom.name()] = self.zoom.into();

@@ -1,44 +1,59 @@
 //! What the game paints on a map at scale 0, from the blocks beneath it.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use glob::Pattern;
 
 use crate::block::BlockState;
+use crate::context::Context;
+use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage, Shade};
+use crate::table;
 
 /// What matters about a block to a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Surface {
+pub(crate) struct MapBlock {
     /// [`BaseColor::NONE`] if the map looks through it.
     pub color: BaseColor,
     holds_fluid: bool,
 }
 
-impl Surface {
+impl MapBlock {
     pub fn of(state: &BlockState) -> Self {
-        let name = state.short_name();
-        let is_wet = state.property("waterlogged") == Some("true")
-            || matches!(
-                name,
-                "water" | "bubble_column" | "kelp" | "kelp_plant" | "seagrass" | "tall_seagrass"
-            );
+        let is_wet = state.holds_water();
         let own = state.map_color();
         let shows_water = is_wet && own != BaseColor::NONE && !has_solid_top(state);
         let color = if shows_water { BaseColor::WATER } else { own };
-        Self { color, holds_fluid: is_wet || name == "lava" }
+        Self { color, holds_fluid: is_wet || state.short_name() == "lava" }
     }
 }
 
-/// Of the blocks that can be waterlogged, those whose top is a full, sturdy face.
+/// Each row's blocks, and its conditions.
+static SOLID_TOPS: LazyLock<Vec<(Pattern, &str)>> = LazyLock::new(|| {
+    table::rows(include_str!("../../palettes/solid_tops.tsv"))
+        .map(|[blocks, conditions]| {
+            (Pattern::new(blocks).expect("solid_tops.tsv holds patterns"), conditions)
+        })
+        .collect()
+});
+
 fn has_solid_top(state: &BlockState) -> bool {
-    let name = state.short_name();
-    let is_upper = matches!(state.property("type"), Some("top" | "double"))
-        || state.property("half") == Some("top") && state.property("open") != Some("true");
-    is_upper || name.ends_with("copper_grate") || matches!(name, "mangrove_roots" | "scaffolding")
+    let holds = |condition: &str| {
+        let (key, value) = condition.split_once('=').expect("solid_tops.tsv holds conditions");
+        match key.strip_suffix('!') {
+            Some(key) => state.property(key) != Some(value),
+            None => state.property(key) == Some(value),
+        }
+    };
+    SOLID_TOPS.iter().any(|(blocks, conditions)| {
+        conditions.split_whitespace().all(holds) && blocks.matches(state.short_name())
+    })
 }
 
 /// What a map finds in one column, as it is shown blocks from the top down.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sounding {
+pub(crate) struct ColumnScan {
     color: BaseColor,
     height: i32,
     /// How many blocks of fluid lie from `height` downward without a break.
@@ -48,7 +63,7 @@ pub(crate) struct Sounding {
 /// From here on, water gets no darker.
 const DEEPEST: u8 = 10;
 
-impl Sounding {
+impl ColumnScan {
     /// A column with nothing to show, which lies lower than any that has.
     pub const EMPTY: Self = Self { color: BaseColor::NONE, height: i32::MIN, depth: 0 };
 
@@ -61,15 +76,16 @@ impl Sounding {
     }
 
     /// Takes in the next block down; air may be left out. Returns whether lower ones can matter.
-    pub fn add(&mut self, y: i32, surface: Surface) -> bool {
+    pub fn add(&mut self, y: i32, map_block: MapBlock) -> bool {
         if self.color == BaseColor::NONE {
-            if surface.color == BaseColor::NONE {
+            if map_block.color == BaseColor::NONE {
                 return true;
             }
-            (self.color, self.height) = (surface.color, y);
+            self.color = map_block.color;
+            self.height = y;
         }
         let is_deeper = self.color == BaseColor::WATER
-            && surface.holds_fluid
+            && map_block.holds_fluid
             && y == self.height - i32::from(self.depth)
             && self.depth < DEEPEST;
         self.depth += u8::from(is_deeper);
@@ -100,16 +116,17 @@ impl Sounding {
     }
 }
 
-/// The map of `soundings`, which run row by row from the north-west. The first row only shades the
+/// The map of `scans`, which run row by row from the north-west. The first row only shades the
 /// second, and is not drawn.
-pub(crate) fn paint(soundings: &[Sounding], width: u32) -> MapImage {
-    let columns = width as usize;
-    let pixel = |(at, (north, sounding)): (usize, (&Sounding, &Sounding))| {
-        sounding.pixel(*north, (at % columns + at / columns) % 2 == 1)
-    };
-    let pixels: Vec<u8> =
-        soundings.iter().zip(&soundings[columns..]).enumerate().map(pixel).collect();
-    MapImage { width, height: (pixels.len() / columns) as u32, pixels }
+pub(crate) fn paint(scans: &[ColumnScan], width: u32, cx: &Context) -> Result<MapImage> {
+    let rows = || scans.chunks(width as usize);
+    let mut pixels = Vec::with_capacity(scans.len() - width as usize);
+    for (y, (row_to_north, row)) in rows().zip(rows().skip(1)).enumerate() {
+        cx.check_cancelled()?;
+        let columns = row_to_north.iter().zip(row).enumerate();
+        pixels.extend(columns.map(|(x, (&north, scan))| scan.pixel(north, (x + y) % 2 == 1)));
+    }
+    Ok(MapImage { width, height: rows().len() as u32 - 1, pixels })
 }
 
 #[cfg(test)]
@@ -117,25 +134,25 @@ mod tests {
     use super::*;
 
     /// Blocks from the top down, of which the first lies at `top`.
-    fn sound(top: i32, blocks: &[&str]) -> Sounding {
-        let mut sounding = Sounding::EMPTY;
+    fn scan(top: i32, blocks: &[&str]) -> ColumnScan {
+        let mut scan = ColumnScan::EMPTY;
         for (below, block) in (0..).zip(blocks) {
-            sounding.add(top - below, Surface::of(&BlockState::parse(block)));
+            scan.add(top - below, MapBlock::of(&BlockState::parse(block)));
         }
-        sounding
+        scan
     }
 
     #[test]
     fn land_is_shaded_against_the_north_and_glass_is_ignored() {
         let column = [
-            sound(5, &["dirt"]),
-            sound(9, &["stone"]),
-            sound(10, &["glass", "stone"]),
-            sound(0, &["stone"]),
-            sound(0, &["glass"]),
-            sound(0, &["stone"]),
+            scan(5, &["dirt"]),
+            scan(9, &["stone"]),
+            scan(10, &["glass", "stone"]),
+            scan(0, &["stone"]),
+            scan(0, &["glass"]),
+            scan(0, &["stone"]),
         ];
-        assert_eq!(paint(&column, 1).pixels, [46, 45, 44, 0, 46]);
+        assert_eq!(paint(&column, 1, &Context::new()).unwrap().pixels, [46, 45, 44, 0, 46]);
     }
 
     #[test]
@@ -146,20 +163,23 @@ mod tests {
             for parity in [0, 1] {
                 let darkness = depth as f64 * 0.1 + f64::from(parity) * 0.2;
                 let shade = 2 - u8::from(darkness >= 0.5) - u8::from(darkness > 0.9);
-                assert_eq!(sound(60, &blocks).pixel(Sounding::EMPTY, parity == 1), 48 + shade);
+                assert_eq!(scan(60, &blocks).pixel(ColumnScan::EMPTY, parity == 1), 48 + shade);
             }
         }
     }
 
     #[test]
     fn a_waterlogged_block_shows_water_unless_its_top_is_solid() {
-        let color = |text| Surface::of(&BlockState::parse(text)).color.0;
+        let color = |text| MapBlock::of(&BlockState::parse(text)).color.0;
         let blocks = [
             "oak_leaves[waterlogged=true]",
             "oak_slab[waterlogged=true]",
             "oak_slab[type=top,waterlogged=true]",
             "glass_pane[waterlogged=true]",
+            "oak_trapdoor[half=top,waterlogged=true]",
+            "oak_trapdoor[half=top,open=true,waterlogged=true]",
+            "mangrove_roots[waterlogged=true]",
         ];
-        assert_eq!(blocks.map(color), [12, 12, 13, 0]);
+        assert_eq!(blocks.map(color), [12, 12, 13, 0, 13, 12, 34]);
     }
 }

@@ -7,6 +7,8 @@ use glam::DVec3;
 use super::Flight;
 use super::check_pose;
 use super::pose_text;
+use crate::cancel;
+use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::text_file;
 use crate::geom::Pose;
@@ -31,13 +33,22 @@ pub(crate) struct CameraPath {
 }
 
 impl CameraPath {
-    pub fn read(file: &Path, eye_height: f64) -> Result<Self> {
+    pub fn read(file: &Path, eye_height: f64, cx: &Context) -> Result<Self> {
+        let bytes = text_file::read_bytes(file)?;
+        let file = file.to_owned();
+        cancel::detached(cancel::size_of_text(&bytes), cx, move || {
+            Self::parse(&text_file::decode(&file, &bytes)?, &file, eye_height)
+        })?
+    }
+
+    /// `file` only names it in messages.
+    fn parse(text: &str, file: &Path, eye_height: f64) -> Result<Self> {
         let at_line = |line: usize, error: Error| {
             error
                 .within(format_args!("{}, line {line}", file.display()))
                 .of_kind(ErrorKind::Failure)
         };
-        let text = text_file::read(file)?;
+
         let entries = || (1..).zip(text.lines().map(uncommented)).filter(|(_, it)| !it.is_empty());
         match entries().count() {
             0 | 1 => {
@@ -90,13 +101,15 @@ impl CameraPath {
         let probes = (self.flight.length() / PROBE_BLOCKS).ceil().min(MAX_PROBES) as u32;
         let mut warned_legs = Vec::new();
         for probe in 0..=probes {
+            save.context().check_cancelled()?;
             let (leg, pose) = self.flight.locate(f64::from(probe) / f64::from(probes));
             let eye = pose.eye(eye_height).floor();
             let block = blocks.get(eye.as_ivec3())?;
             let name = block.short_name();
             let is_solid = block.facts().is_none_or(|facts| !facts.passes_rays);
             if is_solid && name != "water" && warned_legs.last() != Some(&leg) {
-                let (file, from, to) = (self.file.display(), self.lines[leg], self.lines[leg + 1]);
+                let file = self.file.display();
+                let [from, to] = [self.lines[leg], self.lines[leg + 1]];
                 save.context().warn(format_args!(
                     "{file}: between lines {from} and {to} the path enters a block ({name}) \
                      at {},{},{}; add a line that leads around it",

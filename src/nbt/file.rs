@@ -1,8 +1,6 @@
 //! Whole NBT documents, gzipped or not.
 
-use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -13,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::guard::{self, Cursor, Malformed};
 use super::part::Part;
 use super::weight::{self, BASE_WEIGHT};
-use crate::error::{Error, Result};
+use crate::io::ReadError;
 
 /// The most that a large file, such as a scoreboard, may hold once inflated.
 const MAX_LARGE_FILE_BYTES: usize = 256 << 20;
@@ -21,11 +19,14 @@ const MAX_LARGE_FILE_BYTES: usize = 256 << 20;
 /// The same for a level, a player or a map. The largest modded ones hold a few MiB.
 pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
 
+/// From RFC 1952.
+pub(crate) const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NbtError {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("it holds more than the limit of {} MiB", .0 >> 20)]
+    #[error("{}", ReadError::TooLarge(*.0))]
     TooLarge(usize),
     #[error(transparent)]
     Malformed(#[from] Malformed),
@@ -33,11 +34,18 @@ pub(crate) enum NbtError {
     Shape(#[from] fastnbt::error::Error),
 }
 
-/// Reads to the end, or fails once there are more than `limit` bytes.
+impl From<ReadError> for NbtError {
+    fn from(cause: ReadError) -> Self {
+        match cause {
+            ReadError::Io(cause) => Self::Io(cause),
+            ReadError::TooLarge(limit) => Self::TooLarge(limit),
+        }
+    }
+}
+
+/// [`crate::io::read_capped`], for a reader whose other failures are NBT's.
 pub(crate) fn read_capped(reader: impl Read, limit: usize) -> Result<Vec<u8>, NbtError> {
-    let mut bytes = Vec::new();
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limit { Err(NbtError::TooLarge(limit)) } else { Ok(bytes) }
+    Ok(crate::io::read_capped(reader, limit)?)
 }
 
 /// Parses an uncompressed document.
@@ -67,7 +75,7 @@ impl Document {
     pub fn read(file: impl Read, max_bytes: usize) -> Result<Self, NbtError> {
         let stored = read_capped(file, max_bytes)?;
         let max_weight = weight::allowed_for(stored.len());
-        let is_gzip = stored.starts_with(&[0x1f, 0x8b]);
+        let is_gzip = stored.starts_with(&GZIP_SIGNATURE);
         let bytes =
             if is_gzip { read_capped(GzDecoder::new(&*stored), max_bytes)? } else { stored };
         Ok(Self { bytes, max_weight })
@@ -87,11 +95,6 @@ impl Document {
 /// Parses a level, a player or a map, gzipped or not.
 pub(crate) fn parse_stream<T: DeserializeOwned>(file: impl Read) -> Result<T, NbtError> {
     Document::read(file, MAX_FILE_BYTES)?.parse()
-}
-
-pub(crate) fn read_file<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let read = || Document::read_large(File::open(path)?)?.parse();
-    read().map_err(|cause| Error::reading(path, cause))
 }
 
 /// Serialises and gzips a document. Pass structs and `BTreeMap`s: a `fastnbt::Value` orders its keys
@@ -117,10 +120,5 @@ mod tests {
         for bytes in [to_gzip(&document), fastnbt::to_bytes(&document).unwrap()] {
             assert_eq!(parse_stream::<BTreeMap<String, i32>>(&*bytes).unwrap(), document);
         }
-    }
-
-    #[test]
-    fn an_endless_stream_stops_at_the_limit() {
-        assert!(matches!(read_capped(io::repeat(0), 1000), Err(NbtError::TooLarge(1000))));
     }
 }

@@ -85,7 +85,8 @@ impl<'a> Cursor<'a> {
 
     /// Walks a list. `visit` must consume each item.
     pub fn items(&mut self, mut visit: impl FnMut(&mut Self, Tag) -> Result<()>) -> Result<()> {
-        let (tag, count) = (self.tag()?, self.length()?);
+        let tag = self.tag()?;
+        let count = self.length()?;
         if tag == Tag::End && count > 0 {
             return Err(Malformed::NotNbt);
         }

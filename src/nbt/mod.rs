@@ -11,7 +11,7 @@ pub(crate) mod value;
 mod weight;
 
 pub(crate) use file::{
-    Document, MAX_FILE_BYTES, NbtError, parse, parse_stream, read_capped, read_file, to_gzip,
+    Document, GZIP_SIGNATURE, MAX_FILE_BYTES, NbtError, parse, parse_stream, read_capped, to_gzip,
 };
 pub(crate) use guard::{Cursor, Malformed};
 pub(crate) use part::{Part, ROOT_HEADER};

@@ -21,7 +21,8 @@ pub(crate) fn compound(input: &mut &str) -> Parsed<Value> {
 
 fn fields(input: &mut &str, depth: usize) -> Parsed<Value> {
     let field = |input: &mut &str| {
-        let (start, key) = (*input, string(input)?);
+        let start = *input;
+        let key = string(input)?;
         if start == *input {
             return Err(SyntaxError::at(start, "expected a key"));
         }

@@ -28,7 +28,8 @@ impl SyntaxError {
     /// Points at the fault in the whole text.
     pub fn within(self, text: &str) -> Error {
         let before = text[..text.len() - self.rest].chars().count();
-        let (column, indent) = (before + 1, " ".repeat(before));
+        let column = before + 1;
+        let indent = " ".repeat(before);
         Error::usage(format!("column {column}: {}\n\n  {text}\n  {indent}^", self.message))
     }
 }

@@ -5,22 +5,30 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::Framing;
+use crate::cancel::BAND_LEN;
+use crate::context::Context;
+use crate::error::Result;
 
+/// The weights of ITU-R BT.709.
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 const MID_GREY: f32 = 127.5;
 
-pub(super) fn tones(image: &mut RgbaImage, framing: &Framing) {
+pub(super) fn tones(image: &mut RgbaImage, framing: &Framing, cx: &Context) -> Result<()> {
     let &Framing { brightness, contrast, saturation, .. } = framing;
     if [brightness, contrast, saturation] == [1.0; 3] {
-        return;
+        return Ok(());
     }
-    image.par_chunks_exact_mut(4).for_each(|pixel| {
-        let color = Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) * brightness;
-        let color = (color - MID_GREY) * contrast + MID_GREY;
-        let grey = color.dot(LUMA);
-        let color = (color - grey) * saturation + grey;
-        pixel[..3].copy_from_slice(&color.to_array().map(|c| (c + 0.5) as u8));
-    });
+    image.as_chunks_mut::<4>().0.par_chunks_mut(BAND_LEN).try_for_each(|band| {
+        cx.check_cancelled()?;
+        for pixel in band {
+            let color = Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) * brightness;
+            let color = (color - MID_GREY) * contrast + MID_GREY;
+            let grey = color.dot(LUMA);
+            let color = (color - grey) * saturation + grey;
+            pixel[..3].copy_from_slice(&color.to_array().map(|c| (c + 0.5) as u8));
+        }
+        Ok(())
+    })
 }
 
 #[cfg(test)]
@@ -31,7 +39,8 @@ mod tests {
 
     fn adjusted(brightness: f32, contrast: f32, saturation: f32) -> [u8; 4] {
         let mut image = RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 77]));
-        tones(&mut image, &Framing { brightness, contrast, saturation, ..Framing::default() });
+        let framing = Framing { brightness, contrast, saturation, ..Framing::default() };
+        tones(&mut image, &framing, &Context::new()).unwrap();
         image[(0, 0)].0
     }
 

@@ -3,7 +3,6 @@
 
 use std::io::{self, Write};
 
-use crate::fs::atomic::Draft;
 use crate::map_color::PIXEL_RGB;
 use crate::raster::Raster;
 
@@ -11,47 +10,55 @@ const FILE_HEADER_BYTES: u32 = 14;
 const INFO_HEADER_BYTES: u32 = 40;
 const BAND_BYTES: usize = 256 << 10;
 
-pub(super) fn write_opaque(out: &mut Draft, picture: &Raster) -> io::Result<()> {
+/// Where the parts of a picture's file lie.
+pub(super) struct Layout {
+    pixel_bytes: u32,
+    palette: Vec<[u8; 4]>,
+    line_bytes: u32,
+    /// The offset of the first line.
+    start: u32,
+    pub file_bytes: u32,
+}
+
+impl Layout {
+    pub fn of(picture: &Raster) -> Self {
+        let [width, height] = picture.size();
+        let (pixel_bytes, palette) = match picture {
+            Raster::Map(_) => (1, PIXEL_RGB.map(|[r, g, b]| [b, g, r, 0]).to_vec()),
+            Raster::Color(_) => (3, Vec::new()),
+        };
+        let line_bytes = (width * pixel_bytes).next_multiple_of(4);
+        let start = FILE_HEADER_BYTES + INFO_HEADER_BYTES + 4 * palette.len() as u32;
+        Self { pixel_bytes, palette, line_bytes, start, file_bytes: start + line_bytes * height }
+    }
+}
+
+pub(super) fn write_opaque(out: &mut (impl Write + Send), picture: &Raster) -> io::Result<()> {
     let [width, height] = picture.size();
-    let (pixel_bytes, palette) = match picture {
-        Raster::Map(_) => (1, PIXEL_RGB.map(|[r, g, b]| [b, g, r, 0]).to_vec()),
-        Raster::Color(_) => (3, Vec::new()),
-    };
-    let line_bytes = (width * pixel_bytes).next_multiple_of(4);
-    let colors = palette.len() as u32;
-    let start = FILE_HEADER_BYTES + INFO_HEADER_BYTES + 4 * colors;
+    let Layout { pixel_bytes, palette, line_bytes, start, file_bytes } = Layout::of(picture);
     let planes_and_bits = 1 | (8 * pixel_bytes) << 16;
-    let file_header = [start + line_bytes * height, 0, start];
-    let info_header = [
-        INFO_HEADER_BYTES,
-        width,
-        height,
-        planes_and_bits,
-        0,
-        line_bytes * height,
-        0,
-        0,
-        colors,
-        0,
-    ];
-    out.reserve((start + line_bytes * height).into());
+    let image_bytes = file_bytes - start;
+    let colors = palette.len() as u32;
+    // BITMAPFILEHEADER after its signature, then BITMAPINFOHEADER with no compression or resolution.
+    let file_header = [file_bytes, 0, start];
+    let info_header =
+        [INFO_HEADER_BYTES, width, height, planes_and_bits, 0, image_bytes, 0, 0, colors, 0];
     out.write_all(b"BM")?;
-    file_header
-        .iter()
-        .chain(&info_header)
-        .try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
+    for word in file_header.iter().chain(&info_header) {
+        out.write_all(&word.to_le_bytes())?;
+    }
     out.write_all(palette.as_flattened())?;
 
     // Rows run from the bottom up. One band is converted while the one before it is written.
-    let (rows, line_bytes): (Vec<usize>, _) =
-        ((0..height as usize).rev().collect(), line_bytes as usize);
+    let rows: Vec<usize> = (0..height as usize).rev().collect();
+    let line_bytes = line_bytes as usize;
     let (mut ready, mut next) = (Vec::new(), Vec::new());
     for band in rows.chunks(BAND_BYTES.div_ceil(line_bytes)) {
         let convert = || {
             next.resize(band.len() * line_bytes, 0);
-            next.chunks_mut(line_bytes)
-                .zip(band)
-                .for_each(|(line, &row)| convert_row(picture, row, line));
+            for (line, &row) in next.chunks_mut(line_bytes).zip(band) {
+                convert_row(picture, row, line);
+            }
         };
         rayon::join(|| out.write_all(&ready), convert).0?;
         std::mem::swap(&mut ready, &mut next);

@@ -6,22 +6,30 @@ use std::io::{self, Write};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use rayon::prelude::*;
-use simd_adler32::Adler32;
+use zlib_rs::adler32::{adler32, adler32_combine};
+
+use crate::context::Context;
 
 /// Large enough that starting afresh costs under one percent.
 const BAND_BYTES: usize = 256 << 10;
 
+/// In RFC 1950: deflate with a window of 32 KiB, at a fast level.
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
+
+/// The Adler-32 of no bytes.
+const EMPTY_CHECKSUM: u32 = 1;
 
 /// The zlib stream of `rows` rows of `row_bytes` each, in pieces. `fill` writes one row.
 pub(super) fn rows(
     rows: usize,
     row_bytes: usize,
     level: u32,
+    cx: &Context,
     fill: impl Fn(usize, &mut [u8]) + Sync,
 ) -> io::Result<Vec<Vec<u8>>> {
     let band_rows = BAND_BYTES.div_ceil(row_bytes);
     let deflate_band = |band: usize| {
+        cx.check_cancelled()?;
         let first = band * band_rows;
         let mut bytes = vec![0; band_rows.min(rows - first) * row_bytes];
         bytes.chunks_mut(row_bytes).zip(first..).for_each(|(row, y)| fill(y, row));
@@ -29,27 +37,16 @@ pub(super) fn rows(
         encoder.write_all(&bytes)?;
         let deflated =
             if first + band_rows >= rows { encoder.finish()? } else { encoder.flush_finish()? };
-        let mut checksum = Adler32::new();
-        checksum.write(&bytes);
-        Ok((deflated, (checksum.finish(), bytes.len())))
+        Ok((deflated, (adler32(EMPTY_CHECKSUM, &bytes), bytes.len() as u64)))
     };
     let bands: io::Result<(Vec<_>, Vec<_>)> =
         (0..rows.div_ceil(band_rows)).into_par_iter().map(deflate_band).collect();
     let (mut pieces, checksums) = bands?;
     pieces[0].splice(..0, ZLIB_HEADER);
     let last = pieces.len() - 1;
-    pieces[last].extend(checksums.into_iter().fold(1, join_checksums).to_be_bytes());
+    let join = |sum, (next, length)| adler32_combine(sum, next, length);
+    pieces[last].extend(checksums.into_iter().fold(EMPTY_CHECKSUM, join).to_be_bytes());
     Ok(pieces)
-}
-
-/// The Adler-32 of two runs of bytes, from that of each and the second's length.
-fn join_checksums(first: u32, (second, length): (u32, usize)) -> u32 {
-    const BASE: u64 = 65_521;
-    let [(sum, sum_of_sums), (next_sum, next_sum_of_sums)] =
-        [first, second].map(|c| (u64::from(c & 0xffff), u64::from(c >> 16)));
-    let carried = sum + BASE - 1;
-    let high = (sum_of_sums + next_sum_of_sums + length as u64 * carried) % BASE;
-    ((high << 16) | ((carried + next_sum) % BASE)) as u32
 }
 
 #[cfg(test)]
@@ -62,8 +59,8 @@ mod tests {
         for rows in [1, 263, 700] {
             let fill =
                 |y, row: &mut [u8]| row.iter_mut().enumerate().for_each(|(x, to)| *to = byte(x, y));
-            let (stream, mut inflated) =
-                (super::rows(rows, 1000, 2, fill).unwrap().concat(), Vec::new());
+            let stream = super::rows(rows, 1000, 2, &crate::Context::new(), fill).unwrap().concat();
+            let mut inflated = Vec::new();
             flate2::read::ZlibDecoder::new(&stream[..]).read_to_end(&mut inflated).unwrap();
             assert!(inflated.into_iter().eq((0..rows * 1000).map(|at| byte(at % 1000, at / 1000))));
         }

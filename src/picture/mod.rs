@@ -1,4 +1,4 @@
-//! Image files: decoding them, fitting them to a frame, and encoding stills and animations.
+//! Images as bytes: decoding them, fitting them to a frame, and encoding stills and animations.
 
 mod adjust;
 pub(crate) mod animation;
@@ -9,9 +9,11 @@ mod resize;
 pub(crate) mod still;
 
 use glam::{DVec2, UVec2};
-use image::{RgbaImage, imageops};
+use image::RgbaImage;
 
-pub(crate) use decode::{Frames, is_image, load};
+pub(crate) use self::decode::{FrameDecoder, decode, is_image};
+use crate::context::Context;
+use crate::error::Result;
 
 /// What to do when the picture and the frame differ in shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -42,36 +44,53 @@ impl Default for Framing {
     }
 }
 
-/// The picture at exactly `width` x `height`, with its tones adjusted.
-pub(crate) fn frame(image: &RgbaImage, width: u32, height: u32, framing: &Framing) -> RgbaImage {
-    let size = UVec2::new(width, height);
+/// The picture at exactly `size`, with its tones adjusted.
+pub(crate) fn frame(
+    image: RgbaImage,
+    size: [u32; 2],
+    framing: &Framing,
+    cx: &Context,
+) -> Result<RgbaImage> {
     let mut framed = if image.dimensions() == size.into() {
-        image.clone()
+        image
     } else {
-        fit(image, size, framing.fit)
+        fit(&image, size.into(), framing.fit, cx)?
     };
-    adjust::tones(&mut framed, framing);
-    framed
+    adjust::tones(&mut framed, framing, cx)?;
+    Ok(framed)
 }
 
-fn fit(image: &RgbaImage, size: UVec2, fit: Fit) -> RgbaImage {
+/// The picture on a transparent sheet of `size`, within which it must lie.
+pub(crate) fn placed(
+    image: &RgbaImage,
+    corner: UVec2,
+    size: UVec2,
+    cx: &Context,
+) -> Result<RgbaImage> {
+    let mut sheet = RgbaImage::new(size.x, size.y);
+    let targets = sheet.chunks_mut(4 * size.x as usize).skip(corner.y as usize);
+    for (target, row) in targets.zip(image.chunks(4 * image.width() as usize)) {
+        cx.check_cancelled()?;
+        target[4 * corner.x as usize..][..row.len()].copy_from_slice(row);
+    }
+    Ok(sheet)
+}
+
+fn fit(image: &RgbaImage, size: UVec2, fit: Fit, cx: &Context) -> Result<RgbaImage> {
     let whole = UVec2::from(image.dimensions()).as_dvec2();
     let scale = size.as_dvec2() / whole;
     match fit {
-        Fit::Stretch => resize::window(image, DVec2::ZERO, whole, size),
+        Fit::Stretch => resize::window(image, DVec2::ZERO, whole, size, cx),
         Fit::Crop => {
             let kept = size.as_dvec2() / scale.max_element();
             // Starting on a whole pixel keeps a crop that needs no scaling sharp.
             let corner = ((whole - kept) / 2.0).floor().max(DVec2::ZERO);
-            resize::window(image, corner, kept, size)
+            resize::window(image, corner, kept, size, cx)
         }
         Fit::Contain => {
             let inner = (whole * scale.min_element()).round().as_uvec2().clamp(UVec2::ONE, size);
-            let margin = (size - inner) / 2;
-            let mut framed = RgbaImage::new(size.x, size.y);
-            let resized = resize::window(image, DVec2::ZERO, whole, inner);
-            imageops::replace(&mut framed, &resized, margin.x.into(), margin.y.into());
-            framed
+            let resized = resize::window(image, DVec2::ZERO, whole, inner, cx)?;
+            placed(&resized, (size - inner) / 2, size, cx)
         }
     }
 }
@@ -88,7 +107,7 @@ mod tests {
     /// A blue square between two red ones, fitted to a square.
     fn fitted(fit: Fit) -> RgbaImage {
         let wide = RgbaImage::from_fn(36, 12, |x, _| if x / 12 == 1 { BLUE } else { RED });
-        frame(&wide, 12, 12, &Framing { fit, ..Framing::default() })
+        frame(wide, [12, 12], &Framing { fit, ..Framing::default() }, &Context::new()).unwrap()
     }
 
     #[test]
@@ -114,7 +133,8 @@ mod tests {
         for fit in [Fit::Crop, Fit::Contain, Fit::Stretch] {
             for (from, to) in [((1, 1), (9, 4)), ((700, 1), (3, 50)), ((2, 300), (1, 1))] {
                 let image = RgbaImage::from_pixel(from.0, from.1, RED);
-                let framed = frame(&image, to.0, to.1, &Framing { fit, ..Framing::default() });
+                let framing = Framing { fit, ..Framing::default() };
+                let framed = frame(image, to.into(), &framing, &Context::new()).unwrap();
                 assert_eq!(framed.dimensions(), to);
                 assert!(framed.pixels().any(|&pixel| pixel == RED));
             }

@@ -6,7 +6,9 @@ use glam::{DVec2, UVec2, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use crate::color;
+use crate::context::Context;
+use crate::error::Result;
+use crate::{cancel, color};
 
 /// A picture with no more colours than this is taken for pixel art, and enlarged without blur.
 const PIXEL_ART_COLORS: usize = 128;
@@ -34,41 +36,57 @@ struct Blend {
 }
 
 /// The part of `image` that starts at `corner` and measures `extent`, resampled to `size`.
-pub(super) fn window(image: &RgbaImage, corner: DVec2, extent: DVec2, size: UVec2) -> RgbaImage {
+pub(super) fn window(
+    image: &RgbaImage,
+    corner: DVec2,
+    extent: DVec2,
+    size: UVec2,
+    cx: &Context,
+) -> Result<RgbaImage> {
     let enlarging = size.as_dvec2().cmpge(extent).all();
-    let filter = if enlarging && is_pixel_art(image) { Filter::Area } else { Filter::CatmullRom };
+    let filter =
+        if enlarging && is_pixel_art(image, cx)? { Filter::Area } else { Filter::CatmullRom };
     let across = filter.axis(corner.x, extent.x, size.x, image.width());
     let down = filter.axis(corner.y, extent.y, size.y, image.height());
 
     let mut resized = RgbaImage::new(size.x, size.y);
-    resized.par_chunks_mut(size.x as usize * 4).zip(down).for_each(|(row, rows)| {
-        let line = blend_rows(image, &rows);
-        for (pixel, taps) in row.as_chunks_mut().0.iter_mut().zip(&across) {
-            let mut blend = Blend::EMPTY;
-            for (&value, &weight) in line[taps.first..].iter().zip(&taps.weights) {
-                blend.add(value, weight);
+    resized.par_chunks_mut(size.x as usize * 4).zip(down).try_for_each(
+        |(row, rows)| -> Result<()> {
+            let line = blend_rows(image, &rows, cx)?;
+            for (pixel, taps) in row.as_chunks_mut().0.iter_mut().zip(&across) {
+                let mut blend = Blend::EMPTY;
+                for (&value, &weight) in line[taps.first..].iter().zip(&taps.weights) {
+                    blend.add(value, weight);
+                }
+                *pixel = encode(blend.value());
             }
-            *pixel = encode(blend.value());
-        }
-    });
-    resized
+            Ok(())
+        },
+    )?;
+    Ok(resized)
 }
 
-fn is_pixel_art(image: &RgbaImage) -> bool {
+fn is_pixel_art(image: &RgbaImage, cx: &Context) -> Result<bool> {
     let mut colors = HashSet::new();
-    image.pixels().all(|pixel| !colors.insert(pixel) || colors.len() <= PIXEL_ART_COLORS)
+    for band in cancel::bands(image.as_chunks::<4>().0, cx) {
+        if band?.iter().any(|pixel| colors.insert(pixel) && colors.len() > PIXEL_ART_COLORS) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
-fn blend_rows(image: &RgbaImage, taps: &Taps) -> Vec<Vec4> {
+fn blend_rows(image: &RgbaImage, taps: &Taps, cx: &Context) -> Result<Vec<Vec4>> {
     let mut line = vec![Blend::EMPTY; image.width() as usize];
     let rows = image.as_chunks::<4>().0.chunks(line.len()).skip(taps.first);
     for (row, &weight) in rows.zip(&taps.weights) {
+        cx.check_cancelled()?;
         for (blend, &[r, g, b, alpha]) in line.iter_mut().zip(row) {
             let light = color::to_linear([r, g, b]).extend(1.0);
             blend.add(light * (f32::from(alpha) * (1.0 / 255.0)), weight);
         }
     }
-    line.into_iter().map(Blend::value).collect()
+    Ok(line.into_iter().map(Blend::value).collect())
 }
 
 fn encode(weighted: Vec4) -> [u8; 4] {
@@ -135,7 +153,8 @@ mod tests {
     use super::*;
 
     fn resized(image: &RgbaImage, side: u32) -> RgbaImage {
-        window(image, DVec2::ZERO, UVec2::from(image.dimensions()).as_dvec2(), UVec2::splat(side))
+        let whole = UVec2::from(image.dimensions()).as_dvec2();
+        window(image, DVec2::ZERO, whole, UVec2::splat(side), &Context::new()).unwrap()
     }
 
     fn chequers(side: u32, colors: [[u8; 4]; 2]) -> RgbaImage {

@@ -1,18 +1,18 @@
 //! Single pictures: PNG, JPEG, WebP and BMP.
 
-use std::fs::File;
-use std::io::{self, BufReader, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufWriter, Seek, Write};
 
 use image::codecs::bmp::BmpEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ExtendedColorType, ImageEncoder, RgbaImage};
+use serde_json::Value;
 
-use super::deflate;
-use crate::error::{Error, Result};
-use crate::fs::atomic::Draft;
-use crate::map_color::PIXEL_RGB;
+use super::{bmp, deflate};
+use crate::cancel::{self, Cancellable};
+use crate::context::Context;
+use crate::error::Result;
+use crate::map_color::{PIXEL_RGB, rgba_of_pixels};
 use crate::raster::Raster;
 
 /// The keyword of the PNG text chunk that says how a picture was taken.
@@ -32,41 +32,106 @@ pub(crate) enum Format {
     Bmp,
 }
 
-impl Format {
-    /// Told by the file's ending.
-    pub fn of(path: &Path) -> Result<Self> {
-        match crate::fs::extension(path).as_str() {
-            "png" => Ok(Self::Png),
-            "jpg" | "jpeg" => Ok(Self::Jpeg),
-            "webp" => Ok(Self::WebP),
-            "bmp" => Ok(Self::Bmp),
-            _ => Err(Error::usage(format!(
-                "cannot tell which format {} should have; end its name in .png, .jpg, .webp or .bmp",
-                path.display()
-            ))),
+/// A picture that is about to be encoded.
+pub(crate) struct Still<'a> {
+    picture: &'a Raster,
+    format: Format,
+    is_opaque: bool,
+    cx: &'a Context,
+}
+
+impl<'a> Still<'a> {
+    pub fn new(picture: &'a Raster, format: Format, cx: &'a Context) -> Result<Self> {
+        Ok(Self { picture, format, is_opaque: picture.is_opaque(cx)?, cx })
+    }
+
+    /// The file's length, where that is known beforehand.
+    pub fn known_bytes(&self) -> Option<u64> {
+        let is_known = self.format == Format::Bmp && self.is_opaque;
+        is_known.then(|| bmp::Layout::of(self.picture).file_bytes.into())
+    }
+
+    /// Only a PNG keeps the `record` of how it was taken.
+    pub fn write(&self, out: impl Write + Send, record: Option<&Value>) -> io::Result<()> {
+        // Some encoders write a byte at a time, which is too often to ask about cancellation.
+        let mut out = BufWriter::new(Cancellable::new(out, self.cx));
+        match self.format {
+            Format::Png => self.write_png(&mut out, record),
+            Format::Jpeg => self.write_jpeg(&mut out),
+            Format::WebP => self.write_webp(&mut out),
+            Format::Bmp if self.is_opaque => bmp::write_opaque(&mut out, self.picture),
+            Format::Bmp => self.write_bmp_with_alpha(&mut out),
+        }?;
+        out.flush()
+    }
+
+    fn write_png(&self, out: impl Write, record: Option<&Value>) -> io::Result<()> {
+        let mut encoder = png_encoder(out, self.picture, !self.is_opaque);
+        if let Some(record) = record {
+            encoder.add_itxt_chunk(RECORD_KEYWORD.to_owned(), record.to_string())?;
         }
+        let [width, height] = self.picture.size().map(|side| side as usize);
+        // A row starts with the number of its filter, which is none at 0.
+        let pieces = match self.picture {
+            Raster::Map(image) => {
+                deflate::rows(height, 1 + width, INDEXED_LEVEL, self.cx, |y, row| {
+                    row[1..].copy_from_slice(&image.pixels[y * width..][..width])
+                })
+            }
+            Raster::Color(image) if self.is_opaque => {
+                deflate::rows(height, 1 + 3 * width, COLOR_LEVEL, self.cx, |y, row| {
+                    filter_up::<3>(image, y, row)
+                })
+            }
+            Raster::Color(image) => {
+                deflate::rows(height, 1 + 4 * width, COLOR_LEVEL, self.cx, |y, row| {
+                    filter_up::<4>(image, y, row)
+                })
+            }
+        }?;
+        let mut writer = encoder.write_header()?;
+        for piece in &pieces {
+            writer.write_chunk(png::chunk::IDAT, piece)?;
+        }
+        Ok(writer.finish()?)
+    }
+
+    fn write_jpeg(&self, out: impl Write) -> io::Result<()> {
+        let colors = match self.picture {
+            Raster::Map(image) => {
+                let rgba = rgba_of_pixels();
+                cancel::map(&image.pixels, self.cx, |pixel| over_white(&rgba(pixel)))
+            }
+            Raster::Color(image) => cancel::map(image.as_chunks().0, self.cx, over_white),
+        }?;
+        let [width, height] = self.picture.size();
+        JpegEncoder::new_with_quality(out, JPEG_QUALITY)
+            .write_image(colors.as_flattened(), width, height, ExtendedColorType::Rgb8)
+            .map_err(io::Error::other)
+    }
+
+    /// This encoder writes nothing until it has done all of its work.
+    fn write_webp(&self, mut out: impl Write) -> io::Result<()> {
+        let image = self.picture.copy_rgba(self.cx)?;
+        let encoded = cancel::detached(self.picture.pixel_count(), self.cx, move || {
+            let mut bytes = Vec::new();
+            image.write_with_encoder(WebPEncoder::new_lossless(&mut bytes)).map(|()| bytes)
+        })?;
+        out.write_all(&encoded.map_err(io::Error::other)?)
+    }
+
+    fn write_bmp_with_alpha(&self, out: &mut impl Write) -> io::Result<()> {
+        let image = match self.picture {
+            Raster::Map(_) => &self.picture.copy_rgba(self.cx)?,
+            Raster::Color(image) => image,
+        };
+        image.write_with_encoder(BmpEncoder::new(out)).map_err(io::Error::other)
     }
 }
 
-/// Encodes a picture, ready to be committed. Only a PNG keeps the `record` of how it was taken.
-pub(crate) fn draft(
-    path: &Path,
-    picture: &Raster,
-    record: Option<&serde_json::Value>,
-) -> Result<Draft> {
-    let format = Format::of(path)?;
-    let mut draft = Draft::new(path)?;
-    let encoded = match format {
-        Format::Png => write_png(&mut draft, picture, record),
-        _ => write_other(&mut draft, picture, format).map_err(io::Error::other),
-    };
-    encoded.and_then(|()| draft.flush()).map_err(|cause| Error::writing(path, cause))?;
-    Ok(draft)
-}
-
 /// How a PNG of ours was taken.
-pub(crate) fn read_record(path: &Path) -> Option<serde_json::Value> {
-    let reader = png::Decoder::new(BufReader::new(File::open(path).ok()?)).read_info().ok()?;
+pub(crate) fn read_record(png: impl BufRead + Seek) -> Option<Value> {
+    let reader = png::Decoder::new(png).read_info().ok()?;
     let chunk = reader
         .info()
         .utf8_text
@@ -100,41 +165,13 @@ pub(super) fn png_encoder<W: Write>(
     encoder
 }
 
-fn write_png(
-    out: &mut Draft,
-    picture: &Raster,
-    record: Option<&serde_json::Value>,
-) -> io::Result<()> {
-    let alpha = !picture.is_opaque();
-    let mut encoder = png_encoder(out, picture, alpha);
-    if let Some(record) = record {
-        encoder.add_itxt_chunk(RECORD_KEYWORD.to_owned(), record.to_string())?;
-    }
-    let [width, height] = picture.size().map(|side| side as usize);
-    // A row starts with the number of its filter, which is none at 0.
-    let pieces = match picture {
-        Raster::Map(image) => deflate::rows(height, 1 + width, INDEXED_LEVEL, |y, row| {
-            row[1..].copy_from_slice(&image.pixels[y * width..][..width])
-        }),
-        Raster::Color(image) if alpha => {
-            deflate::rows(height, 1 + 4 * width, COLOR_LEVEL, |y, row| {
-                filter_up::<4>(image, y, row)
-            })
-        }
-        Raster::Color(image) => deflate::rows(height, 1 + 3 * width, COLOR_LEVEL, |y, row| {
-            filter_up::<3>(image, y, row)
-        }),
-    };
-    let mut writer = encoder.write_header()?;
-    pieces?.iter().try_for_each(|piece| writer.write_chunk(png::chunk::IDAT, piece))?;
-    Ok(writer.finish()?)
-}
-
 /// Writes the first channels of a row as their differences from the row above.
 fn filter_up<const CHANNELS: usize>(image: &RgbaImage, y: usize, row: &mut [u8]) {
-    let (pixels, width) = (image.as_raw().as_chunks::<4>().0, image.width() as usize);
-    let (line, above) =
-        (&pixels[y * width..][..width], &pixels[y.saturating_sub(1) * width..][..width]);
+    let pixels = image.as_raw().as_chunks::<4>().0;
+    let width = image.width() as usize;
+    let line = &pixels[y * width..][..width];
+    let above = &pixels[y.saturating_sub(1) * width..][..width];
+    // PNG numbers the filter Up 2. The first row has none, and nothing to subtract.
     let (filter, weight) = if y == 0 { (0, 0) } else { (2, 1) };
     row[0] = filter;
     for ((to, pixel), above) in
@@ -144,47 +181,9 @@ fn filter_up<const CHANNELS: usize>(image: &RgbaImage, y: usize, row: &mut [u8])
     }
 }
 
-fn write_other(out: &mut Draft, picture: &Raster, format: Format) -> image::ImageResult<()> {
-    let [width, height] = picture.size();
-    let is_opaque = picture.is_opaque();
-    if format == Format::Bmp && is_opaque {
-        return Ok(super::bmp::write_opaque(out, picture)?);
+fn over_white(&[r, g, b, alpha]: &[u8; 4]) -> [u8; 3] {
+    if alpha == u8::MAX {
+        return [r, g, b];
     }
-    let rgba = picture.to_rgba();
-    match format {
-        Format::Jpeg => {
-            let rgb = if is_opaque { without_alpha(&rgba) } else { over_white(&rgba) };
-            JpegEncoder::new_with_quality(out, JPEG_QUALITY).write_image(
-                &rgb,
-                width,
-                height,
-                ExtendedColorType::Rgb8,
-            )
-        }
-        Format::WebP => WebPEncoder::new_lossless(out).write_image(
-            &rgba,
-            width,
-            height,
-            ExtendedColorType::Rgba8,
-        ),
-        _ => BmpEncoder::new(out).write_image(&rgba, width, height, ExtendedColorType::Rgba8),
-    }
-}
-
-fn without_alpha(image: &RgbaImage) -> Vec<u8> {
-    let pixels: Vec<[u8; 3]> =
-        image.as_raw().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-    pixels.into_flattened()
-}
-
-fn over_white(image: &RgbaImage) -> Vec<u8> {
-    let blend =
-        |channel: u8, alpha: u8| 255 - (u16::from(255 - channel) * u16::from(alpha) / 255) as u8;
-    image
-        .as_raw()
-        .as_chunks()
-        .0
-        .iter()
-        .flat_map(|&[r, g, b, a]| [r, g, b].map(|c| blend(c, a)))
-        .collect()
+    [r, g, b].map(|channel| 255 - (u16::from(255 - channel) * u16::from(alpha) / 255) as u8)
 }

@@ -100,14 +100,8 @@ pub(super) fn region_folders(world: &Path) -> BTreeMap<DimensionId, Vec<PathBuf>
     }
     for (suffix, inner) in SPLIT_WORLDS {
         // If the world is a link, its siblings may lie beside either end of it.
-        for world in world
-            .canonicalize()
-            .ok()
-            .filter(|_| world.is_symlink())
-            .as_deref()
-            .into_iter()
-            .chain([world])
-        {
+        let target = world.canonicalize().ok().filter(|_| world.is_symlink());
+        for world in target.as_deref().into_iter().chain([world]) {
             let split = world.with_file_name(files::name_of(world) + suffix);
             if !split.join("region").exists() {
                 add(DimensionId::parse(&inner["DIM".len()..]), &split.join(inner));

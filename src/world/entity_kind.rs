@@ -8,11 +8,11 @@ use std::sync::LazyLock;
 use fastnbt::Value;
 use serde_json::Value as Json;
 
-use super::java::files;
 use super::save::Save;
 use crate::block::namespaced;
+use crate::io::read_capped;
 use crate::nbt::value::{at, items};
-use crate::{nbt, table};
+use crate::table;
 
 /// Where the game puts the eye of a kind that does not say, as a share of its height.
 const USUAL_EYE: f64 = 0.85;
@@ -92,9 +92,11 @@ impl Save {
     /// The ids in an entity type tag, from our table and the save's data packs. `None` if neither
     /// has the tag.
     pub(crate) fn kinds_tagged(&self, tag: &str) -> Option<BTreeSet<String>> {
-        let packs = files::list(&self.data_home().join("datapacks"));
-        let (mut kinds, mut is_known) = (BTreeSet::new(), false);
-        let (mut open, mut seen) = (vec![tag.to_owned()], BTreeSet::new());
+        let packs = self.files.list(&self.data_home().join("datapacks"), &self.cx);
+        let mut kinds = BTreeSet::new();
+        let mut is_known = false;
+        let mut open = vec![tag.to_owned()];
+        let mut seen = BTreeSet::new();
         while let Some(tag) = open.pop() {
             if !seen.insert(tag.clone()) {
                 continue;
@@ -109,7 +111,9 @@ impl Save {
                 for entry in entries.filter_map(|entry| entry.as_str().or(entry["id"].as_str())) {
                     match entry.strip_prefix('#') {
                         Some(inner) => open.push(namespaced(inner)),
-                        None => drop(kinds.insert(namespaced(entry))),
+                        None => {
+                            kinds.insert(namespaced(entry));
+                        }
                     }
                 }
             }
@@ -125,10 +129,10 @@ impl Save {
         ["entity_type", "entity_types"].into_iter().find_map(|folder| {
             let name = format!("data/{namespace}/tags/{folder}/{path}.json");
             let bytes = if pack.is_dir() {
-                nbt::read_capped(self.files.open(&pack.join(name)).ok()?, MAX_TAG_BYTES)
+                read_capped(self.files.open(&pack.join(name)).ok()?, MAX_TAG_BYTES)
             } else {
                 let mut zip = zip::ZipArchive::<File>::new(self.files.open(pack).ok()?).ok()?;
-                nbt::read_capped(zip.by_name(&name).ok()?, MAX_TAG_BYTES)
+                read_capped(zip.by_name(&name).ok()?, MAX_TAG_BYTES)
             };
             serde_json::from_slice(&bytes.ok()?).ok()
         })

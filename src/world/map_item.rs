@@ -1,8 +1,8 @@
 //! Map files: where each version keeps them, and what they hold.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use fastnbt::Value;
 
@@ -42,18 +42,10 @@ impl MapFolder {
         let id_of = |path: &Path| {
             files::name_of(path).strip_prefix(self.prefix())?.strip_suffix(".dat")?.parse().ok()
         };
-        let list = || {
-            fs::read_dir(&self.path)?
-                .map(|entry| Ok(id_of(&entry?.path())))
-                .collect::<io::Result<Vec<_>>>()
-        };
-        match list() {
+        match files::try_list(&self.path) {
+            Ok(paths) => Ok(paths.iter().filter_map(|path| id_of(path)).collect()),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(BTreeSet::new()),
-            listed => Ok(listed
-                .map_err(|cause| Error::reading(&self.path, cause))?
-                .into_iter()
-                .flatten()
-                .collect()),
+            Err(cause) => Err(Error::reading(&self.path, cause)),
         }
     }
 
@@ -63,7 +55,7 @@ impl MapFolder {
         if !path.exists() {
             return Ok(None);
         }
-        let root: Value = nbt::read_file(&path)?;
+        let root: Value = crate::fs::read_nbt(&path)?;
         let last = at(&root, &["data", "map"]).or(at(&root, &["map"])).and_then(Value::as_i64);
         Ok(last.and_then(|last| last.try_into().ok()))
     }
@@ -108,6 +100,7 @@ impl MapItem {
             .filter(|p| !BaseColor::of_pixel(**p).exists_in(GameVersion::newest()))
             .for_each(|p| *p = 0);
         let number = |key| at(root, &["data", key]).and_then(Value::as_i64).unwrap_or(0);
+        // Maps have no version up to 1.12.2, whose number this is.
         let version = at(root, &["DataVersion"]).and_then(Value::as_i64).unwrap_or(1343);
         (pixels.len() == (MAP_SIZE * MAP_SIZE) as usize).then(|| Self {
             image: MapImage { width: MAP_SIZE, height: MAP_SIZE, pixels },

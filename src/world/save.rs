@@ -26,6 +26,7 @@ pub struct Save {
     dimensions: Vec<Dimension>,
     named_dimension: Option<DimensionId>,
     pub(super) cx: Context,
+    _reader_of_archive: Option<Arc<Context>>,
 }
 
 impl Save {
@@ -52,10 +53,14 @@ impl Save {
     /// A save tells `cx` of what it meets, so it lasts for one job. What is slow to open lies in `backups`.
     pub(crate) fn open_among(name: &Path, backups: &Backups, cx: &Context) -> Result<Self> {
         let location = locate::locate(name, backups, cx)?;
-        let (files, world) = (Arc::new(location.files), location.world);
+        let files = Arc::new(location.files);
+        let world = location.world;
+        let reader_of_archive = files.add_reader(cx);
         let folders = if location.loose_regions {
             [(DimensionId::overworld(), vec![world.clone()])].into()
         } else {
+            // The search would pass over this folder without a word.
+            files.list(&world.join("dimensions"), cx);
             dimension::region_folders(&world)
         };
         let dimensions: Vec<_> =
@@ -85,6 +90,7 @@ impl Save {
             dimensions,
             named_dimension,
             cx: cx.clone(),
+            _reader_of_archive: reader_of_archive,
         })
     }
 

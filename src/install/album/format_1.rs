@@ -37,7 +37,7 @@ pub(super) fn marker_path(home: &Path) -> PathBuf {
 
 pub(super) fn read(home: &Path) -> Result<Step> {
     let path = record_path(home);
-    let Record { name, previous, created, replaced } = nbt::read_file(&path)?;
+    let Record { name, previous, created, replaced } = crate::fs::read_nbt(&path)?;
     let previous = serde_json::from_slice::<Option<Entry>>(&nbt::unsigned(&previous))
         .ok()
         .filter(|previous| previous.iter().all(|entry| entry.name == name && entry.is_sound()))

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::survey::sound_schematic;
+use super::survey::scan_schematic;
 use crate::block::BlockState;
+use crate::cancel;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::{ChunkPos, cell_index};
 use crate::map_color::BaseColor;
 use crate::mapart::schematic::{Placed, Schematic};
-use crate::mapart::survey::{Sounding, Surface};
+use crate::mapart::survey::{ColumnScan, MapBlock};
 use crate::world::{Paletted, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,33 +52,47 @@ pub(crate) fn compare(
     corner: IVec3,
     cx: &Context,
 ) -> Result<Verdict> {
-    let site = Site { schematic, corner, soundings: sound_schematic(schematic)? };
+    let site = Site { schematic, corner, scans: scan_schematic(schematic, cx)? };
     let mut by_chunk = BTreeMap::<ChunkPos, Vec<Placed>>::new();
-    for &block in &schematic.blocks {
-        by_chunk.entry(ChunkPos::of_block(site.position(block))).or_default().push(block);
+    for band in cancel::bands(&schematic.blocks, cx) {
+        for &block in band? {
+            by_chunk.entry(ChunkPos::of_block(site.position(block))).or_default().push(block);
+        }
     }
     let verdicts: Vec<_> = by_chunk
         .into_par_iter()
         .map(|(pos, blocks)| site.check(terrain, pos, &blocks, cx))
         .collect::<Result<_>>()?;
-    let mut whole = Verdict::default();
-    for verdict in verdicts {
-        whole.faults.extend(verdict.faults);
-        whole.overhead.extend(verdict.overhead);
-        whole.absent_chunks += verdict.absent_chunks;
+    let faults = verdicts.iter().map(|verdict| verdict.faults.len() as u64).sum();
+    cancel::detached(faults, cx, move || Verdict::joined(verdicts))
+}
+
+impl Verdict {
+    fn joined(parts: Vec<Self>) -> Self {
+        let mut whole = Self::default();
+        for part in parts {
+            whole.faults.extend(part.faults);
+            whole.overhead.extend(part.overhead);
+            whole.absent_chunks += part.absent_chunks;
+        }
+        whole.faults.sort_unstable_by_key(|fault| (fault.kind, fault.at.xzy().to_array()));
+        whole
     }
-    whole.faults.sort_unstable_by_key(|fault| (fault.kind, fault.at.xzy().to_array()));
-    Ok(whole)
+
+    pub fn count(&self, kind: FaultKind) -> usize {
+        let first = self.faults.partition_point(|fault| fault.kind < kind);
+        self.faults[first..].partition_point(|fault| fault.kind == kind)
+    }
 }
 
 struct Site<'a> {
     schematic: &'a Schematic,
     corner: IVec3,
-    soundings: Vec<Sounding>,
+    scans: Vec<ColumnScan>,
 }
 
 /// A block of the world, with how a map sees it.
-type Found = (Arc<BlockState>, Surface);
+type Found = (Arc<BlockState>, MapBlock);
 
 impl Site<'_> {
     fn position(&self, Placed { x, y, z, .. }: Placed) -> IVec3 {
@@ -99,14 +114,16 @@ impl Site<'_> {
         let block_at =
             |at: IVec3| sections.get(&(at.y >> 4)).map_or(&air, |s| s.get(cell_index(at)));
         let sky = sections.last_key_value().map_or(i32::MIN, |(&section, _)| section * 16 + 15);
-        let surfaces: Vec<_> = self.schematic.palette.iter().map(Surface::of).collect();
+        let map_blocks: Vec<_> = self.schematic.palette.iter().map(MapBlock::of).collect();
 
         for &block in blocks {
             let at = self.position(block);
             let index = usize::from(block.state);
-            let (state, surface) = block_at(at);
+            let (state, map_block) = block_at(at);
             // Other states, such as a fence's sides, change by themselves and do not show on a map.
-            if state.name() != self.schematic.palette[index].name() || *surface != surfaces[index] {
+            if state.name() != self.schematic.palette[index].name()
+                || *map_block != map_blocks[index]
+            {
                 let kind = if state.is_air() { FaultKind::Missing } else { FaultKind::Wrong };
                 verdict.faults.push(Fault {
                     kind,
@@ -119,8 +136,8 @@ impl Site<'_> {
                 continue;
             }
             for at in (at.y + 1..=sky).map(|y| at.with_y(y)) {
-                let (state, surface) = block_at(at);
-                if surface.color == BaseColor::NONE {
+                let (state, map_block) = block_at(at);
+                if map_block.color == BaseColor::NONE {
                     continue;
                 }
                 if at.y - self.corner.y >= self.schematic.size[1].into() {
@@ -141,13 +158,13 @@ impl Site<'_> {
     fn shows(&self, block: Placed) -> bool {
         let column =
             usize::from(block.z) * usize::from(self.schematic.size[0]) + usize::from(block.x);
-        self.soundings[column].height() == Some(block.y.into())
+        self.scans[column].height() == Some(block.y.into())
     }
 }
 
 fn found(state: BlockState) -> Found {
-    let surface = Surface::of(&state);
-    (state.into(), surface)
+    let map_block = MapBlock::of(&state);
+    (state.into(), map_block)
 }
 
 /// The sections from `lowest` up that hold more than air, if the chunk is there.

@@ -15,7 +15,7 @@ pub use self::plan::{BlockCount, BuildJob, BuildOutput, BuildPart};
 pub use self::settings::BuildSettings;
 use super::files;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::mapart::schematic::Schematic;
 use crate::world::{DimensionId, Save, Terrain, upgrade};
 
@@ -26,6 +26,12 @@ fn read_upgraded(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
         *state = upgrade::state(state.name(), state.properties().collect(), schematic.version);
     }
     Ok(Some(schematic))
+}
+
+/// Puts the schematic's name before a complaint about it.
+fn naming_schematic(error: Error, schematic: &Path) -> Error {
+    let is_of_something_else = error.path().is_some() || error.kind() == ErrorKind::Cancelled;
+    if is_of_something_else { error } else { error.within(schematic.display()) }
 }
 
 /// The dimension that was asked for, or that the save was opened by, or else the overworld.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 
 use super::survey::{map_corner, paint_schematic, paint_terrain};
-use super::{read_upgraded, terrain_of};
+use super::{naming_schematic, read_upgraded, terrain_of};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::{check_distinct, pattern};
@@ -56,7 +56,7 @@ impl PaintJob {
         let picture = Raster::Map(image);
         let size = picture.size();
         check_zoom(self.zoom, size)?;
-        files::draft_still(&self.output, &picture.zoomed(self.zoom), None, cx)?.commit()?;
+        files::draft_still(&self.output, &picture.zoomed(self.zoom, cx)?, None, cx)?.commit()?;
         Ok(PaintOutput { size, extent })
     }
 
@@ -75,7 +75,7 @@ impl PaintJob {
         if let Some(unknown) = schematic.palette.iter().find(|state| state.facts().is_none()) {
             cx.warn(format!("unknown blocks, such as {}, are painted as stone", unknown.name()));
         }
-        paint_schematic(&schematic).map_err(|error| error.within(path.display()))
+        paint_schematic(&schematic, cx).map_err(|error| naming_schematic(error, path))
     }
 
     fn of_save(&self, save: &Save, cx: &Context) -> Result<(MapImage, Extent)> {

@@ -120,7 +120,7 @@ impl BuildJob {
     pub(in crate::job) fn run_in(&self, run: &Run, turn: Turn) -> Result<BuildOutput> {
         let plan = Plan::new(&self.picture, Purpose::Build)?;
         let format = self.check(plan.size())?;
-        let rules = self.build.rules()?;
+        let rules = self.build.rules(run.cx)?;
         let source = pattern::expand_to_one(&self.source)?;
 
         let capture = run.capture(&source, &plan, turn.viewer)?;
@@ -132,16 +132,19 @@ impl BuildJob {
             Raster::Color(image) => Subject::Image(image),
         };
         let build = build::plan(subject, &rules, run.cx)?;
+        // The picture may take hundreds of megabytes, which the schematics now need.
         drop(capture.raster);
 
-        let parts = self.parts(&build);
+        let parts = self.parts(&build, run.cx)?;
         self.check_outputs(&source, &parts)?;
+        // Once the files are in place, nothing may fail.
+        let needs = materials::needs(&build, run.cx)?.into_iter();
+        let size = build.size(build.whole(), run.cx)?;
         self.write(&build, &parts, format, &title(&source), run.cx)?;
-        let needs = materials::needs(&build).into_iter();
         Ok(BuildOutput {
             picture: capture.info,
             version: build.version,
-            size: build.size(build.whole()),
+            size,
             corner: CORNER,
             materials: needs
                 .map(|need| BlockCount { block: need.block.name().to_owned(), count: need.count })
@@ -153,13 +156,7 @@ impl BuildJob {
 
     /// Refuses what can be told before any work is done.
     fn check(&self, size: [u32; 2]) -> Result<Format> {
-        let Some(format) = Format::of_path(&self.output) else {
-            let cause = format!(
-                "cannot tell which format {} should have; end its name in .litematic, .schem or .nbt",
-                self.output.display()
-            );
-            return Err(Error::usage(cause).about(Setting::Output));
-        };
+        let format = files::schematic_format(&self.output)?;
         if let Some(preview) = &self.preview {
             files::check_still_name(preview).map_err(|error| error.about(Setting::Preview))?;
         }
@@ -199,7 +196,7 @@ impl BuildJob {
         rules
     }
 
-    fn parts(&self, build: &Build) -> Vec<(BuildPart, Area)> {
+    fn parts(&self, build: &Build, cx: &Context) -> Result<Vec<(BuildPart, Area)>> {
         let [across, down] = self.maps_in_part();
         let part = |((column, row), area): ((u32, u32), Area)| {
             let area = area.with_north_row();
@@ -210,10 +207,10 @@ impl BuildJob {
                 path: self.output.with_file_name(name),
                 column,
                 row,
-                size: build.size(area.clone()),
+                size: build.size(area.clone(), cx)?,
                 corner: [CORNER[0] + area.columns.start as i32, CORNER[1] + area.rows.start as i32],
             };
-            (part, area)
+            Ok((part, area))
         };
         build.pieces(across, down).into_iter().map(part).collect()
     }
@@ -243,21 +240,22 @@ impl BuildJob {
     ) -> Result<()> {
         let mut drafts = Vec::new();
         if let Some(path) = &self.preview {
-            let picture = Raster::Map(build.picture.clone()).zoomed(self.zoom);
+            let picture = Raster::Map(build.picture.clone()).zoomed(self.zoom, cx)?;
             drafts.push(files::draft_still(path, &picture, None, cx)?);
         }
         if let Some(path) = &self.materials {
-            drafts.push(files::draft(path, cx, |file| materials::write_csv(build, file))?);
+            drafts.push(files::draft(path, cx, |file| materials::write_csv(build, file, cx))?);
         }
         if let Some(path) = &self.guide {
-            drafts.push(files::draft(path, cx, |file| guide::write(build, title, file))?);
+            drafts.push(files::draft(path, cx, |file| guide::write(build, title, file, cx))?);
         }
         for ((part, area), done) in parts.iter().zip(1..) {
             let name = title.to_owned() + &self.suffix(part.column, part.row);
-            let schematic = Schematic::of_build(build, area.clone(), format, name);
-            drafts.push(files::draft(&part.path, cx, |file| schematic.write(file))?);
+            let schematic = Schematic::of_build(build, area.clone(), format, name, cx)?;
+            drafts.push(files::draft(&part.path, cx, |file| schematic.write(file, cx))?);
             cx.progress("Writing", done, parts.len() as u64);
         }
+        cx.check_cancelled()?;
         atomic::commit_all(drafts, Sealed::commit)
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::block::BlockState;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::job::files;
 use crate::mapart::Stairs;
@@ -34,13 +35,15 @@ pub struct BuildSettings {
 
 impl BuildSettings {
     /// Reads the files that it names. The version and the dithering are left to the caller.
-    pub(super) fn rules(&self) -> Result<BuildRules> {
+    pub(super) fn rules(&self, cx: &Context) -> Result<BuildRules> {
+        let read_blocks = |path| files::read_blocks(path, cx);
+        let read_stock = |path| files::read_stock(path, cx);
         Ok(BuildRules {
             stairs: self.stairs,
             max_height: self.max_height,
-            blocks: self.blocks.as_deref().map(files::read_blocks).transpose()?.unwrap_or_default(),
+            blocks: self.blocks.as_deref().map(read_blocks).transpose()?.unwrap_or_default(),
             exclude: self.exclude.iter().map(|name| block_named(name)).collect::<Result<_>>()?,
-            stock: self.stock.as_deref().map(files::read_stock).transpose()?.unwrap_or_default(),
+            stock: self.stock.as_deref().map(read_stock).transpose()?.unwrap_or_default(),
             supports: self.supports,
             support_block: self.support_block.as_deref().map(material_named).transpose()?,
             water: self.water,
@@ -54,6 +57,6 @@ pub(crate) fn block_named(name: &str) -> Result<BlockState> {
 }
 
 pub(crate) fn material_named(name: &str) -> Result<Material> {
-    let material = build::block_named(name).and_then(|state| Material::new(&state));
-    material.map_err(|cause| Error::usage(cause).about(Setting::SupportBlock))
+    let state = block_named(name).map_err(|error| error.about(Setting::SupportBlock))?;
+    Material::new(&state).map_err(|cause| Error::usage(cause).about(Setting::SupportBlock))
 }

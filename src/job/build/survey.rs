@@ -4,35 +4,38 @@ use glam::{IVec2, IVec3, UVec2};
 use rayon::prelude::*;
 
 use crate::block::BlockState;
+use crate::cancel;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::{ChunkPos, cell_index};
 use crate::map_color::{MAP_SIZE, MapImage};
 use crate::mapart::schematic::{MAX_BLOCKS, Schematic};
-use crate::mapart::survey::{self, Sounding, Surface};
+use crate::mapart::survey::{self, ColumnScan, MapBlock};
 use crate::world::{Paletted, Terrain};
 
 /// The north row only shades the next, and is not drawn.
-pub(crate) fn paint_schematic(schematic: &Schematic) -> Result<MapImage> {
+pub(crate) fn paint_schematic(schematic: &Schematic, cx: &Context) -> Result<MapImage> {
     if schematic.size[2] < 2 {
         return Err(Error::failure("it has one row, and a map needs another to the north of that"));
     }
-    Ok(survey::paint(&sound_schematic(schematic)?, schematic.size[0].into()))
+    survey::paint(&scan_schematic(schematic, cx)?, schematic.size[0].into(), cx)
 }
 
 /// Each column of a schematic, row by row.
-pub(super) fn sound_schematic(schematic: &Schematic) -> Result<Vec<Sounding>> {
+pub(super) fn scan_schematic(schematic: &Schematic, cx: &Context) -> Result<Vec<ColumnScan>> {
     let [width, _, length] = schematic.size.map(usize::from);
     if width * length > MAX_BLOCKS {
         return Err(Error::failure(format!("it covers over {MAX_BLOCKS} columns; split it")));
     }
-    let surfaces: Vec<_> = schematic.palette.iter().map(Surface::of).collect();
-    let mut soundings = vec![Sounding::EMPTY; width * length];
-    for block in schematic.blocks.iter().rev() {
-        let column = usize::from(block.z) * width + usize::from(block.x);
-        soundings[column].add(block.y.into(), surfaces[usize::from(block.state)]);
+    let map_blocks: Vec<_> = schematic.palette.iter().map(MapBlock::of).collect();
+    let mut scans = cancel::filled(ColumnScan::EMPTY, width * length, cx)?;
+    for band in cancel::bands(&schematic.blocks, cx).rev() {
+        for block in band?.iter().rev() {
+            let column = usize::from(block.z) * width + usize::from(block.x);
+            scans[column].add(block.y.into(), map_blocks[usize::from(block.state)]);
+        }
     }
-    Ok(soundings)
+    Ok(scans)
 }
 
 /// The north-west pixel of the map that a player at `block` would make.
@@ -52,23 +55,23 @@ pub(crate) fn paint_terrain(
     let first = corner - IVec2::Y;
     let size = (size + UVec2::Y).as_ivec2();
     let chunks: Vec<_> = chunks_under(first, size).collect();
-    let sounded: Vec<_> =
-        chunks.par_iter().map(|&pos| sound_chunk(terrain, pos, cx)).collect::<Result<_>>()?;
+    let scanned: Vec<_> =
+        chunks.par_iter().map(|&pos| scan_chunk(terrain, pos, cx)).collect::<Result<_>>()?;
     // A world that reaches below 0 stores all of its sections, even those of air.
-    let floor_y = sounded.iter().map(|chunk| chunk.lowest_y).fold(0, i32::min);
+    let floor_y = scanned.iter().map(|chunk| chunk.lowest_y).fold(0, i32::min);
     let across = chunks[chunks.len() - 1].x - chunks[0].x + 1;
-    let sounding = |at: i32| {
+    let scan = |at: i32| {
         let block = first + IVec2::new(at % size.x, at / size.x);
         let chunk = (block >> 4_i32) - (first >> 4_i32);
-        let columns = &sounded[(chunk.y * across + chunk.x) as usize].columns;
+        let columns = &scanned[(chunk.y * across + chunk.x) as usize].columns;
         columns[cell_index(IVec3::new(block.x, 0, block.y))].on_floor(floor_y)
     };
     let mut scans = Vec::with_capacity(size.element_product() as usize);
     for row in 0..size.y {
         cx.check_cancelled()?;
-        scans.extend((row * size.x..(row + 1) * size.x).map(sounding));
+        scans.extend((row * size.x..(row + 1) * size.x).map(scan));
     }
-    Ok(survey::paint(&scans, size.x as u32))
+    survey::paint(&scans, size.x as u32, cx)
 }
 
 /// Row by row.
@@ -77,31 +80,33 @@ fn chunks_under(corner: IVec2, size: IVec2) -> impl Iterator<Item = ChunkPos> {
     (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos { x, z }))
 }
 
-struct SoundedChunk {
-    columns: Vec<Sounding>,
+struct ScannedChunk {
+    columns: Vec<ColumnScan>,
     /// The bottom of the lowest section that had to be read.
     lowest_y: i32,
 }
 
 /// Reads sections from the top down, until no column can change.
-fn sound_chunk(terrain: &Terrain, pos: ChunkPos, cx: &Context) -> Result<SoundedChunk> {
-    let mut sounded = SoundedChunk { columns: vec![Sounding::EMPTY; 256], lowest_y: i32::MAX };
-    let Some(chunk) = terrain.finished_chunk(pos, cx)? else { return Ok(sounded) };
+fn scan_chunk(terrain: &Terrain, pos: ChunkPos, cx: &Context) -> Result<ScannedChunk> {
+    let mut scanned = ScannedChunk { columns: vec![ColumnScan::EMPTY; 256], lowest_y: i32::MAX };
+    let Some(chunk) = terrain.finished_chunk(pos, cx)? else { return Ok(scanned) };
     let mut open: Vec<usize> = (0..256).collect();
     let mut is_void = [true; 256];
     for section in chunk.section_range().rev() {
         let Some(blocks) = terrain.sound_blocks(&chunk, section, cx) else { continue };
-        sounded.lowest_y = section * 16;
-        let surface = |state: &BlockState| (!state.is_air()).then(|| Surface::of(state));
-        let surfaces = Paletted {
-            palette: blocks.palette.iter().map(surface).collect(),
+        scanned.lowest_y = section * 16;
+        let map_block = |state: &BlockState| (!state.is_air()).then(|| MapBlock::of(state));
+        let map_blocks = Paletted {
+            palette: blocks.palette.iter().map(map_block).collect(),
             indices: blocks.indices,
         };
         open.retain(|&column| {
             (0..16).rev().all(|y| {
-                let Some(surface) = *surfaces.get(y as usize * 256 + column) else { return true };
+                let Some(map_block) = *map_blocks.get(y as usize * 256 + column) else {
+                    return true;
+                };
                 is_void[column] = false;
-                sounded.columns[column].add(section * 16 + y, surface)
+                scanned.columns[column].add(section * 16 + y, map_block)
             })
         });
         if open.is_empty() {
@@ -109,9 +114,9 @@ fn sound_chunk(terrain: &Terrain, pos: ChunkPos, cx: &Context) -> Result<Sounded
         }
     }
     for column in open.into_iter().filter(|&column| is_void[column]) {
-        sounded.columns[column] = Sounding::VOID;
+        scanned.columns[column] = ColumnScan::VOID;
     }
-    Ok(sounded)
+    Ok(scanned)
 }
 
 #[cfg(test)]

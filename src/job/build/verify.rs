@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2, IVec3};
 pub use super::compare::FaultKind;
 use super::compare::{Verdict, compare};
 use super::survey::map_corner;
-use super::{read_upgraded, terrain_of};
+use super::{naming_schematic, read_upgraded, terrain_of};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::pattern;
@@ -56,14 +56,10 @@ impl VerifyJob {
         let schematic = read_upgraded(&path, cx)?.ok_or_else(other)?;
         let save = session.begin(cx).save(&self.save)?;
         let terrain = terrain_of(&save, self.dimension.as_deref())?;
-        let verdict =
-            compare(&schematic, &terrain, corner, cx).map_err(|error| match error.path() {
-                Some(_) => error,
-                None => error.within(path.display()),
-            })?;
+        let verdict = compare(&schematic, &terrain, corner, cx)
+            .map_err(|error| naming_schematic(error, &path))?;
         warn(&schematic, corner, &verdict, cx);
 
-        let count = |kind| verdict.faults.iter().filter(|fault| fault.kind == kind).count();
         let faults = verdict.faults.iter().take(FAULTS_LISTED).map(|fault| Fault {
             kind: fault.kind,
             at: fault.at.into(),
@@ -72,9 +68,9 @@ impl VerifyJob {
         });
         Ok(VerifyOutput {
             blocks: schematic.blocks.len(),
-            wrong: count(FaultKind::Wrong),
-            missing: count(FaultKind::Missing),
-            extra: count(FaultKind::Extra),
+            wrong: verdict.count(FaultKind::Wrong),
+            missing: verdict.count(FaultKind::Missing),
+            extra: verdict.count(FaultKind::Extra),
             faults: faults.collect(),
         })
     }

@@ -1,69 +1,57 @@
-//! Joins the codecs, which work on bytes, to files.
+//! Joins the codecs, which work on bytes, to files: names' endings, drafts, and errors with a path.
 
 mod animation;
+mod build;
+mod film;
+mod still;
+#[cfg(test)]
+mod tests;
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use image::RgbaImage;
-use serde_json::Value;
-
 pub(crate) use self::animation::Animation;
+pub(crate) use self::build::{read_blocks, read_schematic, read_stock, schematic_format};
+pub(crate) use self::film::{FRAME_PLACEHOLDER, FilmFormat, write_film, write_numbered, write_raw};
+pub(crate) use self::still::{check_still_name, draft_still, read_picture, read_record};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::{Draft, Sealed};
-use crate::mapart::build::{BlockList, Stock};
-use crate::mapart::schematic::Schematic;
-pub(crate) use crate::picture::animation::{
-    FRAME_PLACEHOLDER, Format as FilmFormat, write_file as write_film, write_numbered, write_raw,
-};
-pub(crate) use crate::picture::still::read_record;
-use crate::picture::{self, still};
-use crate::raster::Raster;
+use crate::setting::Setting;
 
-pub(crate) fn read_picture(path: &Path, cx: &Context) -> Result<RgbaImage> {
-    cx.check_cancelled()?;
-    picture::load(path)
-}
-
-/// Fails unless the name's ending is that of a still picture.
-pub(crate) fn check_still_name(path: &Path) -> Result<()> {
-    still::Format::of(path).map(drop)
-}
-
-/// Encodes a picture, ready to be committed. Only a PNG keeps the `record` of how it was taken.
-pub(crate) fn draft_still(
-    path: &Path,
-    picture: &Raster,
-    record: Option<&Value>,
-    cx: &Context,
-) -> Result<Sealed> {
-    let draft = still::draft(path, picture, record)?.close()?;
-    cx.check_cancelled().map(|()| draft)
-}
-
+/// Has `write` fill a file, ready to be committed.
 pub(crate) fn draft(
     path: &Path,
     cx: &Context,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl FnOnce(&mut Draft) -> io::Result<()>,
 ) -> Result<Sealed> {
     let mut draft = Draft::new(path)?;
-    write(&mut draft).and_then(|()| draft.flush()).map_err(|cause| Error::writing(path, cause))?;
-    cx.check_cancelled()?;
+    let written = write(&mut draft).and_then(|()| draft.flush());
+    of_writing(path, written, cx)?;
     draft.close()
 }
 
-/// `None` for any other kind of file.
-pub(crate) fn read_schematic(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| Error::reading(path, cause))
+}
+
+/// Cancellation comes first: a codec whose reader it cut off speaks of damage.
+fn of_reading<T, E>(path: &Path, read: Result<T, E>, cx: &Context) -> Result<T>
+where
+    E: std::error::Error + Send + Sync + 'static,
+{
     cx.check_cancelled()?;
-    Schematic::read(path)
+    read.map_err(|cause| Error::reading(path, cause))
 }
 
-/// Presets by their names, or a file of blocks.
-pub(crate) fn read_blocks(name_or_path: &Path) -> Result<BlockList> {
-    BlockList::open(name_or_path)
+fn of_writing<T>(path: &Path, written: io::Result<T>, cx: &Context) -> Result<T> {
+    cx.check_cancelled()?;
+    written.map_err(|cause| Error::writing(path, cause))
 }
 
-pub(crate) fn read_stock(path: &Path) -> Result<Stock> {
-    Stock::read(path)
+fn unknown_ending(path: &Path, endings: &str) -> Error {
+    let path = path.display();
+    Error::usage(format!("cannot tell which format {path} should have; end its name in {endings}"))
+        .about(Setting::Output)
 }

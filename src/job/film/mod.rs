@@ -175,20 +175,23 @@ impl FilmJob {
     ) -> Result<Vec<PathBuf>> {
         let total = frames.total;
         let fps = frames.fps();
-        let zoomed = |frame: Frame| Frame { raster: frame.raster.zoomed(self.zoom), ..frame };
-        let mut frames = frames.map(|frame| frame.map(zoomed));
+        let zoomed =
+            |frame: Frame| Ok(Frame { raster: frame.raster.zoomed(self.zoom, cx)?, ..frame });
+        let mut frames = frames.map(|frame| frame.and_then(zoomed));
         match format {
             FilmFormat::Gif | FilmFormat::Apng => {
-                files::write_film(&self.output, format, frames)?;
+                files::write_film(&self.output, format, frames, cx)?;
                 Ok(vec![self.output.clone()])
             }
-            FilmFormat::Numbered => files::write_numbered(&self.output, frames, total),
+            FilmFormat::Numbered => files::write_numbered(&self.output, frames, total, cx),
             FilmFormat::Raw => {
                 cx.note(format!(
                     "read these frames with: ffmpeg -f rawvideo -pix_fmt rgba -s {width}x{height} \
                      -r {fps} -i - -pix_fmt yuv420p film.mp4"
                 ));
-                frames.try_for_each(|frame| files::write_raw(&mut io::stdout().lock(), &frame?))?;
+                frames.try_for_each(|frame| {
+                    files::write_raw(&mut io::stdout().lock(), &frame?, cx)
+                })?;
                 Ok(Vec::new())
             }
         }

@@ -28,7 +28,7 @@ impl Route {
     pub fn new(film: &FilmSettings, save: &Save, view: View) -> Result<Self> {
         let eye = view.eye;
         if let Some(file) = &film.path {
-            let path = CameraPath::read(file, eye)?;
+            let path = CameraPath::read(file, eye, save.context())?;
             let start = PoseSpec {
                 feet: Some(path.flight.pose(0.0).feet),
                 dimension: view.pose.dimension.or(path.dimension.clone()),

@@ -6,13 +6,14 @@
 use fearless_simd::Level;
 
 use super::Subject;
+use crate::cancel;
+use crate::context::Context;
+use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage};
-use crate::mapart::limits::{Limits, PLENTY, Supply};
-use crate::mapart::palette::Palette;
-use crate::mapart::picker::Picker;
-use crate::mapart::space::Space;
-use crate::mapart::stairs::Staircase;
-use crate::mapart::{Dither, dither, matching};
+use crate::mapart::dither::limits::{Budget, Limits, PLENTY};
+use crate::mapart::dither::palette::Palette;
+use crate::mapart::dither::stairs::Staircase;
+use crate::mapart::dither::{Dither, Meter, dither, keep_shades};
 
 const PRICING_ROUNDS: usize = 30;
 const MAX_PRICE: f32 = 1e9;
@@ -23,24 +24,25 @@ pub(super) fn choose(
     method: Dither,
     mut palette: Palette,
     staircase: Staircase,
-    supply: Supply,
-) -> MapImage {
-    let attempt = |palette: &Palette, method, supply| {
-        let limits = Limits::new(staircase, palette, subject.size().0, supply);
+    budget: Budget,
+    cx: &Context,
+) -> Result<MapImage> {
+    let rounds = if budget == [PLENTY; 64] { 0 } else { PRICING_ROUNDS };
+    let mut meter = Meter::new(subject.size(), rounds + method.passes(), cx);
+    let mut attempt = |palette: &Palette, method, budget| {
+        let limits = Limits::new(staircase, palette, subject.size().0, budget);
         match subject {
-            Subject::Image(image) => dither(Level::new(), image, method, palette, Some(&limits)),
-            Subject::Map(image) => {
-                let picker = Picker::new(palette, Space::Uniform, Some(limits));
-                matching::keep_shades(Level::new(), image, picker)
+            Subject::Image(image) => {
+                dither(Level::new(), image, method, palette, Some(&limits), &mut meter)
             }
+            Subject::Map(image) => keep_shades(image, palette, Some(limits), &mut meter),
         }
     };
     let quick = if method == Dither::Best { Dither::Diffusion } else { method };
     let mut market = [Price::FREE; 64];
-    let rounds = if supply == [PLENTY; 64] { 0 } else { PRICING_ROUNDS };
     for _ in 0..rounds {
-        let demand = count(&attempt(&palette, quick, [PLENTY; 64]));
-        let settled = (0..64).filter(|&base| market[base].adjust(demand[base], supply[base]));
+        let demand = count(&attempt(&palette, quick, [PLENTY; 64])?, cx)?;
+        let settled = (0..64).filter(|&base| market[base].adjust(demand[base], budget[base]));
         if settled.count() == market.len() {
             break;
         }
@@ -48,15 +50,20 @@ pub(super) fn choose(
             entry.price = market[usize::from(BaseColor::of_pixel(entry.pixel).0)].value as i32;
         }
     }
-    attempt(&palette, method, supply)
+    let picture = attempt(&palette, method, budget)?;
+    meter.finish();
+    Ok(picture)
 }
 
-fn count(image: &MapImage) -> [u64; 64] {
+/// How many pixels have each base colour.
+pub(super) fn count(image: &MapImage, cx: &Context) -> Result<[u64; 64]> {
     let mut counts = [0; 64];
-    for &pixel in &image.pixels {
-        counts[usize::from(BaseColor::of_pixel(pixel).0)] += 1;
+    for band in cancel::bands(&image.pixels, cx) {
+        for &pixel in band? {
+            counts[usize::from(BaseColor::of_pixel(pixel).0)] += 1;
+        }
     }
-    counts
+    Ok(counts)
 }
 
 /// A price that moves in growing steps until it overshoots, and then in shrinking ones.
@@ -70,9 +77,9 @@ impl Price {
     const FREE: Self = Self { value: 0.0, step: 4000.0 };
 
     /// Returns whether the price was right already.
-    fn adjust(&mut self, demand: u64, supply: u64) -> bool {
-        let is_short = demand > supply;
-        if !is_short && (self.value == 0.0 || demand >= supply - supply / 20) {
+    fn adjust(&mut self, demand: u64, budget: u64) -> bool {
+        let is_short = demand > budget;
+        if !is_short && (self.value == 0.0 || demand >= budget - budget / 20) {
             return true;
         }
         self.step *= if is_short == (self.step > 0.0) { 1.7 } else { -0.4 };

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::kit::Kit;
+use super::allocation::Allocation;
 use crate::block::BlockState;
+use crate::cancel;
+use crate::context::Context;
+use crate::error::Result;
 use crate::map_color::{BaseColor, MAP_SIZE, MapImage, Shade};
-use crate::mapart::limits::{Limits, PLENTY};
-use crate::mapart::stairs::{Cell, Staircase, Stairs, water_depth};
+use crate::mapart::dither::limits::{Limits, PLENTY};
+use crate::mapart::dither::stairs::{Cell, Staircase, Stairs, water_depth};
 use crate::version::GameVersion;
 
 /// A picture and the blocks that make it. Row 0 of the blocks is the north row, which only shades
@@ -74,32 +77,52 @@ impl Build {
         self.stacks[z as usize * self.picture.width as usize + x as usize]
     }
 
-    /// Row by row, with each one's x and z.
-    pub fn stacks(&self, area: Area) -> impl Iterator<Item = (u32, u32, Stack)> {
-        area.rows.flat_map(move |z| area.columns.clone().map(move |x| (x, z, self.stack(x, z))))
+    /// From north to south, with an error in place of each once the job is cancelled.
+    pub fn rows(&self, area: Area, cx: &Context) -> impl Iterator<Item = Result<&[Stack]>> {
+        let columns = area.columns.start as usize..area.columns.end as usize;
+        area.rows.map(move |z| {
+            cx.check_cancelled()?;
+            Ok(&self.stacks[z as usize * self.picture.width as usize..][columns.clone()])
+        })
     }
 
     /// The layer and palette index of each block in a stack.
     pub fn blocks(&self, stack: Stack) -> impl Iterator<Item = (u16, u16)> {
-        let (depth, support) = (u16::from(stack.depth), self.support);
+        let depth = u16::from(stack.depth);
+        let support = self.support;
         (0..depth + u16::from(stack.supported)).map(move |below| {
             (stack.top - below, if below < depth { stack.block } else { support })
         })
     }
 
     /// How many there are of each palette entry.
-    pub fn counts(&self, area: Area) -> Vec<u64> {
+    pub fn counts(&self, area: Area, cx: &Context) -> Result<Vec<u64>> {
         let mut counts = vec![0; self.palette.len()];
-        for (_, block) in self.stacks(area).flat_map(|(_, _, stack)| self.blocks(stack)) {
-            counts[usize::from(block)] += 1;
+        for row in self.rows(area, cx) {
+            for stack in row? {
+                counts[usize::from(stack.block)] += u64::from(stack.depth);
+                counts[usize::from(self.support)] += u64::from(stack.supported);
+            }
         }
-        counts
+        Ok(counts)
     }
 
     /// Along x, y and z, counted from the whole build's floor.
-    pub fn size(&self, area: Area) -> [u32; 3] {
-        let top = self.stacks(area.clone()).map(|(_, _, stack)| stack.top).max().unwrap_or(0);
-        [area.columns.len() as u32, u32::from(top) + 1, area.rows.len() as u32]
+    pub fn size(&self, area: Area, cx: &Context) -> Result<[u32; 3]> {
+        let mut top = 0;
+        for row in self.rows(area.clone(), cx) {
+            top = row?.iter().fold(top, |top, stack| top.max(stack.top));
+        }
+        Ok([area.columns.len() as u32, u32::from(top) + 1, area.rows.len() as u32])
+    }
+
+    pub fn has_supports(&self, cx: &Context) -> Result<bool> {
+        for row in self.rows(self.whole(), cx) {
+            if row?.iter().any(|stack| stack.supported) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn intern(&mut self, state: &BlockState) -> u16 {
@@ -111,52 +134,75 @@ impl Build {
     }
 }
 
-/// `picture` must keep to the kit's supply and the staircase's height.
+/// `picture` must keep to the allocation's budget and the staircase's height.
 pub(super) fn lay_out(
     picture: MapImage,
-    kit: &Kit,
+    allocation: &Allocation,
     staircase: Staircase,
     version: GameVersion,
-) -> Build {
+    cx: &Context,
+) -> Result<Build> {
     let palette = vec![BlockState::air()];
     let mut build = Build { picture, version, palette, support: 0, stacks: Vec::new() };
-    build.support = build.intern(&kit.support);
-    build.stacks = choose_blocks(&mut build, kit, staircase);
+    build.support = build.intern(&allocation.support);
+    build.stacks = choose_blocks(&mut build, allocation, staircase, cx)?;
     match staircase.stairs {
         Stairs::Flat => {
-            let level = u16::from(build.stacks.iter().any(|stack| stack.supported));
-            build.stacks.iter_mut().for_each(|stack| stack.top = level);
+            let level = u16::from(build.has_supports(cx)?);
+            for row in build.stacks.chunks_mut(build.picture.width as usize) {
+                cx.check_cancelled()?;
+                row.iter_mut().for_each(|stack| stack.top = level);
+            }
         }
-        Stairs::Valley | Stairs::Classic => set_heights(&mut build, kit, staircase),
+        Stairs::Valley | Stairs::Classic => set_heights(&mut build, allocation, staircase, cx)?,
     }
-    build
+    Ok(build)
 }
 
-fn choose_blocks(build: &mut Build, kit: &Kit, staircase: Staircase) -> Vec<Stack> {
+fn choose_blocks(
+    build: &mut Build,
+    allocation: &Allocation,
+    staircase: Staircase,
+    cx: &Context,
+) -> Result<Vec<Stack>> {
     let single = |block, supported| Stack { block, top: 0, depth: 1, supported };
-    let mut lots: Vec<Vec<(Stack, u64)>> = vec![Vec::new(); 64];
-    lots[0].extend(kit.clear.as_ref().map(|glass| (single(build.intern(glass), false), PLENTY)));
-    for lot in kit.colors.values().flatten() {
-        let stack = single(build.intern(&lot.material.state), kit.is_supported(&lot.material));
-        lots[usize::from(lot.material.color.0)].push((stack, lot.count));
+    let mut supplies: Vec<Vec<(Stack, u64)>> = vec![Vec::new(); 64];
+    supplies[0].extend(
+        allocation.clear.as_ref().map(|glass| (single(build.intern(glass), false), PLENTY)),
+    );
+    for supply in allocation.colors.values().flatten() {
+        let stack =
+            single(build.intern(&supply.material.state), allocation.is_supported(&supply.material));
+        supplies[usize::from(supply.material.color.0)].push((stack, supply.count));
     }
-    let north = single(build.intern(&kit.north), staircase.room(Some(staircase.north)).low > 0);
+    let north =
+        single(build.intern(&allocation.north), staircase.room(Some(staircase.north)).low > 0);
 
-    let next_stack = |&pixel: &u8| {
+    let mut next_stack = |&pixel: &u8| {
         let base = BaseColor::of_pixel(pixel);
-        let lot = lots[usize::from(base.0)].iter_mut().find(|(_, left)| *left > 0);
-        let Some((stack, left)) = lot else { return Stack::default() };
+        let supply = supplies[usize::from(base.0)].iter_mut().find(|(_, left)| *left > 0);
+        let Some((stack, left)) = supply else { return Stack::default() };
         *left -= 1;
         let depth = if base == BaseColor::WATER { water_depth(Shade::of_pixel(pixel)) } else { 1 };
         Stack { depth: depth as u8, ..*stack }
     };
-    let north_row = std::iter::repeat_n(north, build.picture.width as usize);
-    north_row.chain(build.picture.pixels.iter().map(next_stack)).collect()
+    let width = build.picture.width as usize;
+    let mut stacks = Vec::with_capacity(width + build.picture.pixels.len());
+    stacks.resize(width, north);
+    for band in cancel::bands(&build.picture.pixels, cx) {
+        stacks.extend(band?.iter().map(&mut next_stack));
+    }
+    Ok(stacks)
 }
 
-fn set_heights(build: &mut Build, kit: &Kit, staircase: Staircase) {
+fn set_heights(
+    build: &mut Build,
+    allocation: &Allocation,
+    staircase: Staircase,
+    cx: &Context,
+) -> Result<()> {
     let width = build.picture.width as usize;
-    let limits = Limits::new(staircase, &kit.palette(), 0, [PLENTY; 64]);
+    let limits = Limits::new(staircase, &allocation.palette(), 0, [PLENTY; 64]);
     let heights = |x: usize, start| {
         let pixels = build.picture.pixels[x..].iter().step_by(width);
         let cells = pixels.map(|&pixel| limits.cell(pixel));
@@ -165,14 +211,19 @@ fn set_heights(build: &mut Build, kit: &Kit, staircase: Staircase) {
     };
     let lowest = |x| heights(x, 0).expect("the pixels were chosen to fit");
     // Classic stairs start from a level north row, in the columns that have room for it.
-    let start = match staircase.stairs {
-        Stairs::Classic => (0..width).map(|x| lowest(x)[0]).max().unwrap_or(0),
-        Stairs::Valley | Stairs::Flat => 0,
-    };
+    let mut start = 0;
+    if staircase.stairs == Stairs::Classic {
+        for x in 0..width {
+            cx.check_cancelled()?;
+            start = start.max(lowest(x)[0]);
+        }
+    }
     for x in 0..width {
+        cx.check_cancelled()?;
         let tops = heights(x, start).unwrap_or_else(|| lowest(x));
         for (stack, top) in build.stacks[x..].iter_mut().step_by(width).zip(tops) {
             stack.top = top as u16;
         }
     }
+    Ok(())
 }

@@ -6,7 +6,9 @@ use glob::Pattern;
 
 use crate::block::{BlockState, Facts};
 use crate::map_color::BaseColor;
-use crate::mapart::survey::Surface;
+use crate::mapart::survey::MapBlock;
+use crate::message::{Message, message};
+use crate::setting::Setting;
 use crate::table;
 use crate::version::GameVersion;
 
@@ -39,19 +41,21 @@ static HABITS: LazyLock<Vec<Habit>> = LazyLock::new(|| {
 
 impl Material {
     /// Leaves are made persistent, as they are when a player places them.
-    pub fn new(state: &BlockState) -> Result<Self, String> {
+    pub fn new(state: &BlockState) -> Result<Self, Message> {
         let name = state.short_name();
         let lasting = name.ends_with("_leaves").then_some(("persistent", "true"));
         let state = BlockState::new(name, lasting.into_iter().chain(state.properties()));
         let habit = HABITS.iter().find(|habit| habit.blocks.matches(name));
         let is_plant = habit.is_none() && state.facts().is_some_and(|facts| facts.passes_rays);
         let support = habit.map_or("", |habit| habit.support);
-        let color = Surface::of(&state).color;
+        let color = MapBlock::of(&state).color;
         match color {
-            BaseColor::NONE => Err(format!("{name} does not show on a map")),
-            BaseColor::WATER => Err(format!("{name} shows as water; add --water for that colour")),
-            _ if support == "never" || is_plant && name != "cobweb" => {
-                Err(format!("{name} cannot stand alone in a picture"))
+            BaseColor::NONE => Err(format!("{name} does not show on a map").into()),
+            BaseColor::WATER => {
+                Err(message![name, " shows as water; add ", Setting::Water, " for that colour"])
+            }
+            _ if support == "never" || is_plant => {
+                Err(format!("{name} cannot stand alone in a picture").into())
             }
             _ => {
                 let change = habit.map(|habit| habit.change).filter(|change| !change.is_empty());
@@ -79,7 +83,7 @@ mod tests {
     use crate::mapart::build::block_named;
 
     fn material(text: &str) -> Result<Material, String> {
-        Material::new(&block_named(text)?)
+        Material::new(&block_named(text)?).map_err(|problem| problem.to_string())
     }
 
     #[test]
@@ -92,7 +96,7 @@ mod tests {
     fn what_cannot_be_used_is_explained() {
         for (text, reason) in [
             ("glass", "does not show"),
-            ("kelp", "--water"),
+            ("kelp", "`water`"),
             ("poppy", "cannot stand"),
             ("soul_fire", "cannot stand"),
         ] {

@@ -2,37 +2,31 @@
 //!
 //! A [`Build`] is the one final result: previews, schematics, lists and guides all read from it.
 
-mod blocks;
-mod cells;
+mod allocation;
 mod colors;
-mod count;
-mod kit;
 mod layout;
+pub(crate) mod lists;
 mod material;
 mod naming;
-mod sheet;
-mod stock;
 
 use image::RgbaImage;
 
-pub(crate) use self::blocks::BlockList;
-pub(crate) use self::count::{SHULKER_BOX, STACK};
-use self::kit::Kit;
+use self::allocation::Allocation;
 pub(crate) use self::layout::{Area, Build, Stack};
+use self::lists::{BlockList, Stock};
 pub(crate) use self::material::Material;
 pub(crate) use self::naming::block_named;
-pub(crate) use self::stock::Stock;
-use super::palette::Class;
-use super::stairs::Staircase;
-use super::{Dither, Stairs, opaque};
+use super::dither::palette::Class;
+use super::dither::stairs::Staircase;
+use super::dither::{Dither, Stairs, opaque};
 use crate::block::BlockState;
+use crate::cancel;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, MapImage, Shade};
+use crate::message::message;
+use crate::setting::Setting;
 use crate::version::GameVersion;
-
-/// How the header of a build's list of materials begins. Such a list also serves as a stock.
-pub(crate) const MATERIAL_HEADINGS: [&str; 4] = ["block", "count", "stacks", "shulker_boxes"];
 
 /// Which blocks get another beneath them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -93,6 +87,7 @@ impl Default for BuildRules {
 impl BuildRules {
     /// The most layers that the build may have.
     pub fn layers(&self) -> u32 {
+        // 1.18 added 64 layers below the overworld and 64 above.
         let world = if self.version >= GameVersion::V1_18 { 384 } else { 256 };
         self.max_height.map_or(world, |layers| layers.min(world))
     }
@@ -114,14 +109,15 @@ impl Subject<'_> {
         }
     }
 
-    fn opaque_pixels(self) -> usize {
+    fn opaque_pixels(self, cx: &Context) -> Result<usize> {
         match self {
-            Self::Image(image) => image.as_chunks().0.iter().filter_map(opaque).count(),
+            Self::Image(image) => cancel::bands(image.as_chunks().0, cx)
+                .map(|band| Ok(band?.iter().filter_map(opaque).count()))
+                .sum(),
             Self::Map(image) => {
-                let colors: Vec<_> = BaseColor::all_in(GameVersion::newest()).collect();
-                let is_opaque =
-                    |&&pixel: &&u8| colors.binary_search(&BaseColor::of_pixel(pixel)).is_ok();
-                image.pixels.iter().filter(is_opaque).count()
+                let counts = colors::count(image, cx)?;
+                let known = BaseColor::all_in(GameVersion::newest());
+                Ok(known.map(|base| counts[usize::from(base.0)] as usize).sum())
             }
         }
     }
@@ -133,37 +129,48 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, cx: &Context) -> Re
     rules.stock.unread.warn(cx);
     let layers = rules.layers();
     if layers < 1 + u32::from(rules.supports == Supports::All) {
-        return Err(Error::usage(format!(
-            "--max-height {layers} leaves no room for {}",
-            if layers == 0 { "any block" } else { "--supports all, which takes a second layer" }
-        )));
+        let wanted = match layers {
+            0 => message!["any block"],
+            _ => message![Setting::Supports, " all, which takes a second layer"],
+        };
+        let lack = format!(" {layers} leaves no room for ");
+        return Err(Error::usage(message![Setting::MaxHeight, lack, wanted]));
     }
     let (width, height) = subject.size();
-    let kit = Kit::new(rules, width, height, cx)?;
-    let north = Class { shade: Shade::Normal, footing: kit.north_footing() };
+    let allocation = Allocation::new(rules, width, height, cx)?;
+    let north = Class { shade: Shade::Normal, footing: allocation.north_footing() };
     let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
-    let picture = colors::choose(subject, rules.dither, kit.palette(), staircase, kit.supply());
+    let picture = colors::choose(
+        subject,
+        rules.dither,
+        allocation.palette(),
+        staircase,
+        allocation.budget(),
+        cx,
+    )?;
 
-    let unbuilt = subject.opaque_pixels() - Subject::Map(&picture).opaque_pixels();
+    let unbuilt = subject.opaque_pixels(cx)? - Subject::Map(&picture).opaque_pixels(cx)?;
     if unbuilt > 0 {
-        return Err(Error::failure(format!(
-            "the stock runs out with {unbuilt} pixels left to build; add blocks to --stock, or leave \
-             a block out of it to make that one unlimited"
-        )));
+        return Err(Error::failure(message![
+            format!("the stock runs out with {unbuilt} pixels left to build; add blocks to "),
+            Setting::Stock,
+            ", or leave a block out of it to make that one unlimited"
+        ]));
     }
     if picture.pixels.contains(&0) {
-        let over_void = if kit.clear.is_some() { "transparent" } else { "grey, for want of glass" };
+        let over_void =
+            if allocation.clear.is_some() { "transparent" } else { "grey, for want of glass" };
         cx.note(format_args!(
             "a transparent pixel shows whatever lies under the build; over the void it is {over_void}"
         ));
     }
-    let build = layout::lay_out(picture, &kit, staircase, rules.version);
-    warn_of_habits(&build, &kit, cx);
+    let build = layout::lay_out(picture, &allocation, staircase, rules.version, cx)?;
+    warn_of_habits(&build, &allocation, cx)?;
     Ok(build)
 }
 
-fn warn_of_habits(build: &Build, kit: &Kit, cx: &Context) {
-    let counts = build.counts(build.whole());
+fn warn_of_habits(build: &Build, allocation: &Allocation, cx: &Context) -> Result<()> {
+    let counts = build.counts(build.whole(), cx)?;
     let is_used = |material: &&Material| {
         build
             .palette
@@ -171,14 +178,18 @@ fn warn_of_habits(build: &Build, kit: &Kit, cx: &Context) {
             .zip(&counts)
             .any(|(state, &count)| *state == material.state && count > 0)
     };
-    for material in kit.colors.values().flatten().map(|lot| &lot.material).filter(is_used) {
+    for material in
+        allocation.colors.values().flatten().map(|supply| &supply.material).filter(is_used)
+    {
         if let Some(change) = material.change {
             cx.warn(format!("{} {change}, which would change the picture", material.name()));
         }
-        if material.needs_support && !kit.is_supported(material) {
-            cx.warn("--supports none leaves blocks that need one; give them a floor of your own");
+        if material.needs_support && !allocation.is_supported(material) {
+            let advice = " none leaves blocks that need one; give them a floor of your own";
+            cx.warn(message![Setting::Supports, advice]);
         }
     }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glob::Pattern;
 
 use crate::block::{BlockState, Facts};
-use crate::table;
+use crate::{spelling, table};
 
 /// How much of a user's text a message repeats, which is more than the longest id.
 const SHOWN_CHARS: usize = 60;
@@ -118,18 +118,8 @@ fn unknown(text: &str, id: &str) -> String {
     if text.trim().is_empty() {
         return "a block's name is missing".into();
     }
-    let is_near = |edits: usize, name: &str| 5 * edits < 2 * id.len().max(name.len());
-    // Each letter that is not in a name takes an edit, which rules out most names cheaply.
-    let least_edits = |name: &str| id.chars().filter(|&letter| !name.contains(letter)).count();
-    let names = Facts::all().iter().map(|facts| facts.name);
-    let nearest = names
-        .filter(|name| is_near(id.len().abs_diff(name.len()), name))
-        .filter(|name| is_near(least_edits(name), name))
-        .map(|name| (strsim::osa_distance(id, name), name))
-        .filter(|&(edits, name)| is_near(edits, name))
-        .min();
-    match nearest {
-        Some((_, name)) => format!("{} is not a block; did you mean {name}?", shown(text)),
+    match spelling::nearest(id, Facts::all().iter().map(|facts| facts.name)) {
+        Some(name) => format!("{} is not a block; did you mean {name}?", shown(text)),
         None => {
             format!("{} is not one of the game's blocks; give an id such as red_wool", shown(text))
         }

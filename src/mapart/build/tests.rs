@@ -3,32 +3,34 @@
 use image::Rgba;
 
 use super::*;
-use crate::mapart::survey::{self, Sounding, Surface};
-use crate::mapart::tests::{METHODS, blurred_error, gradient};
+use crate::mapart::dither::tests::{METHODS, blurred_error, cancelling_at_progress, gradient};
+use crate::mapart::survey::{self, ColumnScan, MapBlock};
 
 fn planned(image: &RgbaImage, rules: &BuildRules) -> Result<Build> {
     plan(Subject::Image(image), rules, &Context::new())
 }
 
 fn painted(build: &Build) -> MapImage {
-    let surfaces: Vec<_> = build.palette.iter().map(Surface::of).collect();
-    let sound = |(_, _, stack)| {
-        let mut sounding = Sounding::EMPTY;
+    let map_blocks: Vec<_> = build.palette.iter().map(MapBlock::of).collect();
+    let scan = |&stack| {
+        let mut scan = ColumnScan::EMPTY;
         for (y, block) in build.blocks(stack) {
-            sounding.add(y.into(), surfaces[usize::from(block)]);
+            scan.add(y.into(), map_blocks[usize::from(block)]);
         }
-        sounding
+        scan
     };
-    survey::paint(&build.stacks(build.whole()).map(sound).collect::<Vec<_>>(), build.picture.width)
+    let cx = Context::new();
+    let stacks = build.rows(build.whole(), &cx).flat_map(Result::unwrap);
+    survey::paint(&Vec::from_iter(stacks.map(scan)), build.picture.width, &cx).unwrap()
 }
 
 fn count(build: &Build, name: &str) -> u64 {
-    let counts = build.palette.iter().zip(build.counts(build.whole()));
+    let counts = build.palette.iter().zip(build.counts(build.whole(), &Context::new()).unwrap());
     counts.filter(|(state, _)| state.short_name() == name).map(|(_, count)| count).sum()
 }
 
 fn stock(text: &str) -> Stock {
-    Stock::from_sheet(sheet::Sheet::parse(text.as_bytes()).unwrap()).unwrap()
+    Stock::parse(text.as_bytes(), "").unwrap()
 }
 
 /// Bands of colours that force long runs, with water and holes.
@@ -51,7 +53,7 @@ fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
     for round in 0..300 {
         let image = awkward_picture(&mut random);
         let supports = [Supports::None, Supports::Needed, Supports::All][random.usize(..3)];
-        let preset = blocks::PRESETS[random.usize(..6)];
+        let preset = lists::PRESETS[random.usize(..6)];
         let least = 1 + u32::from(supports == Supports::All || preset == "carpet");
         let rules = BuildRules {
             dither: METHODS[random.usize(..4)],
@@ -69,7 +71,10 @@ fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
         };
         let build = planned(&image, &rules).unwrap();
         assert_eq!(painted(&build), build.picture, "round {round}");
-        assert!(Some(build.size(build.whole())[1]) <= rules.max_height, "round {round}");
+        assert!(
+            Some(build.size(build.whole(), &Context::new()).unwrap()[1]) <= rules.max_height,
+            "round {round}"
+        );
         for name in ["white_wool", "snow_block"] {
             assert!(rules.stock.of(name).is_none_or(|owned| count(&build, name) <= owned));
         }
@@ -105,7 +110,7 @@ fn no_build_is_taller_than_its_world() {
         let version = version.parse().unwrap();
         let rules = BuildRules { version, dither: Dither::None, ..BuildRules::default() };
         let build = planned(&white, &rules).unwrap();
-        assert_eq!(build.size(build.whole())[1], layers);
+        assert_eq!(build.size(build.whole(), &Context::new()).unwrap()[1], layers);
     }
 }
 
@@ -153,19 +158,42 @@ fn an_excluded_block_is_not_even_a_support() {
 }
 
 #[test]
-fn what_cannot_exist_is_refused_with_the_option_to_change() {
+fn what_cannot_exist_is_refused_with_the_setting_to_change() {
     let usual = BuildRules::default;
-    let only_stone = BlockList::from_sheet(sheet::Sheet::parse(b"stone").unwrap()).unwrap();
-    for (rules, option) in [
+    let only_stone = BlockList::parse(b"stone", "").unwrap();
+    for (rules, words, setting) in [
         (
             BuildRules { blocks: BlockList::preset("carpet"), max_height: Some(1), ..usual() },
-            "--max-height 2",
+            "`max-height` 2",
+            Setting::MaxHeight,
         ),
-        (BuildRules { supports: Supports::All, max_height: Some(1), ..usual() }, "--supports all"),
-        (BuildRules { water: true, version: GameVersion::V1_18, ..usual() }, "--water"),
-        (BuildRules { blocks: only_stone, stock: stock("stone,60"), ..usual() }, "4 pixels left"),
+        (
+            BuildRules { supports: Supports::All, max_height: Some(1), ..usual() },
+            "`supports` all",
+            Setting::MaxHeight,
+        ),
+        (
+            BuildRules { water: true, version: GameVersion::V1_18, ..usual() },
+            "`water`",
+            Setting::Water,
+        ),
+        (
+            BuildRules { blocks: only_stone, stock: stock("stone,60"), ..usual() },
+            "4 pixels left",
+            Setting::Stock,
+        ),
     ] {
-        let error = planned(&gradient(8, 8), &rules).err().unwrap().to_string();
-        assert!(error.contains(option), "{error}");
+        let error = planned(&gradient(8, 8), &rules).err().unwrap();
+        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(error.setting(), Some(setting));
     }
+}
+
+#[test]
+fn the_pricing_of_a_stock_can_be_cancelled() {
+    let (cx, heard) = cancelling_at_progress();
+    let blocks = BlockList::preset("wool");
+    let rules = BuildRules { blocks, stock: stock("red_wool,5"), ..BuildRules::default() };
+    let error = plan(Subject::Image(&gradient(300, 300)), &rules, &cx).err().unwrap();
+    assert_eq!((error.kind(), heard.lock().len()), (crate::ErrorKind::Cancelled, 1));
 }

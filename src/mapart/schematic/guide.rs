@@ -1,16 +1,21 @@
 //! A printable page for building without a schematic mod. It has no scripts and loads nothing.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::png::PngEncoder;
 
 use super::materials;
 use crate::block::BlockState;
+use crate::cancel::{self, Cancellable};
+use crate::context::Context;
 use crate::map_color::MAP_SIZE;
-use crate::mapart::build::{Area, Build, STACK, Stack};
-use crate::mapart::survey::Surface;
+use crate::mapart::build::lists::STACK;
+use crate::mapart::build::{Area, Build, Stack};
+use crate::mapart::survey::MapBlock;
 
-pub(crate) fn write(build: &Build, title: &str, mut page: impl Write) -> io::Result<()> {
+pub(crate) fn write(build: &Build, title: &str, page: impl Write, cx: &Context) -> io::Result<()> {
+    let mut page = BufWriter::new(Cancellable::new(page, cx));
     let title = escape(title);
     writeln!(page, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
     writeln!(page, "<meta name=\"viewport\" content=\"width=device-width\">")?;
@@ -20,25 +25,35 @@ pub(crate) fn write(build: &Build, title: &str, mut page: impl Write) -> io::Res
         writeln!(page, ".b{index} {{ background: {}; }}", swatch(state))?;
     }
     writeln!(page, "</style>\n<h1>{title}</h1>")?;
-    introduction(build, &mut page)?;
-    material_list(build, &mut page)?;
+    introduction(build, &mut page, cx)?;
+    material_list(build, &mut page, cx)?;
     let labels: Vec<String> = build.palette.iter().map(label).collect();
     let maps = build.pieces(1, 1);
     if maps.len() > 1 {
         let link = |((col, row), _): &_| format!("<a href=\"#map-{col}-{row}\">{col},{row}</a> ");
         writeln!(page, "<nav><h2>Maps</h2>{}</nav>", maps.iter().map(link).collect::<String>())?;
     }
-    maps.into_iter().try_for_each(|(place, area)| map(build, &labels, place, area, &mut page))
+    for (place, area) in maps {
+        map(build, &labels, place, area, &mut page)?;
+    }
+    page.flush()
 }
 
-fn introduction(build: &Build, page: &mut impl Write) -> io::Result<()> {
-    let mut png = Vec::new();
-    build
-        .picture
-        .to_rgba()
-        .write_with_encoder(PngEncoder::new(&mut png))
-        .map_err(io::Error::other)?;
-    let ([width, height, length], version) = (build.size(build.whole()), build.version);
+fn picture_as_base64_png(build: &Build, cx: &Context) -> io::Result<String> {
+    let picture = build.picture.clone();
+    cancel::detached(picture.pixels.len() as u64, cx, move || {
+        let mut png = Vec::new();
+        picture
+            .to_rgba()
+            .write_with_encoder(PngEncoder::new(&mut png))
+            .map_err(io::Error::other)?;
+        Ok(BASE64_STANDARD.encode(png))
+    })?
+}
+
+fn introduction(build: &Build, page: &mut impl Write, cx: &Context) -> io::Result<()> {
+    let [width, height, length] = build.size(build.whole(), cx)?;
+    let version = build.version;
     let support = label(&build.palette[usize::from(build.support)]);
     writeln!(
         page,
@@ -51,23 +66,24 @@ fn introduction(build: &Build, page: &mut impl Write) -> io::Result<()> {
          from 0.\n\
          <li>Build a column at a time, from north to south. Each line gives the row, the block and \
          its <b>height</b>. Row 0 is not on the map: it only shades row 1.",
-        base64(&png)
+        picture_as_base64_png(build, cx)?
     )?;
-    if build.stacks(build.whole()).any(|(_, _, stack)| stack.supported) {
+    if build.has_supports(cx)? {
         writeln!(page, "<li>A height marked * has {support} beneath it.")?;
     }
-    if build.palette.iter().any(is_waterlogged) {
+    if build.palette.iter().any(BlockState::is_waterlogged) {
         writeln!(page, "<li>Fill wet leaves from a bucket. A range of heights is a pillar.")?;
     }
     writeln!(page, "</ol></div></header>")
 }
 
-fn material_list(build: &Build, page: &mut impl Write) -> io::Result<()> {
-    let needs = materials::needs(build);
+fn material_list(build: &Build, page: &mut impl Write, cx: &Context) -> io::Result<()> {
+    let needs = materials::needs(build, cx)?;
     let total: u64 = needs.iter().map(|need| need.count).sum();
     writeln!(page, "<h2>Materials: {total} blocks</h2>\n<div class=\"materials\">")?;
     for need in needs {
-        let (name, color) = (words(need.block), swatch(need.block));
+        let name = words(need.block);
+        let color = swatch(need.block);
         let count = need.count;
         let stacks = match (count / STACK, count % STACK) {
             (0, _) => String::new(),
@@ -111,7 +127,8 @@ fn map(
 fn line(stack: Stack, rows: String, labels: &[String], page: &mut impl Write) -> io::Result<()> {
     let top = usize::from(stack.top);
     let heights = range(top + 1 - usize::from(stack.depth.max(1)), top);
-    let (block, mark) = (usize::from(stack.block), if stack.supported { "*" } else { "" });
+    let block = usize::from(stack.block);
+    let mark = if stack.supported { "*" } else { "" };
     let name = &labels[block];
     writeln!(page, "<p><span>{rows}</span> <i class=b{block}></i>{name} <b>{heights}{mark}</b>")
 }
@@ -120,17 +137,13 @@ fn range(first: usize, last: usize) -> String {
     if first == last { first.to_string() } else { format!("{first}–{last}") }
 }
 
-fn is_waterlogged(state: &BlockState) -> bool {
-    state.property("waterlogged") == Some("true")
-}
-
 fn words(state: &BlockState) -> String {
     escape(&state.short_name().replace('_', " "))
 }
 
 /// The name, with any state that a builder has to bring about.
 fn label(state: &BlockState) -> String {
-    let wet = if is_waterlogged(state) { "wet " } else { "" };
+    let wet = if state.is_waterlogged() { "wet " } else { "" };
     let chosen =
         state.properties().filter(|(key, _)| !matches!(*key, "persistent" | "waterlogged"));
     let notes: String = chosen.map(|(key, value)| format!(" ({key}={value})")).collect();
@@ -138,7 +151,7 @@ fn label(state: &BlockState) -> String {
 }
 
 fn swatch(state: &BlockState) -> String {
-    match Surface::of(state).color.rgb() {
+    match MapBlock::of(state).color.rgb() {
         [0, 0, 0] => "none".into(),
         [r, g, b] => format!("#{r:02x}{g:02x}{b:02x}"),
     }
@@ -146,25 +159,4 @@ fn swatch(state: &BlockState) -> String {
 
 fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for group in bytes.chunks(3) {
-        let byte = |at: usize| usize::from(group.get(at).copied().unwrap_or(0));
-        let bits = byte(0) << 16 | byte(1) << 8 | byte(2);
-        let digit = |at: usize| char::from(DIGITS[bits >> (18 - 6 * at) & 63]);
-        text.extend((0..4).map(|at| if at <= group.len() { digit(at) } else { '=' }));
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn base64_matches_the_standard() {
-        let encoded = ["fooba", "foobar", "f"].map(|text| super::base64(text.as_bytes()));
-        assert_eq!(encoded, ["Zm9vYmE=", "Zm9vYmFy", "Zg=="]);
-    }
 }

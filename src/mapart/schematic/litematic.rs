@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::reading::{Gatherer, SchematicError, positions};
 use super::stream::{PaletteEntry, Payload, Stream};
 use super::{Format, Schematic};
+use crate::context::Context;
 use crate::nbt::{self, value};
 use crate::version::GameVersion;
 
@@ -57,20 +58,23 @@ struct WrittenRegion<'a> {
     block_states: LongArray,
 }
 
+/// The mod packs no cell into fewer than two bits.
 fn bits_for(palette_len: usize) -> u64 {
     palette_len.next_power_of_two().ilog2().max(2).into()
 }
 
-pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
+pub(super) fn write(schematic: &Schematic, file: impl Write, cx: &Context) -> io::Result<()> {
     let bits = bits_for(schematic.palette.len());
     let longs = (schematic.cells() * bits).div_ceil(64);
-    let mut stream = Stream::start(file, "", &document(schematic), 3, Payload::Array(longs))?;
+    let mut stream = Stream::start(file, "", &document(schematic), 3, Payload::Array(longs), cx)?;
     // The long that is being filled, and what spills over into the next.
-    let (mut filling, mut window) = (0, 0_u128);
+    let mut filling = 0;
+    let mut window = 0_u128;
     let mut move_to = |long: u64, window: &mut u128| {
         while filling < long && *window != 0 {
             stream.bytes(&(*window as u64).to_be_bytes())?;
-            (filling, *window) = (filling + 1, *window >> 64);
+            filling += 1;
+            *window >>= 64;
         }
         stream.zeros(8 * (long - std::mem::replace(&mut filling, long)))
     };
@@ -151,7 +155,7 @@ impl Region {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Schematic, SchematicError> {
+pub(super) fn read(bytes: &[u8], cx: &Context) -> Result<Schematic, SchematicError> {
     let document: Document = nbt::parse(bytes)?;
     let regions = || document.regions.values().filter(|region| region.bounds().1.min_element() > 0);
     let (least, end) = regions()
@@ -166,12 +170,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Schematic, SchematicError> {
         Gatherer::new(Format::Litematica, name.map(String::from), version, end - least)?;
     for region in regions() {
         let states = gatherer.states(&region.block_state_palette)?;
-        let ((corner, size), bits) = (region.bounds(), bits_for(states.len()));
+        let (corner, size) = region.bounds();
+        let bits = bits_for(states.len());
         for (at, index) in positions(size).zip(0..) {
             let cell =
                 region.cell(index, bits).ok_or(SchematicError::Damaged("it has too few blocks"))?;
             gatherer.place(corner - least + at, states.get(cell))?;
         }
     }
-    Ok(gatherer.finish())
+    gatherer.finish(cx)
 }

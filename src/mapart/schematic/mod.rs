@@ -9,14 +9,19 @@ mod stream;
 mod structure;
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::build::{Area, Build};
 use crate::block::BlockState;
+use crate::cancel;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::message::message;
+use crate::setting::Setting;
 use crate::version::GameVersion;
 
 /// The most cells, air included, that a Java array can hold.
 pub(crate) const MAX_CELLS: u64 = i32::MAX as u64 - 8;
+/// Sponge keeps sides in 16 bits.
 const MAX_SIDE: u16 = u16::MAX;
 /// The most columns that are planned or painted.
 pub(crate) const MAX_BLOCKS: usize = 32_000_000;
@@ -32,16 +37,6 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// The format that a file's extension asks for.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "litematic" => Some(Self::Litematica),
-            "schem" => Some(Self::Sponge),
-            "nbt" => Some(Self::Structure),
-            _ => None,
-        }
-    }
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Litematica => "litematica",
@@ -77,8 +72,14 @@ pub(crate) struct Placed {
 
 impl Schematic {
     /// Part of a build, no side of which exceeds [`MAX_SIDE`]. Every part keeps the build's floor.
-    pub fn of_build(build: &Build, area: Area, format: Format, name: String) -> Self {
-        let counts = build.counts(area.clone());
+    pub fn of_build(
+        build: &Build,
+        area: Area,
+        format: Format,
+        name: String,
+        cx: &Context,
+    ) -> Result<Self> {
+        let counts = build.counts(area.clone(), cx)?;
         let mut palette = vec![BlockState::air()];
         let mut states = vec![0; counts.len()];
         for used in (0..counts.len()).filter(|&block| counts[block] > 0) {
@@ -86,25 +87,26 @@ impl Schematic {
             palette.push(build.palette[used].clone());
         }
         let mut blocks = Vec::with_capacity(counts.iter().sum::<u64>() as usize);
-        for (x, z, stack) in build.stacks(area.clone()) {
-            let (x, z) = ((x - area.columns.start) as u16, (z - area.rows.start) as u16);
-            let place = |(y, block)| Placed { y, z, x, state: states[usize::from(block)] };
-            blocks.extend(build.blocks(stack).map(place));
+        for (row, z) in build.rows(area.clone(), cx).zip(0..=MAX_SIDE) {
+            for (&stack, x) in row?.iter().zip(0..=MAX_SIDE) {
+                let place = |(y, block)| Placed { y, z, x, state: states[usize::from(block)] };
+                blocks.extend(build.blocks(stack).map(place));
+            }
         }
-        blocks.sort_unstable();
-        let size = build.size(area).map(|side| side as u16);
-        Self { format, name, version: build.version, size, palette, blocks }
+        let blocks = in_order(blocks, cx)?;
+        let size = build.size(area, cx)?.map(|side| side as u16);
+        Ok(Self { format, name, version: build.version, size, palette, blocks })
     }
 
     /// Writes the gzipped file, without ever holding its air in memory.
-    pub fn write(&self, file: impl Write) -> io::Result<()> {
+    pub fn write(&self, file: impl Write, cx: &Context) -> io::Result<()> {
         if self.blocks.len() > MAX_PLACED {
-            return Err(io::Error::other(format!("it has over {MAX_PLACED} blocks; use --split")));
+            return Err(needs_splitting(&format!("it has over {MAX_PLACED} blocks")));
         }
         match self.format {
-            Format::Litematica => litematic::write(self, file),
-            Format::Sponge => sponge::write(self, file),
-            Format::Structure => structure::write(self, file),
+            Format::Litematica => litematic::write(self, file, cx),
+            Format::Sponge => sponge::write(self, file, cx),
+            Format::Structure => structure::write(self, file, cx),
         }
     }
 
@@ -117,6 +119,19 @@ impl Schematic {
         let [width, _, length] = self.size.map(u64::from);
         (u64::from(block.y) * length + u64::from(block.z)) * width + u64::from(block.x)
     }
+}
+
+/// Sorted, with one block at each place.
+fn in_order(mut blocks: Vec<Placed>, cx: &Context) -> Result<Vec<Placed>> {
+    cancel::detached(blocks.len() as u64, cx, move || {
+        blocks.sort_unstable();
+        blocks.dedup_by_key(|block| (block.y, block.z, block.x));
+        blocks
+    })
+}
+
+fn needs_splitting(reason: &str) -> io::Error {
+    Error::failure(message![reason, "; use ", Setting::Split]).into()
 }
 
 #[cfg(test)]

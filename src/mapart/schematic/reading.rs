@@ -3,9 +3,7 @@
 //! A large staircase is two gigabytes of air, so a file is read as a stream, and twice: for its
 //! sizes and palettes, which may come last, and then for its cells.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::path::Path;
 
 use fastnbt::{Tag, Value};
 use flate2::bufread::GzDecoder;
@@ -13,9 +11,13 @@ use glam::I64Vec3;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Format, MAX_PLACED, MAX_SIDE, Placed, Schematic, litematic, sponge, structure};
+use super::{
+    Format, MAX_PLACED, MAX_SIDE, Placed, Schematic, in_order, litematic, sponge, structure,
+};
 use crate::block::BlockState;
-use crate::error::{Error, Result};
+use crate::cancel::{self, Cancellable};
+use crate::context::Context;
+use crate::error::Error;
 use crate::nbt::{self, Fate, NbtError, Sieve, value};
 use crate::version::GameVersion;
 
@@ -25,11 +27,13 @@ const MAX_BYTES: u64 = 3 << 30;
 /// Litematica's files are read whole.
 const MAX_LITEMATIC_BYTES: usize = 256 << 20;
 
+type Inflated<'a> = Cancellable<Box<dyn Read + 'a>>;
+
 /// The second pass over a file.
-pub(super) type Cells<'a> = Sieve<BufReader<Box<dyn Read + 'a>>>;
+pub(super) type Cells<'a> = Sieve<BufReader<Inflated<'a>>>;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum SchematicError {
+pub(crate) enum SchematicError {
     #[error(transparent)]
     Nbt(#[from] NbtError),
     #[error("it is an MCEdit schematic, from before 1.13; save it again as .schem with WorldEdit")]
@@ -38,6 +42,8 @@ pub(super) enum SchematicError {
     Damaged(&'static str),
     #[error("it has more than {MAX_PLACED} blocks, or is over {MAX_SIDE} long; split it")]
     TooLarge,
+    #[error(transparent)]
+    Cancelled(#[from] Error),
 }
 
 /// The fields that tell the formats apart.
@@ -54,21 +60,39 @@ struct Marks {
 
 impl Schematic {
     /// `None` if the file is something else.
-    pub fn read(path: &Path) -> Result<Option<Self>> {
-        let read = || parse(File::open(path).map_err(NbtError::from)?);
-        read().map_err(|cause| Error::reading(path, cause))
+    pub fn read(mut file: impl Read + Seek, cx: &Context) -> Result<Option<Self>, SchematicError> {
+        let file = &mut file;
+        let Some(outline) = stream(file, cx)?.outline(fate)? else { return Ok(None) };
+        let schematic = match nbt::parse(&outline)? {
+            Marks { regions: Some(_), .. } => {
+                let bytes = nbt::read_capped(inflated(file, cx)?, MAX_LITEMATIC_BYTES)?;
+                // A cell takes two bits or more.
+                let most_cells = 4 * bytes.len() as u64;
+                let own_cx = cx.clone();
+                cancel::detached(most_cells, cx, move || litematic::read(&bytes, &own_cx))?
+            }
+            Marks { schematic: Some(_), .. } => {
+                sponge::read_wrapped(&outline, &mut stream(file, cx)?, cx)
+            }
+            Marks { block_data: Some(_), .. } => sponge::read(&outline, &mut stream(file, cx)?, cx),
+            Marks { blocks: Some(_), .. } => structure::read(&outline, &mut stream(file, cx)?, cx),
+            Marks { materials: Some(_), .. } => Err(SchematicError::McEdit),
+            _ => return Ok(None),
+        };
+        schematic.map(Some)
     }
 }
 
-fn inflated(file: &mut (impl Read + Seek)) -> Result<Box<dyn Read + '_>, NbtError> {
+/// From the file's start.
+fn inflated<'a>(file: &'a mut (impl Read + Seek), cx: &Context) -> Result<Inflated<'a>, NbtError> {
     file.rewind()?;
     let mut file = BufReader::new(file);
-    let is_gzip = file.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(if is_gzip { Box::new(GzDecoder::new(file)) } else { Box::new(file) })
+    let is_gzip = file.fill_buf()?.starts_with(&nbt::GZIP_SIGNATURE);
+    Ok(Cancellable::new(if is_gzip { Box::new(GzDecoder::new(file)) } else { Box::new(file) }, cx))
 }
 
-fn stream(file: &mut (impl Read + Seek)) -> Result<Cells<'_>, NbtError> {
-    Ok(Sieve::new(BufReader::with_capacity(1 << 17, inflated(file)?), MAX_BYTES))
+fn stream<'a>(file: &'a mut (impl Read + Seek), cx: &Context) -> Result<Cells<'a>, NbtError> {
+    Ok(Sieve::new(BufReader::with_capacity(1 << 17, inflated(file, cx)?), MAX_BYTES))
 }
 
 /// What is dropped is entities, block entities, biomes and ticks, none of which shows on a map.
@@ -80,21 +104,6 @@ fn fate(name: &[u8], tag: Tag) -> Fate {
         (b"size" | b"palette" | b"palettes" | b"BlockStatePalette", _) => Fate::Kept,
         _ => Fate::Dropped,
     }
-}
-
-pub(super) fn parse(mut file: impl Read + Seek) -> Result<Option<Schematic>, SchematicError> {
-    let Some(outline) = stream(&mut file)?.outline(fate)? else { return Ok(None) };
-    let schematic = match nbt::parse(&outline)? {
-        Marks { regions: Some(_), .. } => {
-            litematic::read(&nbt::read_capped(inflated(&mut file)?, MAX_LITEMATIC_BYTES)?)
-        }
-        Marks { schematic: Some(_), .. } => sponge::read_wrapped(&outline, &mut stream(&mut file)?),
-        Marks { block_data: Some(_), .. } => sponge::read(&outline, &mut stream(&mut file)?),
-        Marks { blocks: Some(_), .. } => structure::read(&outline, &mut stream(&mut file)?),
-        Marks { materials: Some(_), .. } => Err(SchematicError::McEdit),
-        _ => return Ok(None),
-    };
-    schematic.map(Some)
 }
 
 /// Gathers a schematic, checking all that a file claims.
@@ -112,7 +121,8 @@ impl Gatherer {
         }
         let size = glam::U16Vec3::try_from(size).map_err(|_| SchematicError::TooLarge)?.to_array();
         let version = data_version.map_or(GameVersion::V1_13, GameVersion);
-        let (name, palette) = (name.unwrap_or_default(), vec![BlockState::air()]);
+        let name = name.unwrap_or_default();
+        let palette = vec![BlockState::air()];
         Ok(Self(Schematic { format, name, version, size, palette, blocks: Vec::new() }))
     }
 
@@ -157,16 +167,15 @@ impl Gatherer {
         if state == Some(&0) { Ok(()) } else { self.place(at(), state) }
     }
 
-    pub fn finish(mut self) -> Schematic {
-        self.0.blocks.sort_unstable();
-        self.0.blocks.dedup_by_key(|block| (block.y, block.z, block.x));
-        self.0
+    pub fn finish(self, cx: &Context) -> Result<Schematic, SchematicError> {
+        Ok(Schematic { blocks: in_order(self.0.blocks, cx)?, ..self.0 })
     }
 }
 
 /// Where a cell lies in a box of `size`, with x fastest and y slowest.
 pub(super) fn position(index: u64, size: I64Vec3) -> I64Vec3 {
-    let (index, layer) = (index as i64, size.x * size.z);
+    let index = index as i64;
+    let layer = size.x * size.z;
     I64Vec3::new(index % size.x, index / layer, index % layer / size.x)
 }
 

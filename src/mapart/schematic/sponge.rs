@@ -12,6 +12,8 @@ use super::reading::{Cells, Gatherer, SchematicError, position};
 use super::stream::{Payload, Stream};
 use super::{Format, Schematic};
 use crate::block::BlockState;
+use crate::cancel;
+use crate::context::Context;
 use crate::nbt::{self, value};
 
 #[derive(Serialize)]
@@ -30,7 +32,7 @@ struct Written<'a> {
     block_data: ByteArray,
 }
 
-pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
+pub(super) fn write(schematic: &Schematic, file: impl Write, cx: &Context) -> io::Result<()> {
     let [width, height, length] = schematic.size.map(u16::cast_signed);
     let document = Written {
         version: 2,
@@ -45,10 +47,12 @@ pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
         block_entities: Vec::new(),
         block_data: ByteArray::new(Vec::new()),
     };
-    let extra_bytes =
-        schematic.blocks.iter().map(|block| u64::from(block.state.max(1).ilog2() / 7));
-    let bytes = schematic.cells() + extra_bytes.sum::<u64>();
-    let mut stream = Stream::start(file, "Schematic", &document, 1, Payload::Array(bytes))?;
+    // A cell takes a byte for every seven bits of its state.
+    let mut bytes = schematic.cells();
+    for band in cancel::bands(&schematic.blocks, cx) {
+        bytes += band?.iter().map(|block| u64::from(block.state.max(1).ilog2() / 7)).sum::<u64>();
+    }
+    let mut stream = Stream::start(file, "Schematic", &document, 1, Payload::Array(bytes), cx)?;
     let mut written = 0;
     for &block in &schematic.blocks {
         stream.zeros(schematic.index(block) - written)?;
@@ -87,21 +91,33 @@ struct Blocks {
     data: u64,
 }
 
-pub(super) fn read(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
-    gather(nbt::parse(outline)?, cells)
+pub(super) fn read(
+    outline: &[u8],
+    cells: &mut Cells,
+    cx: &Context,
+) -> Result<Schematic, SchematicError> {
+    gather(nbt::parse(outline)?, cells, cx)
 }
 
 /// Version 3 lies one level down.
-pub(super) fn read_wrapped(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
+pub(super) fn read_wrapped(
+    outline: &[u8],
+    cells: &mut Cells,
+    cx: &Context,
+) -> Result<Schematic, SchematicError> {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
     struct Root {
         schematic: Document,
     }
-    gather(nbt::parse::<Root>(outline)?.schematic, cells)
+    gather(nbt::parse::<Root>(outline)?.schematic, cells, cx)
 }
 
-fn gather(document: Document, cells: &mut Cells) -> Result<Schematic, SchematicError> {
+fn gather(
+    document: Document,
+    cells: &mut Cells,
+    cx: &Context,
+) -> Result<Schematic, SchematicError> {
     let sides = [document.width, document.height, document.length];
     let size = I64Vec3::from(sides.map(|side| side.cast_unsigned().into()));
     let name =
@@ -111,7 +127,7 @@ fn gather(document: Document, cells: &mut Cells) -> Result<Schematic, SchematicE
     let Blocks { palette, data } = match (document.blocks, document.palette, document.block_data) {
         (Some(blocks), ..) => blocks,
         (None, Some(palette), Some(data)) => Blocks { palette, data },
-        (None, None, None) => return Ok(gatherer.finish()),
+        (None, None, None) => return gatherer.finish(cx),
         _ => return Err(SchematicError::Damaged("it lacks its palette or its blocks")),
     };
     let mut states = FxHashMap::default();
@@ -120,7 +136,8 @@ fn gather(document: Document, cells: &mut Cells) -> Result<Schematic, SchematicE
     }
     cells.skip_to(data)?;
     let mut bytes_left = cells.length()?;
-    let (mut index, count) = (0, size.element_product() as u64);
+    let count = size.element_product() as u64;
+    let mut index = 0;
     while index < count {
         let id = varint(cells, &mut bytes_left)?;
         let state = states.get(&id);
@@ -132,7 +149,7 @@ fn gather(document: Document, cells: &mut Cells) -> Result<Schematic, SchematicE
             bytes_left -= air;
         }
     }
-    Ok(gatherer.finish())
+    gatherer.finish(cx)
 }
 
 fn varint(cells: &mut Cells, bytes_left: &mut u64) -> Result<u32, SchematicError> {

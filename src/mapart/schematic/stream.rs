@@ -8,11 +8,14 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Serialize;
 
-use super::Schematic;
+use super::{Schematic, needs_splitting};
+use crate::cancel::Cancellable;
+use crate::context::Context;
 use crate::version::GameVersion;
 
 pub(super) struct Stream<W: Write> {
-    out: BufWriter<GzEncoder<W>>,
+    /// Cancellation is noticed before compression, since gigabytes of air hardly reach the file.
+    out: BufWriter<Cancellable<GzEncoder<W>>>,
     depth: usize,
 }
 
@@ -31,22 +34,27 @@ impl<W: Write> Stream<W> {
         document: &impl Serialize,
         depth: usize,
         payload: Payload,
+        cx: &Context,
     ) -> io::Result<Self> {
         let options = SerOpts::new().root_name(root_name);
         let mut head = fastnbt::to_bytes_with_opts(document, options).map_err(io::Error::other)?;
+        // fastnbt writes only whole documents. This one ends with the last field's length of 0, and then
+        // an End tag for each compound around it. The true length takes their place; `finish` closes.
         head.truncate(head.len() - depth - size_of::<i32>());
         let length = match payload {
             Payload::Array(length) => length,
             Payload::Compounds(length) => {
+                // Before its length, an empty list gives End as the type of its items.
                 head.pop();
                 head.push(fastnbt::Tag::Compound.into());
                 length
             }
         };
-        let too_large = |_| io::Error::other("it is too large for this format; use --split");
+        let too_large = |_| needs_splitting("it is too large for this format");
         head.extend(i32::try_from(length).map_err(too_large)?.to_be_bytes());
         // Higher levels gain a few per cent on long runs of air, and take several times as long.
-        let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(file, Compression::new(4)));
+        let gzip = GzEncoder::new(file, Compression::new(4));
+        let mut out = BufWriter::with_capacity(1 << 16, Cancellable::new(gzip, cx));
         out.write_all(&head)?;
         Ok(Self { out, depth })
     }
@@ -66,8 +74,14 @@ impl<W: Write> Stream<W> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        // An End tag is a zero.
         self.zeros(self.depth as u64)?;
-        self.out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?.flush()
+        self.out
+            .into_inner()
+            .map_err(io::IntoInnerError::into_error)?
+            .into_inner()
+            .finish()?
+            .flush()
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::reading::{Cells, Gatherer, SchematicError};
 use super::stream::{PaletteEntry, Payload, Stream};
 use super::{Format, Schematic};
+use crate::context::Context;
 use crate::nbt::{self, NbtError};
 
 #[derive(Serialize)]
@@ -21,7 +22,7 @@ struct Written<'a> {
     blocks: Vec<Value>,
 }
 
-pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
+pub(super) fn write(schematic: &Schematic, file: impl Write, cx: &Context) -> io::Result<()> {
     let document = Written {
         data_version: schematic.palette_version(),
         size: schematic.size.map(i32::from).into(),
@@ -30,7 +31,7 @@ pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
         blocks: Vec::new(),
     };
     let count = Payload::Compounds(schematic.blocks.len() as u64);
-    let mut stream = Stream::start(file, "", &document, 1, count)?;
+    let mut stream = Stream::start(file, "", &document, 1, count, cx)?;
     // A list of three ints called `pos`, then an int called `state`.
     for block in &schematic.blocks {
         stream.bytes(b"\x09\0\x03pos\x03\0\0\0\x03")?;
@@ -39,7 +40,7 @@ pub(super) fn write(schematic: &Schematic, file: impl Write) -> io::Result<()> {
         )?;
         stream.bytes(b"\x03\0\x05state")?;
         stream.bytes(&i32::from(block.state).to_be_bytes())?;
-        stream.zeros(1)?;
+        stream.bytes(&[Tag::End.into()])?;
     }
     stream.finish()
 }
@@ -57,7 +58,11 @@ struct Document {
     blocks: u64,
 }
 
-pub(super) fn read(outline: &[u8], cells: &mut Cells) -> Result<Schematic, SchematicError> {
+pub(super) fn read(
+    outline: &[u8],
+    cells: &mut Cells,
+    cx: &Context,
+) -> Result<Schematic, SchematicError> {
     let document: Document = nbt::parse(outline)?;
     let size = <[i32; 3]>::try_from(document.size)
         .map_err(|_| SchematicError::Damaged("its size is not three numbers"))?;
@@ -73,12 +78,13 @@ pub(super) fn read(outline: &[u8], cells: &mut Cells) -> Result<Schematic, Schem
             block.ok_or(SchematicError::Damaged("a block lacks its position or its state"))?;
         gatherer.place(at, states.get(state))?;
     }
-    Ok(gatherer.finish())
+    gatherer.finish(cx)
 }
 
 /// A block's position, and its place in the palette.
 fn read_block(cells: &mut Cells) -> Result<Option<(I64Vec3, usize)>, NbtError> {
-    let (mut at, mut state) = (None, None);
+    let mut at = None;
+    let mut state = None;
     cells.fields(|cells, name, tag| match (name, tag) {
         (b"pos", Tag::List) => read_position(cells).map(|read| at = read),
         (b"state", _) => cells.integer(tag).map(|read| state = read),

@@ -7,7 +7,7 @@ use super::*;
 const FORMATS: [Format; 3] = [Format::Litematica, Format::Sponge, Format::Structure];
 
 fn parse(file: &[u8]) -> Result<Option<Schematic>, reading::SchematicError> {
-    reading::parse(io::Cursor::new(file))
+    Schematic::read(io::Cursor::new(file), &Context::new())
 }
 
 fn random_schematic(random: &mut fastrand::Rng, format: Format) -> Schematic {
@@ -34,7 +34,7 @@ fn random_schematic(random: &mut fastrand::Rng, format: Format) -> Schematic {
 
 fn file_of(schematic: &Schematic) -> Vec<u8> {
     let mut file = Vec::new();
-    schematic.write(&mut file).unwrap();
+    schematic.write(&mut file, &Context::new()).unwrap();
     file
 }
 
@@ -90,7 +90,7 @@ fn damage_never_panics_and_is_mostly_noticed() {
     for format in FORMATS.repeat(300) {
         let file = file_of(&random_schematic(&mut random, format));
         let mut bytes =
-            crate::nbt::read_capped(flate2::read::GzDecoder::new(&*file), 1 << 20).unwrap();
+            crate::io::read_capped(flate2::read::GzDecoder::new(&*file), 1 << 20).unwrap();
         for _ in 0..3 {
             let at = random.usize(..bytes.len());
             bytes[at] = random.u8(..);
@@ -139,4 +139,68 @@ fn other_files_are_told_apart() {
     assert!(parsed(nbt!({"data": {"scale": 0}})).unwrap().is_none());
     assert!(parse(b"\x89PNG").unwrap().is_none());
     assert!(parsed(nbt!({"Materials": "Alpha"})).unwrap_err().to_string().contains("MCEdit"));
+}
+
+/// A file that cancels the job when it is first used, and counts its uses.
+struct Tripwire<'a> {
+    file: io::Cursor<Vec<u8>>,
+    cx: &'a Context,
+    uses: usize,
+}
+
+impl Tripwire<'_> {
+    fn trip(&mut self) -> &mut io::Cursor<Vec<u8>> {
+        self.cx.cancel();
+        self.uses += 1;
+        &mut self.file
+    }
+}
+
+impl io::Read for Tripwire<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.trip().read(buffer)
+    }
+}
+
+impl io::Seek for Tripwire<'_> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+impl Write for Tripwire<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.trip().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn air_is_neither_read_nor_written_after_cancellation() {
+    for format in [Format::Litematica, Format::Sponge] {
+        let small = random_schematic(&mut fastrand::Rng::with_seed(1), format);
+        let airy = Schematic { size: [300; 3], ..small };
+        let whole = file_of(&airy);
+
+        let cx = &Context::new();
+        let mut written = Tripwire { file: io::Cursor::default(), cx, uses: 0 };
+        assert!(airy.write(&mut written, cx).is_err());
+        assert!(written.file.get_ref().len() < whole.len() / 2);
+
+        let cx = &Context::new();
+        let mut read = Tripwire { file: io::Cursor::new(whole), cx, uses: 0 };
+        assert!(Schematic::read(&mut read, cx).is_err());
+        assert_eq!(read.uses, 1);
+    }
+}
+
+#[test]
+fn a_schematic_that_is_too_large_names_the_setting_that_helps() {
+    let small = random_schematic(&mut fastrand::Rng::with_seed(1), Format::Sponge);
+    let vast = Schematic { size: [2000; 3], ..small };
+    let cause = vast.write(io::sink(), &Context::new()).unwrap_err();
+    assert_eq!(Error::writing("a".as_ref(), cause).setting(), Some(Setting::Split));
 }

@@ -20,7 +20,9 @@ pub(super) fn write(
     encoder.set_animated(i32::MAX as u32, 0)?;
     let mut writer = encoder.write_header()?;
 
-    let (mut before, mut clock, mut count) = (None, Clock::default(), 0_u32);
+    let mut before = None;
+    let mut clock = Clock::default();
+    let mut count = 0_u32;
     for frame in frames {
         let rect = Rect::changed(before.as_ref(), &frame.raster);
         writer.reset_frame_position()?;
@@ -28,7 +30,8 @@ pub(super) fn write(
         writer.set_frame_position(rect.left as u32, rect.top as u32)?;
         writer.set_frame_delay(clock.delay(frame.seconds, 1000.0, 1), 1000)?;
         writer.write_image_data(&rect.crop(&frame.raster))?;
-        (before, count) = (Some(frame.raster), count + 1);
+        before = Some(frame.raster);
+        count += 1;
     }
     writer.finish()?;
 

@@ -24,17 +24,17 @@ impl Rect {
     pub fn changed(before: Option<&Raster>, now: &Raster) -> Self {
         let [width, height] = now.size().map(|side| side as usize);
         let Some(before) = before else { return Self { left: 0, top: 0, width, height } };
-        let ((before, _), (now, pixel_bytes)) = (samples(before), samples(now));
+        let (before, _) = samples(before);
+        let (now, pixel_bytes) = samples(now);
         let lines = before.chunks(width * pixel_bytes).zip(now.chunks(width * pixel_bytes));
-        let spans = lines.enumerate().filter(|(_, (before, now))| before != now).filter_map(
-            |(y, (before, now))| {
-                let pairs = || before.iter().zip(now);
-                let (first, last) =
-                    (pairs().position(|(a, b)| a != b)?, pairs().rposition(|(a, b)| a != b)?);
-                Some([first / pixel_bytes, y, last / pixel_bytes, y])
-            },
-        );
-        let bounds = spans.reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]]);
+        let mut bounds: Option<[usize; 4]> = None;
+        for (y, (before, now)) in lines.enumerate().filter(|(_, (before, now))| before != now) {
+            let differs = || before.iter().zip(now).map(|(a, b)| a != b);
+            let first = differs().position(|differs| differs).unwrap_or(0) / pixel_bytes;
+            let last = differs().rposition(|differs| differs).unwrap_or(0) / pixel_bytes;
+            let [left, top, right, _] = bounds.unwrap_or([first, y, last, y]);
+            bounds = Some([left.min(first), top, right.max(last), y]);
+        }
         let [left, top, right, bottom] = bounds.unwrap_or_default();
         Self { left, top, width: right - left + 1, height: bottom - top + 1 }
     }

@@ -6,7 +6,8 @@ use gif::{DisposalMethod, Encoder, Repeat};
 
 use super::changes::Rect;
 use super::{Clock, Frame, palette};
-use crate::map_color::PIXEL_RGB;
+use crate::context::Context;
+use crate::map_color::{FIRST_OPAQUE_PIXEL, PIXEL_RGB};
 use crate::raster::Raster;
 
 /// Browsers slow down anything faster, in hundredths of a second.
@@ -15,7 +16,11 @@ const SHORTEST_DELAY: u16 = 2;
 /// Making shorter runs of unchanged pixels transparent costs more bytes than it saves.
 const SHORTEST_SKIP: usize = 6;
 
-pub(super) fn write(out: &mut impl Write, frames: impl Iterator<Item = Frame>) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    frames: impl Iterator<Item = Frame>,
+    cx: &Context,
+) -> io::Result<()> {
     let mut frames = frames.peekable();
     let Some(first) = frames.peek() else { return Ok(()) };
     let [width, height] = first.raster.size().map(|side| side as u16);
@@ -24,13 +29,17 @@ pub(super) fn write(out: &mut impl Write, frames: impl Iterator<Item = Frame>) -
     let mut encoder = Encoder::new(out, width, height, shared_palette).map_err(io::Error::other)?;
     encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
 
-    let (mut on_canvas, mut clock) = (None, Clock::default());
+    let mut on_canvas = None;
+    let mut clock = Clock::default();
     while let Some(frame) = frames.next() {
         // Nothing can be drawn transparent, so a frame before one with holes must cover and wipe all.
-        let wipes = frames.peek().is_some_and(|next| !next.raster.is_opaque());
+        let wipes = match frames.peek() {
+            Some(next) => !next.raster.is_opaque(cx)?,
+            None => false,
+        };
         let mut encoded = encode(on_canvas.as_ref().filter(|_| !wipes), &frame.raster);
         encoded.delay = clock.delay(frame.seconds, 100.0, SHORTEST_DELAY);
-        encoded.dispose = if wipes || !frame.raster.is_opaque() {
+        encoded.dispose = if wipes || !frame.raster.is_opaque(cx)? {
             DisposalMethod::Background
         } else {
             DisposalMethod::Keep
@@ -38,16 +47,23 @@ pub(super) fn write(out: &mut impl Write, frames: impl Iterator<Item = Frame>) -
         encoder.write_frame(&encoded).map_err(io::Error::other)?;
         on_canvas = (encoded.dispose == DisposalMethod::Keep).then_some(frame.raster);
     }
-    encoder.into_inner().map(drop).map_err(io::Error::other)
+    encoder.into_inner().map_err(io::Error::other)?;
+    Ok(())
 }
 
 fn encode(before: Option<&Raster>, now: &Raster) -> gif::Frame<'static> {
     let rect = Rect::changed(before, now);
-    let (before, mut samples) = (before.map(|before| rect.crop(before)), rect.crop(now));
+    let before = before.map(|before| rect.crop(before));
+    let mut samples = rect.crop(now);
     let (indices, own_palette) = match now {
         Raster::Map(_) => {
-            samples.iter_mut().filter(|pixel| **pixel < 4).for_each(|pixel| *pixel = 0);
-            before.inspect(|before| skip_unchanged_runs(before, &mut samples));
+            samples
+                .iter_mut()
+                .filter(|pixel| **pixel < FIRST_OPAQUE_PIXEL)
+                .for_each(|pixel| *pixel = 0);
+            if let Some(before) = &before {
+                skip_unchanged_runs(before, &mut samples);
+            }
             (samples, None)
         }
         Raster::Color(_) => {

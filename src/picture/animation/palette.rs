@@ -5,7 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::changes::Rect;
 
+/// Of the 256 that a GIF's palette holds, one is transparent.
 const COLORS: usize = 255;
+
+/// Six bits for each channel.
+const BINS: usize = 1 << 18;
 
 /// A faint ordered pattern hides the bands in a sky. It is tied to the picture, so it stands still.
 const BAYER: [[i8; 4]; 4] = [[-4, 0, -3, 1], [2, -2, 3, -1], [-2, 2, -3, 1], [4, 0, 3, -1]];
@@ -22,7 +26,8 @@ fn is_drawn(pixel: &[u8; 4]) -> bool {
 
 /// `None` if there are too many colours.
 fn exact(pixels: &[[u8; 4]]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (mut known, mut colors) = (FxHashMap::default(), vec![0; 3]);
+    let mut known = FxHashMap::default();
+    let mut colors = vec![0; 3];
     let mut index_of = |pixel: &[u8; 4]| {
         let index = *known.entry([pixel[0], pixel[1], pixel[2]]).or_insert_with(|| {
             colors.extend(&pixel[..3]);
@@ -55,7 +60,8 @@ fn color_of([r, g, b, _]: [u8; 4]) -> Vec3A {
 }
 
 fn histogram(pixels: &[[u8; 4]]) -> Vec<Bin> {
-    let (mut places, mut bins) = (vec![0_u32; 1 << 18], Vec::new());
+    let mut places = vec![0_u32; BINS];
+    let mut bins = Vec::new();
     for &pixel in pixels.iter().filter(|pixel| is_drawn(pixel)) {
         let place = &mut places[bin_of(pixel)];
         if *place == 0 {
@@ -132,7 +138,7 @@ impl Search {
 fn approximate(pixels: &[[u8; 4]], rect: Rect) -> (Vec<u8>, Vec<u8>) {
     let colors = choose_colors(histogram(pixels));
     let search = Search::new(&colors);
-    let mut known = vec![0; 1 << 18];
+    let mut known = vec![0; BINS];
     let index_of = |(at, pixel): (usize, &[u8; 4])| {
         if !is_drawn(pixel) {
             return 0;

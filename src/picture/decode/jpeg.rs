@@ -11,6 +11,12 @@ use super::profile::{InkProfile, Profile};
 use super::scans::{END_MARKER, Scans};
 use super::{PictureError, Rendition, check_size};
 
+/// 0 if the headers are damaged.
+pub(super) fn pixel_count(bytes: &[u8]) -> u64 {
+    let info = read_headers(bytes).ok().and_then(|decoder| decoder.info());
+    info.map_or(0, |info| u64::from(info.width) * u64::from(info.height))
+}
+
 pub(super) fn decode(mut bytes: Vec<u8>) -> Result<(DynamicImage, Rendition), PictureError> {
     let file_bytes = bytes.len();
     // Some cameras leave out the end marker. After another one, it is never read.

@@ -7,21 +7,21 @@ mod profile;
 mod scans;
 mod webp;
 
-use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 use png::CodingIndependentCodePoints as CodePoints;
 
-pub(crate) use self::frames::Frames;
+pub(crate) use self::frames::FrameDecoder;
 use self::profile::Profile;
-use crate::error::{Error, Result};
+use crate::cancel::{self, Cancellable};
+use crate::context::Context;
+use crate::error::Error;
 
 /// Enough for a 108-megapixel phone camera.
 const MAX_MEGAPIXELS: u64 = 120;
+/// The most that a JPEG or a GIF can have.
 const MAX_SIDE: u32 = 65_535;
 
 /// The numbers of PQ and HLG among the transfer functions of ITU-T H.273.
@@ -42,13 +42,17 @@ pub(crate) enum PictureError {
     Empty,
     #[error("it is an HDR picture; export it as an ordinary one")]
     Hdr,
-    #[error("the picture is damaged or cut short ({0})")]
-    Damaged(String),
+    #[error("the picture is damaged or cut short ({})", .0.to_string().trim())]
+    Damaged(#[source] Cause),
+    #[error(transparent)]
+    Cancelled(#[from] Error),
 }
 
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
 impl PictureError {
-    fn damaged(cause: impl Display) -> Self {
-        Self::Damaged(cause.to_string().trim().to_owned())
+    fn damaged(cause: impl Into<Cause>) -> Self {
+        Self::Damaged(cause.into())
     }
 }
 
@@ -58,7 +62,7 @@ impl From<ImageError> for PictureError {
     }
 }
 
-/// Whether a file that starts with these bytes is a picture, if only one that [`load`] will ask to
+/// Whether a file that starts with these bytes is a picture, if only one that [`decode`] will ask to
 /// have converted. Sixteen bytes are enough.
 pub(crate) fn is_image(head: &[u8]) -> bool {
     let is_heif = head.get(4..8) == Some(b"ftyp");
@@ -68,30 +72,36 @@ pub(crate) fn is_image(head: &[u8]) -> bool {
 }
 
 /// Reads a picture as 8-bit sRGB, turned as its EXIF data says. An animation gives its first frame.
-pub(crate) fn load(path: &Path) -> Result<RgbaImage> {
-    let read = || decode(BufReader::with_capacity(1 << 16, File::open(path)?));
-    read().map_err(|cause| Error::reading(path, cause))
+pub(crate) fn decode(
+    file: impl Read + Seek + Send + 'static,
+    cx: &Context,
+) -> Result<RgbaImage, PictureError> {
+    let mut file = buffered(file, cx);
+    let format = ImageReader::new(&mut file).with_guessed_format()?.format();
+    let format = format.filter(ImageFormat::reading_enabled).ok_or(PictureError::OtherFormat)?;
+    if format == ImageFormat::Jpeg {
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        return cancel::detached(jpeg::pixel_count(&bytes), cx, move || {
+            let (image, rendition) = jpeg::decode(bytes)?;
+            Ok(rendition.apply(image))
+        })?;
+    }
+    if format == ImageFormat::WebP {
+        webp::delays(&mut file).map_err(PictureError::damaged)?;
+        file.rewind()?;
+    }
+    let (width, height) = ImageReader::with_format(&mut file, format).into_dimensions()?;
+    file.rewind()?;
+    cancel::detached(u64::from(width) * u64::from(height), cx, move || {
+        let (decoder, rendition) = Rendition::open(file, format)?;
+        Ok(rendition.apply(DynamicImage::from_decoder(decoder)?))
+    })?
 }
 
-fn decode(mut file: impl BufRead + Seek) -> Result<RgbaImage, PictureError> {
-    let format = ImageReader::new(&mut file).with_guessed_format()?.format();
-    let (image, rendition) = match format.filter(ImageFormat::reading_enabled) {
-        None => return Err(PictureError::OtherFormat),
-        Some(ImageFormat::Jpeg) => {
-            let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes)?;
-            jpeg::decode(bytes)?
-        }
-        Some(format) => {
-            if format == ImageFormat::WebP {
-                webp::delays(&mut file).map_err(PictureError::damaged)?;
-                file.rewind()?;
-            }
-            let (decoder, rendition) = Rendition::open(file, format)?;
-            (DynamicImage::from_decoder(decoder)?, rendition)
-        }
-    };
-    Ok(rendition.apply(image))
+/// A decoder that is no longer waited for gets nothing more from this, and so soon ends.
+fn buffered<R: Read + Seek>(file: R, cx: &Context) -> BufReader<Cancellable<R>> {
+    BufReader::with_capacity(1 << 16, Cancellable::new(file, cx))
 }
 
 fn check_size(width: u32, height: u32) -> Result<(), PictureError> {

@@ -68,7 +68,8 @@ impl Profile {
     }
 
     pub fn to_srgb(&self, image: &DynamicImage) -> Option<RgbaImage> {
-        let (width, height, color) = (image.width(), image.height(), image.color());
+        let (width, height) = (image.width(), image.height());
+        let color = image.color();
         if color.bytes_per_pixel() == color.channel_count() {
             let converted = convert::<_, 4>(&self.to_srgb, &image.to_rgba8())?;
             return RgbaImage::from_raw(width, height, converted);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+// The markers are those of ITU-T T.81.
 pub(super) const END_MARKER: [u8; 2] = [0xff, 0xd9];
 const START_OF_SCAN: u8 = 0xda;
 const RESTART_INTERVAL: u8 = 0xdd;
@@ -24,7 +25,9 @@ pub(super) struct Scans {
 
 impl Scans {
     pub fn of(file: &[u8]) -> Self {
-        let (mut scans, mut rest, mut is_in_scan) = (Self::default(), file, false);
+        let mut scans = Self::default();
+        let mut rest = file;
+        let mut is_in_scan = false;
         loop {
             // Any other 0xff is a restart, a filler or escaped data.
             let is_marker = |pair: &[u8]| matches!(pair, [0xff, 0xc0..=0xcf | 0xd9..=0xfe]);
@@ -39,7 +42,8 @@ impl Scans {
             };
             let length = usize::from(u16::from_be_bytes([*high, *low])).saturating_sub(2);
             let (segment, after) = after.split_at(length.min(after.len()));
-            (rest, is_in_scan) = (after, *marker == START_OF_SCAN);
+            rest = after;
+            is_in_scan = *marker == START_OF_SCAN;
             scans.has_restarts |= *marker == RESTART_INTERVAL;
             if is_in_scan {
                 scans.note(segment);
@@ -66,7 +70,8 @@ impl Scans {
 
     /// The file with some more bytes after each scan.
     pub fn padded(&self, file: &[u8]) -> Vec<u8> {
-        let (mut padded, mut start) = (Vec::new(), 0);
+        let mut padded = Vec::new();
+        let mut start = 0;
         for span in &self.spans {
             padded.extend(file[start..span.end].iter().chain(&PADDING));
             // A scan that ends with one of its intervals reads on only after the next marker.

@@ -1,6 +1,7 @@
 //! Formats, damage, quirks, colour profiles and animations. Pillow wrote the fixtures.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
@@ -16,7 +17,11 @@ fn fixture(name: &str) -> Vec<u8> {
 }
 
 fn load(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
-    decode(Cursor::new(bytes))
+    decode(Cursor::new(bytes.to_vec()), &Context::new())
+}
+
+fn frames_of(bytes: &[u8]) -> Result<Option<FrameDecoder>, PictureError> {
+    FrameDecoder::open(Cursor::new(bytes.to_vec()), &Context::new())
 }
 
 fn assert_near(image: &RgbaImage, x: u32, expected: [u8; 3], tolerance: u8) {
@@ -37,10 +42,10 @@ fn every_format_is_told_by_content() {
     for format in [Png, Jpeg, WebP, Gif, Bmp] {
         let bytes = encoded(RgbImage::from_pixel(9, 5, Rgb([200, 100, 50])), format);
         assert!(is_image(&bytes[..16]), "{format:?}");
-        let image = decode(Cursor::new(&bytes)).unwrap();
+        let image = load(&bytes).unwrap();
         assert_eq!(image.dimensions(), (9, 5));
         assert!(image[(4, 2)][0].abs_diff(200) <= 2, "{format:?}");
-        assert!(decode(Cursor::new(&bytes[..20])).is_err(), "{format:?}");
+        assert!(load(&bytes[..20]).is_err(), "{format:?}");
     }
     assert!(!is_image(b"\x1f\x8b\x08\0\0\0\0\0"));
 }
@@ -48,7 +53,7 @@ fn every_format_is_told_by_content() {
 #[test]
 fn sixteen_bit_grey_is_scaled() {
     let grey = ImageBuffer::from_pixel(1, 1, Luma([0x8080_u16]));
-    let image = decode(Cursor::new(encoded(grey, ImageFormat::Png))).unwrap();
+    let image = load(&encoded(grey, ImageFormat::Png)).unwrap();
     assert_eq!(image[(0, 0)].0, [128, 128, 128, 255]);
 }
 
@@ -59,7 +64,7 @@ fn exif_turns_the_picture() {
     let mut encoder = PngEncoder::new(&mut bytes);
     encoder.set_exif_metadata(quarter_turn.to_vec()).unwrap();
     encoder.write_image(&[10, 20], 2, 1, ExtendedColorType::L8).unwrap();
-    let image = decode(Cursor::new(bytes)).unwrap();
+    let image = load(&bytes).unwrap();
     assert_eq!((image.dimensions(), image[(0, 1)][0]), ((1, 2), 20));
 }
 
@@ -67,7 +72,7 @@ fn exif_turns_the_picture() {
 fn a_huge_picture_is_refused_from_its_header() {
     let mut bytes = encoded(RgbImage::new(1, 1), ImageFormat::Bmp);
     bytes[18..26].copy_from_slice(&[20_000_u32.to_le_bytes(); 2].concat());
-    assert!(matches!(decode(Cursor::new(bytes)), Err(PictureError::TooLarge(20_000, 20_000))));
+    assert!(matches!(load(&bytes), Err(PictureError::TooLarge(20_000, 20_000))));
 }
 
 #[test]
@@ -193,14 +198,14 @@ fn srgb_and_a_useless_profile_keep_the_exact_pixels() {
 fn an_animation_gives_its_frames_and_their_pace() {
     let unended_gif = fixture("bars.gif").split_last().unwrap().1.to_vec();
     for bytes in [fixture("bars.webp"), fixture("bars.png"), fixture("bars.gif"), unended_gif] {
-        let mut frames = Frames::open(Cursor::new(bytes.clone())).unwrap().unwrap();
+        let mut frames = frames_of(&bytes).unwrap().unwrap();
         assert_eq!(frames.seconds, [0.04, 0.25, 0.07]);
-        let last = frames.after(2).unwrap();
+        let last = frames.after(2, &Context::new()).unwrap();
         assert_eq!([0, 4, 8, 12].map(|x| last[(x, 0)][3]), [0, 0, 255, 0]);
         assert_near(&last, 8, [255, 200, 0], 0);
 
-        let cut = Frames::open(Cursor::new(bytes[..bytes.len() - 25].to_vec()));
-        assert!(cut.and_then(|frames| frames.unwrap().after(2)).is_err());
+        let cut = frames_of(&bytes[..bytes.len() - 25]);
+        assert!(cut.and_then(|frames| frames.unwrap().after(2, &Context::new())).is_err());
     }
-    assert!(Frames::open(Cursor::new(fixture("lossy.webp"))).unwrap().is_none());
+    assert!(frames_of(&fixture("lossy.webp")).unwrap().is_none());
 }

@@ -73,7 +73,8 @@ impl<'a> Outline<'a> {
         if tag != Tag::Compound {
             return Err(Malformed::NotNbt);
         }
-        let (start, mut y) = (cursor.offset(), None);
+        let start = cursor.offset();
+        let mut y = None;
         cursor.fields(|cursor, name, tag| match name {
             b"Y" => cursor.integer(tag).map(|number| y = number),
             _ => cursor.skip(tag),

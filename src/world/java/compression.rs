@@ -82,7 +82,8 @@ fn inflate_lz4(payload: &[u8]) -> Result<Vec<u8>, Damage> {
 /// are added up first.
 fn lz4_stream(payload: &[u8]) -> Result<&[u8], Damage> {
     const HEADER_BYTES: usize = 21;
-    let (mut end, mut total) = (0_usize, 0_usize);
+    let mut end = 0_usize;
+    let mut total = 0_usize;
     loop {
         let header =
             payload.get(end..).and_then(|rest| rest.get(..HEADER_BYTES)).ok_or(Damage::Stream)?;

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::archive::Archive;
+use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::io::read_capped;
 use crate::nbt::{self, NbtError};
 
 pub(crate) enum Files {
@@ -23,6 +25,25 @@ impl Files {
             archive.unpack(path)?;
         }
         File::open(path)
+    }
+
+    /// For as long as the result is kept, cancelling `cx` can stop an archive's unpacking.
+    pub fn add_reader(&self, cx: &Context) -> Option<Arc<Context>> {
+        match self {
+            Self::OnDisk => None,
+            Self::Archived(archive) => Some(archive.add_reader(cx)),
+        }
+    }
+
+    /// A folder's entries in order. One that is not there has none; one that cannot be read has none
+    /// and a warning.
+    pub fn list(&self, folder: &Path, cx: &Context) -> Vec<PathBuf> {
+        try_list(folder).unwrap_or_else(|cause| {
+            if cause.kind() != io::ErrorKind::NotFound {
+                cx.warn(Error::reading(&self.shown(folder), cause));
+            }
+            Vec::new()
+        })
     }
 
     /// Whether `path` is among these files. An archive ends at its root.
@@ -58,19 +79,24 @@ impl Files {
     pub fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
         const MAX_JSON_BYTES: usize = 64 << 20;
         self.read(path, |file| {
-            let bytes = nbt::read_capped(file, MAX_JSON_BYTES)?;
+            let bytes = read_capped(file, MAX_JSON_BYTES)?;
             nbt::check_json(&bytes)?;
             Ok(serde_json::from_slice(&bytes).map_err(io::Error::from)?)
         })
     }
 }
 
-/// A folder's entries in order; none if it cannot be read.
-pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+/// A folder's entries in order.
+pub(crate) fn try_list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.sort();
-    paths
+    Ok(paths)
+}
+
+/// For a search, which passes over the folders that it cannot read.
+pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
+    try_list(folder).unwrap_or_default()
 }
 
 pub(crate) fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -28,7 +28,7 @@ pub(crate) fn locate(name: &Path, backups: &Backups, cx: &Context) -> Result<Loc
         backup.and_then(|backup| Some((backup, Format::of(backup).ok()??)))
     {
         let inner = name.strip_prefix(backup).unwrap_or(name);
-        return in_archive(backups.open(backup, format)?, inner, cx);
+        return in_archive(backups.open(backup, format, cx)?, inner, cx);
     }
     let path = if name.exists() { name.to_owned() } else { in_launchers(name)? };
     // `.` and `..` hide the folder's name and its parents, which both matter.
@@ -44,7 +44,7 @@ pub(crate) fn locate(name: &Path, backups: &Backups, cx: &Context) -> Result<Loc
         return in_folder(Files::OnDisk, &named(crate::fs::atomic::folder_of(&path))?, 0, cx);
     }
     match Format::of(&path).map_err(|cause| Error::reading(name, cause))? {
-        Some(format) => in_archive(backups.open(&path, format)?, Path::new(""), cx),
+        Some(format) => in_archive(backups.open(&path, format, cx)?, Path::new(""), cx),
         None if name_of(&path).ends_with(".mca") => Err(Error::failure(format!(
             "{}: a region's name gives its place, so it must keep the form r.X.Z.mca",
             name.display()

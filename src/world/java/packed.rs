@@ -86,7 +86,8 @@ impl<T> Paletted<T> {
 
 #[inline(always)]
 fn unpack_padded(longs: &[u64], bits: u32, indices: &mut [u16]) {
-    let (per_long, mask) = (64 / bits as usize, (1 << bits) - 1);
+    let per_long = 64 / bits as usize;
+    let mask = (1 << bits) - 1;
     let spread = |group: &mut [u16], long: u64| {
         for (place, index) in (0..).zip(group) {
             *index = (long >> (place * bits) & mask) as u16;

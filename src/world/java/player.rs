@@ -11,6 +11,7 @@ use super::files::{self, Files};
 use super::level::{Level, Placement};
 use crate::context::Context;
 use crate::geom::Pose;
+use crate::io::read_capped;
 use crate::nbt;
 use crate::nbt::value::{at, numbers};
 use crate::world::dimension::DimensionId;
@@ -86,10 +87,10 @@ impl Player {
 }
 
 /// The files named after a UUID. The game leaves backups and temporary files beside them.
-fn player_files(world: &Path) -> BTreeMap<Uuid, PathBuf> {
+fn player_files(files: &Files, world: &Path, cx: &Context) -> BTreeMap<Uuid, PathBuf> {
     let paths = ["playerdata", "players/data"]
         .into_iter()
-        .flat_map(|folder| files::list(&world.join(folder)));
+        .flat_map(|folder| files.list(&world.join(folder), cx));
     paths
         .filter_map(|path| Some((Uuid::parse(files::name_of(&path).strip_suffix(".dat")?)?, path)))
         .collect()
@@ -104,7 +105,7 @@ fn read_player(
 ) -> Option<Player> {
     let is_single_player = level.is_some_and(|level| level.player_uuid == Some(uuid));
     let read = files.read(path, |file| {
-        let stored = nbt::read_capped(file, nbt::MAX_FILE_BYTES)?;
+        let stored = read_capped(file, nbt::MAX_FILE_BYTES)?;
         Ok(Player::new(uuid, &nbt::parse_stream(&*stored)?, stored, is_single_player))
     });
     read.inspect_err(|error| cx.warn(error)).ok()?
@@ -123,7 +124,7 @@ pub(crate) fn main_player(
     cx: &Context,
 ) -> Option<Player> {
     embedded_player(level).or_else(|| {
-        let paths = player_files(world);
+        let paths = player_files(files, world, cx);
         let only = paths.keys().next().copied().filter(|_| paths.len() == 1);
         let uuid = level.and_then(|level| level.player_uuid).or(only)?;
         read_player(files, uuid, paths.get(&uuid)?, level, cx)
@@ -137,7 +138,7 @@ pub(crate) fn all_players(
     level: Option<&Level>,
     cx: &Context,
 ) -> Vec<Player> {
-    let saved = player_files(world).into_iter();
+    let saved = player_files(files, world, cx).into_iter();
     let saved = saved.filter_map(|(uuid, path)| read_player(files, uuid, &path, level, cx));
     let players: BTreeMap<_, _> =
         saved.chain(embedded_player(level)).map(|player| (player.uuid, player)).collect();
@@ -150,7 +151,7 @@ pub(crate) fn all_players(
 /// The cache lies beside a server's world, or two folders above a single-player one.
 fn cached_names(files: &Files, world: &Path, cx: &Context) -> BTreeMap<Uuid, String> {
     #[derive(Deserialize)]
-    struct Entry {
+    struct CachedName {
         name: String,
         uuid: String,
     }
@@ -158,7 +159,7 @@ fn cached_names(files: &Files, world: &Path, cx: &Context) -> BTreeMap<Uuid, Str
     let mut caches = world.ancestors().take(3).map(|folder| folder.join("usercache.json"));
     let entries = caches
         .find(|path| path.exists() && files.holds(path))
-        .map(|path| files.read_json::<Vec<Entry>>(&path));
+        .map(|path| files.read_json::<Vec<CachedName>>(&path));
     let entries = entries.and_then(|read| read.inspect_err(|error| cx.warn(error)).ok());
     entries
         .into_iter()
@@ -172,6 +173,17 @@ mod tests {
     use fastnbt::nbt;
 
     use super::*;
+
+    #[test]
+    fn a_folder_of_players_that_cannot_be_listed_is_a_warning() {
+        let world = tempfile::tempdir().unwrap();
+        let cx = Context::new();
+        assert!(all_players(&Files::OnDisk, world.path(), None, &cx).is_empty());
+        assert_eq!(cx.warnings(), []);
+        std::fs::write(world.path().join("playerdata"), "").unwrap();
+        assert!(all_players(&Files::OnDisk, world.path(), None, &cx).is_empty());
+        assert!(cx.warnings()[0].to_string().contains("playerdata"));
+    }
 
     #[test]
     fn every_form_of_a_uuid_agrees() {

@@ -39,7 +39,7 @@ pub(crate) struct StoredLight {
 #[derive(Deserialize)]
 struct Container<'a> {
     #[serde(borrow, default)]
-    palette: Vec<Entry<'a>>,
+    palette: Vec<PaletteEntry<'a>>,
     #[serde(borrow)]
     data: Option<LongArray<'a>>,
 }
@@ -71,7 +71,7 @@ pub(crate) fn blocks(
         #[serde(borrow)]
         block_states: Option<Container<'a>>,
         #[serde(borrow, rename = "Palette")]
-        palette: Option<Vec<Entry<'a>>>,
+        palette: Option<Vec<PaletteEntry<'a>>>,
         #[serde(borrow, rename = "BlockStates")]
         data: Option<LongArray<'a>>,
     }
@@ -123,14 +123,14 @@ pub(crate) fn light(document: &[u8]) -> Result<StoredLight, Damage> {
 /// A palette entry: `{Name, Properties}`, or from 26.3 `{id, properties}`, a bare name, or a name
 /// wrapped as `{"": name}`.
 #[derive(Default)]
-struct Entry<'a> {
+struct PaletteEntry<'a> {
     name: &'a str,
     properties: Vec<(&'a str, &'a str)>,
 }
 
 struct Properties<'a>(Vec<(&'a str, &'a str)>);
 
-impl<'de: 'a, 'a> Deserialize<'de> for Entry<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for PaletteEntry<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(EntryVisitor)
     }
@@ -145,23 +145,25 @@ impl<'de> Deserialize<'de> for Properties<'de> {
 struct EntryVisitor;
 
 impl<'de> Visitor<'de> for EntryVisitor {
-    type Value = Entry<'de>;
+    type Value = PaletteEntry<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a palette entry")
     }
 
-    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Entry<'de>, E> {
-        Ok(Entry { name, properties: Vec::new() })
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<PaletteEntry<'de>, E> {
+        Ok(PaletteEntry { name, properties: Vec::new() })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Entry<'de>, A::Error> {
-        let mut entry = Entry::default();
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<PaletteEntry<'de>, A::Error> {
+        let mut entry = PaletteEntry::default();
         while let Some(key) = map.next_key()? {
             match key {
                 "Name" | "id" | "" => entry.name = map.next_value()?,
                 "Properties" | "properties" => entry.properties = map.next_value::<Properties>()?.0,
-                _ => drop(map.next_value::<IgnoredAny>()?),
+                _ => {
+                    map.next_value::<IgnoredAny>()?;
+                }
             }
         }
         if entry.name.is_empty() { Err(serde::de::Error::missing_field("Name")) } else { Ok(entry) }

@@ -31,15 +31,30 @@ pub(super) struct Contents<'a> {
 
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(Entry) -> io::Result<()>;
 
+/// Fails once the work is no longer wanted. It is asked before each read.
+pub(super) type Check<'a> = &'a dyn Fn() -> io::Result<()>;
+
 /// The entries of one archive.
 pub(super) trait Entries: Send {
     /// Whether reaching an entry means inflating all those before it.
     fn is_solid(&self) -> bool;
 
-    fn visit_all(&mut self, visit: Visitor) -> io::Result<()>;
+    fn visit_all(&mut self, check: Check, visit: Visitor) -> io::Result<()>;
 
     /// `places` must rise.
-    fn visit_at(&mut self, places: &[Place], visit: Visitor) -> io::Result<()>;
+    fn visit_at(&mut self, places: &[Place], check: Check, visit: Visitor) -> io::Result<()>;
+}
+
+pub(super) struct Checked<'a, R> {
+    pub bytes: R,
+    pub check: Check<'a>,
+}
+
+impl<R: Read> Read for Checked<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (self.check)()?;
+        self.bytes.read(buffer)
+    }
 }
 
 /// A name in an unknown code page is read as Latin-1, which keeps different names apart.

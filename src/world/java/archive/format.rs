@@ -7,6 +7,7 @@ use std::path::Path;
 use super::entry::Entries;
 use super::tarball::{self, Tarball};
 use super::zipped::Zipped;
+use crate::context::Context;
 
 /// `xz -9` needs 65 MiB.
 const MAX_XZ_KIB: u32 = 1 << 20;
@@ -48,9 +49,9 @@ impl Format {
         Ok(tarball::is_header(&start).then_some(Self::Tar(Some(compression))))
     }
 
-    pub(super) fn open(self, path: &Path) -> io::Result<Box<dyn Entries>> {
+    pub(super) fn open(self, path: &Path, cx: &Context) -> io::Result<Box<dyn Entries>> {
         Ok(match self {
-            Self::Zip => Box::new(Zipped::open(path)?),
+            Self::Zip => Box::new(Zipped::open(path, cx)?),
             Self::Tar(compression) => Box::new(Tarball { path: path.to_owned(), compression }),
         })
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path};
 
-use super::entry::{Entry, Kind, MAX_NAME_BYTES, Place, in_entry};
+use super::entry::{Check, Entry, Kind, MAX_NAME_BYTES, Place, in_entry};
 use super::needed;
 
 /// The memory that names may take, which is enough for three million.
@@ -75,9 +75,10 @@ impl Listing {
         Ok(())
     }
 
-    pub fn needed_files(&self) -> io::Result<NeededFiles> {
+    pub fn needed_files(&self, check: Check) -> io::Result<NeededFiles> {
         let mut walk = Walk {
             listing: self,
+            check,
             files: NeededFiles::new(),
             spent: self.spent,
             entered: Vec::new(),
@@ -100,7 +101,8 @@ impl Listing {
     /// Where a name leads, unless that is out of the archive or round in a loop.
     fn resolve(&self, name: &str, spent: &mut Spent) -> io::Result<Option<String>> {
         let mut to_come: Vec<_> = parts(name).rev().collect();
-        let (mut reached, mut links) = (Vec::new(), 0);
+        let mut reached = Vec::new();
+        let mut links = 0;
         while let Some(part) = to_come.pop() {
             if part == ".." {
                 let Some(_) = reached.pop() else { return Ok(None) };
@@ -140,6 +142,7 @@ impl Listing {
 /// Gathers the needed files, under every name that links give them.
 struct Walk<'a> {
     listing: &'a Listing,
+    check: Check<'a>,
     files: NeededFiles,
     spent: Spent,
     /// The links to folders that led here.
@@ -151,6 +154,7 @@ impl Walk<'_> {
     /// Adds what lies below `real_prefix` as if it lay below `prefix`.
     fn folder(&mut self, prefix: &str, real_prefix: &str) -> io::Result<()> {
         for (rest, node) in self.listing.below(real_prefix) {
+            (self.check)()?;
             let name = format!("{prefix}{rest}");
             if !prefix.is_empty() {
                 self.spent.add(&name)?;

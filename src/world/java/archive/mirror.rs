@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use super::entry::{Contents, Entries, Entry, Kind, Place, cut_short, in_entry};
+use super::entry::{Check, Contents, Entries, Entry, Kind, Place, cut_short, in_entry};
 use super::listing::{Listing, NeededFiles};
 use super::needed;
 use crate::fs::atomic::folder_of;
@@ -40,6 +40,7 @@ impl Mirror {
         mut entries: Box<dyn Entries>,
         scratch: &Path,
         eager_bytes: u64,
+        check: Check,
     ) -> io::Result<Self> {
         let mut stage = Stage {
             folder: scratch.to_owned(),
@@ -48,7 +49,7 @@ impl Mirror {
             room_bytes: MAX_SMALL_FILES_BYTES,
         };
         let mut listing = Listing::default();
-        entries.visit_all(&mut |entry| {
+        entries.visit_all(check, &mut |entry| {
             listing.add(&entry)?;
             if needed::is_needed(&entry.name) {
                 let is_bulky = needed::is_bulky(&entry.name);
@@ -56,8 +57,8 @@ impl Mirror {
             }
             Ok(())
         })?;
-        let files = listing.needed_files()?;
-        stage.add_linked(&files, entries.as_mut())?;
+        let files = listing.needed_files(check)?;
+        stage.add_linked(&files, entries.as_mut(), check)?;
 
         let mut mirror = Self {
             root: scratch.join("mirror"),
@@ -69,6 +70,7 @@ impl Mirror {
         };
         fs::create_dir(&mirror.root)?;
         for (name, origin) in files {
+            check()?;
             let named = mirror.add(&name, origin, &mut stage);
             named.map_err(|cause| in_entry(&name, explained(cause)))?;
         }
@@ -85,7 +87,7 @@ impl Mirror {
         let path: PathBuf = self.root.iter().chain(Path::new(name)).collect();
         fs::create_dir_all(folder_of(&path))?;
         match origin.as_ref().ok().and_then(|place| Some((*place, stage.staged.get_mut(place)?))) {
-            None => drop(File::create(&path)?),
+            None => fs::write(&path, [])?,
             // Completing one name then completes them all.
             Some((_, staged)) if staged.path.starts_with(&self.root) => {
                 fs::hard_link(&staged.path, &path)?
@@ -100,7 +102,7 @@ impl Mirror {
         Ok(())
     }
 
-    pub fn complete(&mut self, wanted: &Path) -> io::Result<()> {
+    pub fn complete(&mut self, wanted: &Path, check: Check) -> io::Result<()> {
         let place = match self.origins.get(wanted) {
             Some(Ok(place)) if self.pending.contains_key(place) => *place,
             Some(Err(reason)) => return Err(io::Error::other(reason.clone())),
@@ -111,14 +113,19 @@ impl Mirror {
         }
         let places = Vec::from_iter(self.batch_for(place, wanted));
         let pending = &mut self.pending;
-        let unpacked = self.entries.visit_at(&places, &mut |entry| {
+        let unpacked = self.entries.visit_at(&places, check, &mut |entry| {
             let path = pending.get(&entry.place).ok_or_else(cut_short)?;
             let copied = contents_of(entry.kind).and_then(|contents| copy_whole(contents, path));
             copied.map_err(|cause| in_entry(&entry.name, cause))?;
             pending.remove(&entry.place);
             Ok(())
         });
-        unpacked.inspect_err(|cause| self.failure = Some(cause.to_string()))
+        if let Err(cause) = &unpacked {
+            // Cancellation is no fault of the archive, and a later job may try again.
+            check()?;
+            self.failure = Some(cause.to_string());
+        }
+        unpacked
     }
 
     /// What to unpack along with one file. A compressed tar is inflated from its start each time, so
@@ -155,7 +162,7 @@ impl Stage {
         let path = self.folder.join(entry.place.to_string());
         let is_whole = !is_bulky || contents.size <= self.eager_bytes.max(SECTOR_BYTES);
         let copied = if !is_whole {
-            copy(&mut contents.bytes.take(SECTOR_BYTES), &path).map(drop)
+            copy(&mut contents.bytes.take(SECTOR_BYTES), &path).map(|_| ())
         } else if is_bulky {
             self.eager_bytes = self.eager_bytes.saturating_sub(contents.size);
             copy_whole(contents, &path)
@@ -170,12 +177,17 @@ impl Stage {
     }
 
     /// Fetches what was passed over because only a link gives it a needed name.
-    fn add_linked(&mut self, files: &NeededFiles, entries: &mut dyn Entries) -> io::Result<()> {
+    fn add_linked(
+        &mut self,
+        files: &NeededFiles,
+        entries: &mut dyn Entries,
+        check: Check,
+    ) -> io::Result<()> {
         let origins =
             files.iter().filter_map(|(name, origin)| Some((*origin.as_ref().ok()?, name)));
         let missed: BTreeMap<_, _> =
             origins.filter(|(place, _)| !self.staged.contains_key(place)).collect();
-        entries.visit_at(&Vec::from_iter(missed.keys().copied()), &mut |entry| {
+        entries.visit_at(&Vec::from_iter(missed.keys().copied()), check, &mut |entry| {
             let is_bulky = missed.get(&entry.place).is_some_and(|name| needed::is_bulky(name));
             let contents = contents_of(entry.kind).map_err(|cause| in_entry(&entry.name, cause))?;
             self.add(Entry { kind: Kind::File(contents), ..entry }, is_bulky)

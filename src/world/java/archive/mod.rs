@@ -17,7 +17,7 @@ mod zipped;
 use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::SystemTime;
 
 use lru::LruCache;
@@ -25,6 +25,7 @@ use parking_lot::Mutex;
 
 pub(in crate::world) use self::format::Format;
 use self::mirror::{EAGER_BYTES, Mirror};
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::ScratchFolder;
 
@@ -41,14 +42,19 @@ impl Default for Backups {
 }
 
 impl Backups {
-    pub(in crate::world) fn open(&self, path: &Path, format: Format) -> Result<Arc<Archive>> {
+    pub(in crate::world) fn open(
+        &self,
+        path: &Path,
+        format: Format,
+        cx: &Context,
+    ) -> Result<Arc<Archive>> {
         let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?)));
         let (length, changed) = stamp.map_err(|cause| Error::reading(path, cause))?;
         let key = (path.to_owned(), length, changed);
         if let Some(archive) = self.0.lock().get(&key) {
             return Ok(archive.clone());
         }
-        let archive = Arc::new(Archive::open(path, format)?);
+        let archive = Arc::new(Archive::open(path, format, cx)?);
         self.0.lock().put(key, archive.clone());
         Ok(archive)
     }
@@ -58,19 +64,25 @@ pub(crate) struct Archive {
     path: PathBuf,
     root: PathBuf,
     mirror: Mutex<Mirror>,
+    /// The jobs that have it open.
+    readers: Mutex<Vec<Weak<Context>>>,
     _scratch: ScratchFolder,
 }
 
 impl Archive {
-    fn open(path: &Path, format: Format) -> Result<Self> {
+    fn open(path: &Path, format: Format, cx: &Context) -> Result<Self> {
         let scratch = ScratchFolder::new()?;
-        let mirror =
-            format.open(path).and_then(|entries| Mirror::new(entries, scratch.path(), EAGER_BYTES));
+        let check = || Ok(cx.check_cancelled()?);
+        let mirror = format
+            .open(path, cx)
+            .and_then(|entries| Mirror::new(entries, scratch.path(), EAGER_BYTES, &check));
+        cx.check_cancelled()?;
         let mirror = mirror.map_err(|cause| Error::reading(path, cause))?;
         Ok(Self {
             path: path.to_owned(),
             root: mirror.root.clone(),
             mirror: Mutex::new(mirror),
+            readers: Mutex::default(),
             _scratch: scratch,
         })
     }
@@ -86,8 +98,23 @@ impl Archive {
         }
     }
 
-    /// Completes a mirrored file.
+    /// Counts a job among its readers, for as long as the result is kept.
+    pub(in crate::world) fn add_reader(&self, cx: &Context) -> Arc<Context> {
+        let reader = Arc::new(cx.clone());
+        let mut readers = self.readers.lock();
+        readers.retain(|reader| reader.strong_count() > 0);
+        readers.push(Arc::downgrade(&reader));
+        reader
+    }
+
+    /// Completes a mirrored file. Jobs share the chunks that they load, so this stops only when all of
+    /// its readers are cancelled.
     pub(crate) fn unpack(&self, wanted: &Path) -> io::Result<()> {
-        self.mirror.lock().complete(wanted)
+        self.mirror.lock().complete(wanted, &|| {
+            let readers = self.readers.lock();
+            let mut readers = readers.iter().filter_map(Weak::upgrade).peekable();
+            let is_unwanted = readers.peek().is_some() && readers.all(|cx| cx.is_cancelled());
+            if is_unwanted { Err(Error::cancelled().into()) } else { Ok(()) }
+        })
     }
 }

@@ -28,7 +28,8 @@ impl PaxSparse {
         // The crate stumbles over binary attributes, which are of no use to us.
         for record in entry.pax_extensions()?.into_iter().flatten().flatten() {
             let Some(key) = record.key_bytes().strip_prefix(b"GNU.sparse.") else { continue };
-            let (sparse, value) = (found.get_or_insert_default(), record.value_bytes());
+            let sparse = found.get_or_insert_default();
+            let value = record.value_bytes();
             match key {
                 b"name" => sparse.name = Some(decode_name(value)),
                 b"size" | b"realsize" => sparse.size = number(value)?,
@@ -51,7 +52,8 @@ impl PaxSparse {
             _ => return Err(io::Error::other("it is a sparse file of an unknown version")),
         };
         let (pairs, []) = map.as_chunks() else { return Err(damaged()) };
-        let (mut extents, mut end) = (VecDeque::new(), 0);
+        let mut extents = VecDeque::new();
+        let mut end = 0;
         for &[offset, length] in pairs {
             if offset < end || offset > self.size || length > self.size - offset {
                 return Err(damaged());
@@ -65,7 +67,8 @@ impl PaxSparse {
 
 /// Reads a count and as many pairs, a number to a line, in whole blocks.
 fn leading_map(stored: &mut impl Read) -> io::Result<Vec<u64>> {
-    let (mut numbers, mut line) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut line = Vec::new();
     for _ in 0..MAX_HEADER_BYTES / BLOCK_BYTES {
         let mut block = [0; BLOCK_BYTES as usize];
         stored.read_exact(&mut block)?;

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use tar::EntryType;
 
-use super::entry::{Contents, Entries, Entry, Kind, Place, Visitor};
+use super::entry::{Check, Checked, Contents, Entries, Entry, Kind, Place, Visitor};
 use super::entry::{cut_short, decode_name, in_entry};
 use super::format::Compression;
 use super::sparse::PaxSparse;
@@ -34,18 +34,19 @@ pub(super) fn is_header(block: &[u8]) -> bool {
 }
 
 impl Tarball {
-    fn stream(&self) -> io::Result<Stream> {
+    fn stream<'a>(&self, check: Check<'a>) -> io::Result<Stream<'a>> {
         let file = File::open(&self.path)?;
         let source = match self.compression {
             Some(compression) => Source::Inflated(compression.inflate(file)?),
             None => Source::Plain(BufReader::new(file)),
         };
-        Ok(Stream { source, position: 0 })
+        Ok(Stream { source, position: 0, check })
     }
 
     /// bsdtar fills its last record with zeros even after compressing, if it writes to a pipe.
     fn is_padded(&self) -> io::Result<bool> {
-        let (mut file, mut tail) = (File::open(&self.path)?, [0; 8]);
+        let mut file = File::open(&self.path)?;
+        let mut tail = [0; 8];
         file.seek(SeekFrom::End(-8))?;
         file.read_exact(&mut tail).map(|()| self.compression.is_some() && tail == [0; 8])
     }
@@ -57,8 +58,9 @@ impl Entries for Tarball {
     }
 
     /// It reads on past the zeros that end a tar: another may follow, and a compressor's checksum does.
-    fn visit_all(&mut self, visit: Visitor) -> io::Result<()> {
-        let (mut stream, mut is_after_end) = (self.stream()?, false);
+    fn visit_all(&mut self, check: Check, visit: Visitor) -> io::Result<()> {
+        let mut stream = self.stream(check)?;
+        let mut is_after_end = false;
         loop {
             match stream.block() {
                 Ok(None) => return Ok(()),
@@ -68,14 +70,14 @@ impl Entries for Tarball {
                         stream.visit_entry(&block, visit)?;
                     }
                 }
-                Err(_) if is_after_end && self.is_padded()? => return Ok(()),
+                Err(_) if is_after_end && self.is_padded()? => return check(),
                 Err(cause) => return Err(cause),
             }
         }
     }
 
-    fn visit_at(&mut self, places: &[Place], visit: Visitor) -> io::Result<()> {
-        let mut stream = self.stream()?;
+    fn visit_at(&mut self, places: &[Place], check: Check, visit: Visitor) -> io::Result<()> {
+        let mut stream = self.stream(check)?;
         places.iter().try_for_each(|&place| {
             stream.skip_to(place)?;
             let header = stream.block()?.ok_or_else(cut_short)?;
@@ -89,27 +91,32 @@ enum Source {
     Inflated(Box<dyn Read>),
 }
 
-struct Stream {
+struct Stream<'a> {
     source: Source,
+    check: Check<'a>,
     position: u64,
 }
 
-impl Read for Stream {
+impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (self.check)()?;
         let read = match &mut self.source {
             Source::Plain(file) => file.read(buffer),
             Source::Inflated(inflated) => inflated.read(buffer),
         };
-        read.inspect(|&count| self.position += count as u64).map_err(|cause| {
+        let count = read.map_err(|cause| {
             if cause.kind() == ErrorKind::UnexpectedEof { cut_short() } else { cause }
-        })
+        })?;
+        self.position += count as u64;
+        Ok(count)
     }
 }
 
-impl Stream {
+impl Stream<'_> {
     /// `None` at the end.
     fn block(&mut self) -> io::Result<Option<Block>> {
-        let (mut block, start) = ([0; _], self.position);
+        let start = self.position;
+        let mut block = [0; _];
         match self.read_exact(&mut block) {
             Ok(()) => Ok(Some(block)),
             Err(cause) if cause.kind() != ErrorKind::UnexpectedEof => Err(cause),
@@ -134,6 +141,7 @@ impl Stream {
     /// Visits the entry whose first block was just read, and moves past it.
     fn visit_entry(&mut self, first_block: &Block, visit: Visitor) -> io::Result<()> {
         let place = self.position - BLOCK_BYTES;
+        let check = self.check;
         let allowance = Cell::new(MAX_HEADER_BYTES);
         let bytes = first_block.chain(&mut *self);
         let mut archive = tar::Archive::new(Rationed { bytes, allowance: &allowance });
@@ -145,14 +153,19 @@ impl Stream {
             EntryType::GNUSparse => entry.header().entry_size()?,
             _ => entry.size(),
         };
-        describe(&mut entry, place, visit)?;
+        describe(&mut entry, place, check, visit)?;
         let end = start.checked_add(stored_bytes);
         let end = end.and_then(|end| end.checked_next_multiple_of(BLOCK_BYTES));
         self.skip_to(end.ok_or_else(cut_short)?)
     }
 }
 
-fn describe(entry: &mut tar::Entry<impl Read>, place: Place, visit: Visitor) -> io::Result<()> {
+fn describe(
+    entry: &mut tar::Entry<impl Read>,
+    place: Place,
+    check: Check,
+    visit: Visitor,
+) -> io::Result<()> {
     let entry_type = entry.header().entry_type();
     // These hold settings for the whole archive, and GNU tar's label for it.
     if entry_type.is_pax_global_extensions() || entry_type.as_byte() == b'V' {
@@ -173,7 +186,9 @@ fn describe(entry: &mut tar::Entry<impl Read>, place: Place, visit: Visitor) -> 
         EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => match sparse {
             Some(sparse) => {
                 let size = sparse.size;
-                expanded = sparse.expand(entry).map_err(|cause| in_entry(&name, cause))?;
+                let bytes = sparse.expand(entry).map_err(|cause| in_entry(&name, cause))?;
+                // Its holes are made up, and so pass no other check.
+                expanded = Checked { bytes, check };
                 Kind::File(Contents { size, bytes: &mut expanded })
             }
             None => Kind::File(Contents { size: entry.size(), bytes: entry }),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tar::{Builder, EntryType, Header};
 
-use super::entry::{Entries, Place, Visitor};
+use super::entry::{Check, Entries, Place, Visitor};
 use super::*;
 
 const REGION: &str = "w/region/r.0.0.mca";
@@ -16,7 +16,7 @@ fn open(bytes: &[u8]) -> Result<(Archive, tempfile::NamedTempFile)> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
     let format = Format::of(file.path()).unwrap().expect("an archive");
-    Ok((Archive::open(file.path(), format)?, file))
+    Ok((Archive::open(file.path(), format, &Context::new())?, file))
 }
 
 fn read(archive: &[u8], name: &str) -> Result<Vec<u8>, String> {
@@ -179,14 +179,14 @@ impl Entries for Counted {
         self.entries.is_solid()
     }
 
-    fn visit_all(&mut self, visit: Visitor) -> io::Result<()> {
+    fn visit_all(&mut self, check: Check, visit: Visitor) -> io::Result<()> {
         self.passes.fetch_add(1, Ordering::Relaxed);
-        self.entries.visit_all(visit)
+        self.entries.visit_all(check, visit)
     }
 
-    fn visit_at(&mut self, places: &[Place], visit: Visitor) -> io::Result<()> {
+    fn visit_at(&mut self, places: &[Place], check: Check, visit: Visitor) -> io::Result<()> {
         self.passes.fetch_add(usize::from(!places.is_empty()), Ordering::Relaxed);
-        self.entries.visit_at(places, visit)
+        self.entries.visit_at(places, check, visit)
     }
 }
 
@@ -200,15 +200,53 @@ fn a_compressed_tar_takes_three_passes_at_most_and_one_view_takes_little_disk() 
     let path = scratch.path().join("backup");
     fs::write(&path, zstd::encode_all(&*tar(&entries), 1).unwrap()).unwrap();
     let passes = Arc::new(AtomicUsize::new(0));
-    let entries = Format::of(&path).unwrap().unwrap().open(&path).unwrap();
+    let entries = Format::of(&path).unwrap().unwrap().open(&path, &Context::new()).unwrap();
     let counted = Counted { entries, passes: passes.clone() };
-    let mut mirror = Mirror::new(Box::new(counted), scratch.path(), 0).unwrap();
+    let mut mirror = Mirror::new(Box::new(counted), scratch.path(), 0, &|| Ok(())).unwrap();
     let paths: Vec<_> = names.iter().map(|name| mirror.root.join(name)).collect();
     let whole =
         || paths.iter().filter(|path| fs::read(path).unwrap() == contents.as_bytes()).count();
 
-    mirror.complete(&paths[7]).unwrap();
+    mirror.complete(&paths[7], &|| Ok(())).unwrap();
     assert_eq!(whole(), 1);
-    paths.iter().for_each(|path| mirror.complete(path).unwrap());
+    paths.iter().for_each(|path| mirror.complete(path, &|| Ok(())).unwrap());
     assert_eq!((whole(), passes.load(Ordering::Relaxed)), (20, 3));
+}
+
+#[test]
+fn a_long_entry_is_not_inflated_to_its_end_once_that_is_unwanted() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let plain = tar(&[(EntryType::Regular, "video.mp4", &"x".repeat(4 << 20))]);
+    zstd::stream::copy_encode(&*plain, &mut file, 1).unwrap();
+    let format = Format::of(file.path()).unwrap().unwrap();
+    let entries = format.open(file.path(), &Context::new()).unwrap();
+    let checks = AtomicUsize::new(0);
+    let check = || match checks.fetch_add(1, Ordering::Relaxed) {
+        ..20 => Ok(()),
+        _ => Err(Error::cancelled().into()),
+    };
+    let scratch = tempfile::tempdir().unwrap();
+    assert!(Mirror::new(entries, scratch.path(), 0, &check).is_err());
+    assert_eq!(checks.into_inner(), 21);
+
+    let cx = Context::new();
+    cx.cancel();
+    let error = Archive::open(file.path(), format, &cx).err().unwrap();
+    assert_eq!(error.kind(), crate::ErrorKind::Cancelled);
+}
+
+#[test]
+fn unpacking_stops_when_all_readers_are_cancelled_and_goes_on_for_the_next() {
+    for bytes in [fixture("xz.zip"), tar(&[(EntryType::Regular, REGION, &"x".repeat(400_000))])] {
+        let (archive, _file) = open(&bytes).unwrap();
+        let region = archive.root().join(REGION);
+        let cancelled = archive.add_reader(&Context::new());
+        cancelled.cancel();
+        let cause = archive.unpack(&region).unwrap_err();
+        assert_eq!(Error::reading(&region, cause).kind(), crate::ErrorKind::Cancelled);
+
+        let _running = archive.add_reader(&Context::new());
+        archive.unpack(&region).unwrap();
+        assert_eq!(fs::read(region).unwrap().len(), 400_000);
+    }
 }

@@ -6,15 +6,22 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::entry::{Contents, Entries, Entry, Kind, MAX_NAME_BYTES, Place, Visitor};
+use super::entry::{
+    Check, Checked, Contents, Entries, Entry, Kind, MAX_NAME_BYTES, Place, Visitor,
+};
 use super::entry::{decode_name, in_entry};
 use super::needed;
+use crate::cancel;
+use crate::context::Context;
 
 pub(super) struct Zipped(ZipArchive<BufReader<File>>);
 
 impl Zipped {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self(ZipArchive::new(BufReader::new(File::open(path)?))?))
+    /// A list of a million entries takes a second to read, and the reader outlasts this job.
+    pub fn open(path: &Path, cx: &Context) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len() / 8;
+        Ok(Self(cancel::detached(size, cx, || ZipArchive::new(BufReader::new(file)))??))
     }
 
     /// Unless `is_wanted` holds for its name, a file is listed without its contents.
@@ -22,12 +29,15 @@ impl Zipped {
         &mut self,
         place: Place,
         is_wanted: fn(&str) -> bool,
+        check: Check,
         visit: Visitor,
     ) -> io::Result<()> {
+        check()?;
         let listed = self.0.by_index_data(place as usize)?;
         let name = listed.name().map_or_else(|_| decode_name(listed.name_raw()), String::from);
         let mut visit = |kind: Kind<'_>| visit(Entry { place, name: name.clone(), kind });
-        let (size, is_symlink) = (listed.size(), listed.is_symlink());
+        let size = listed.size();
+        let is_symlink = listed.is_symlink();
         if listed.is_dir() {
             return visit(Kind::Folder);
         }
@@ -45,7 +55,7 @@ impl Zipped {
                 read.map_err(|cause| in_entry(&name, cause))?;
                 visit(Kind::Symlink(decode_name(&target)))
             }
-            Ok(mut file) => visit(Kind::File(Contents { size, bytes: &mut file })),
+            Ok(bytes) => visit(Kind::File(Contents { size, bytes: &mut Checked { bytes, check } })),
         }
     }
 }
@@ -55,12 +65,13 @@ impl Entries for Zipped {
         false
     }
 
-    fn visit_all(&mut self, visit: Visitor) -> io::Result<()> {
+    fn visit_all(&mut self, check: Check, visit: Visitor) -> io::Result<()> {
         // Opening an entry costs a seek and a decoder, and a server's web map has a million.
-        (0..self.0.len() as Place).try_for_each(|place| self.visit(place, needed::is_needed, visit))
+        (0..self.0.len() as Place)
+            .try_for_each(|place| self.visit(place, needed::is_needed, check, visit))
     }
 
-    fn visit_at(&mut self, places: &[Place], visit: Visitor) -> io::Result<()> {
-        places.iter().try_for_each(|&place| self.visit(place, |_| true, visit))
+    fn visit_at(&mut self, places: &[Place], check: Check, visit: Visitor) -> io::Result<()> {
+        places.iter().try_for_each(|&place| self.visit(place, |_| true, check, visit))
     }
 }

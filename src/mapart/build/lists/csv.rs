@@ -5,7 +5,7 @@
 
 use std::fmt::Display;
 
-use super::naming::is_block;
+use crate::mapart::build::naming::is_block;
 
 /// Where two are as common, the first is the file's separator, as a count may hold a comma.
 pub(super) const SEPARATORS: [char; 3] = ['\t', ';', ','];
@@ -45,7 +45,7 @@ pub(super) struct Csv {
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Quoting {
     /// Where a quote would open: at a cell's start, or after a quote that may be the first of a pair.
     Start,
     Unquoted,
@@ -58,52 +58,53 @@ enum Place {
 impl Csv {
     pub fn new(typed: &str) -> Result<Self, String> {
         let mut csv = Self::default();
-        let mut place = Place::Start;
+        let mut quoting = Quoting::Start;
         for (line, text) in (1..).zip(typed.lines()) {
-            place = csv.add_line(line, text, place);
+            quoting = csv.add_line(line, text, quoting);
         }
-        match place {
-            Place::Quoted { since_line, .. } => {
+        match quoting {
+            Quoting::Quoted { since_line, .. } => {
                 Err(format!("line {since_line}: a quote is never closed; close it or remove it"))
             }
             _ => Ok(csv),
         }
     }
 
-    fn add_line(&mut self, line: usize, text: &str, mut place: Place) -> Place {
+    fn add_line(&mut self, line: usize, text: &str, mut quoting: Quoting) -> Quoting {
         // Excel may name its separator on a line of its own.
         let text = if text.trim().trim_end_matches(SEPARATORS) == "sep=" { "" } else { text };
         let last_separator = text.rfind(SEPARATORS);
         let mut unquoted = String::new();
         for (at, mut letter) in text.char_indices() {
-            match (place, letter) {
-                (Place::Quoted { is_curly: true, .. }, '“' | '”') | (Place::Quoted { .. }, '"') =>
-                {
-                    (letter, place) = ('"', Place::Start);
+            match (quoting, letter) {
+                (Quoting::Quoted { is_curly: true, .. }, '“' | '”')
+                | (Quoting::Quoted { .. }, '"') => {
+                    letter = '"';
+                    quoting = Quoting::Start;
                 }
-                (Place::Quoted { .. }, _) => {}
+                (Quoting::Quoted { .. }, _) => {}
                 (_, '#') => {
                     let rest = &text[at + 1..];
                     let has_cells = last_separator > Some(at);
                     // In `chest #3,50` it is a number sign, which spreadsheets do not quote.
                     if has_cells && !unquoted.is_empty() && rest.starts_with(char::is_numeric) {
-                        place = Place::Unquoted;
+                        quoting = Quoting::Unquoted;
                     } else {
                         self.doubtful_comments
                             .extend((has_cells && may_be_cell(rest)).then_some(line));
                         break;
                     }
                 }
-                (Place::Start, ' ') => continue,
-                (Place::Start, '"' | '“' | '”') => {
-                    place = Place::Quoted { since_line: line, is_curly: letter != '"' };
+                (Quoting::Start, ' ') => continue,
+                (Quoting::Start, '"' | '“' | '”') => {
+                    quoting = Quoting::Quoted { since_line: line, is_curly: letter != '"' };
                     letter = '"';
                 }
-                _ if SEPARATORS.contains(&letter) => place = Place::Start,
-                _ => place = Place::Unquoted,
+                _ if SEPARATORS.contains(&letter) => quoting = Quoting::Start,
+                _ => quoting = Quoting::Unquoted,
             }
             self.text.push(letter);
-            if !matches!(place, Place::Quoted { .. }) {
+            if !matches!(quoting, Quoting::Quoted { .. }) {
                 unquoted.push(letter);
             }
         }
@@ -111,7 +112,7 @@ impl Csv {
         for (lines, separator) in self.lines_with.iter_mut().zip(SEPARATORS) {
             *lines += usize::from(unquoted.trim().contains(separator));
         }
-        if matches!(place, Place::Quoted { .. }) { place } else { Place::Start }
+        if matches!(quoting, Quoting::Quoted { .. }) { quoting } else { Quoting::Start }
     }
 
     /// The one that most lines have, if any has one.

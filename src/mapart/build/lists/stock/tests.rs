@@ -4,7 +4,7 @@ use super::*;
 use crate::context::Context;
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Stock, String> {
-    Stock::from_sheet(Sheet::parse(bytes.as_ref())?)
+    Stock::parse(bytes.as_ref(), "").map_err(|error| error.to_string())
 }
 
 fn warnings(text: &str) -> String {
@@ -58,7 +58,7 @@ fn a_doubtful_row_is_refused_with_or_without_headings() {
         ("red_wool,-5", "not a count"),
         ("red_wool -5", "not a count"),
         ("red_wool,1.5", "not a count"),
-        ("red_wool,lots", "not a count"),
+        ("red_wool,supplies", "not a count"),
         ("red_wool,99999999999999999999999", "not a count"),
         ("red_wool,1.500 stacks", "thousands or have decimals"),
         ("red_wool,1,200", "without a comma"),

@@ -1,7 +1,7 @@
 //! How shades become heights. A column runs from north to south, and each pixel's shade says whether
 //! its block is higher than the one before, level with it, or lower.
 //!
-//! The heights that a block may take, given those before it, are always one unbroken [`Span`]. So a
+//! The heights that a block may take, given those before it, are always one unbroken [`HeightRange`]. So a
 //! height limit needs two numbers a column, and is exact.
 
 use super::palette::{Class, Footing};
@@ -23,12 +23,12 @@ pub enum Stairs {
 
 /// The heights from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Span {
+pub(in crate::mapart) struct HeightRange {
     pub low: i16,
     pub high: i16,
 }
 
-impl Span {
+impl HeightRange {
     pub fn is_empty(self) -> bool {
         self.low > self.high
     }
@@ -39,10 +39,10 @@ impl Span {
 }
 
 /// What a column holds at one row; `None` is a transparent pixel.
-pub(super) type Cell = Option<Class>;
+pub(in crate::mapart) type Cell = Option<Class>;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Staircase {
+pub(in crate::mapart) struct Staircase {
     pub stairs: Stairs,
     /// The highest layer; the lowest is 0.
     pub top: i16,
@@ -51,7 +51,7 @@ pub(super) struct Staircase {
 }
 
 /// How many blocks of water make a shade, on either colour of the game's chequerboard.
-pub(super) fn water_depth(shade: Shade) -> i16 {
+pub(in crate::mapart) fn water_depth(shade: Shade) -> i16 {
     match shade {
         Shade::Bright => 1,
         Shade::Normal => 5,
@@ -60,18 +60,18 @@ pub(super) fn water_depth(shade: Shade) -> i16 {
 }
 
 impl Staircase {
-    pub fn anywhere(&self) -> Span {
-        Span { low: 0, high: self.top }
+    pub fn anywhere(&self) -> HeightRange {
+        HeightRange { low: 0, high: self.top }
     }
 
     /// Where a cell can be, on its own.
-    pub fn room(&self, cell: Cell) -> Span {
+    pub fn room(&self, cell: Cell) -> HeightRange {
         let low = cell.map_or(0, |class| match class.footing {
             Footing::Nothing => 0,
             Footing::Support => 1,
             Footing::Depth { supported } => water_depth(class.shade) - 1 + i16::from(supported),
         });
-        Span { low, high: self.top }
+        HeightRange { low, high: self.top }
     }
 
     /// Whether `cell` can show its shade south of `north`, at some height.
@@ -87,28 +87,28 @@ impl Staircase {
     }
 
     /// Where `cell` can be, when `north` lies within `span`.
-    pub fn southward(&self, north: Cell, span: Span, cell: Cell) -> Span {
+    pub fn southward(&self, north: Cell, span: HeightRange, cell: Cell) -> HeightRange {
         self.step(span, rise(north, cell)).and(self.room(cell))
     }
 
     /// Where the block north of `cell` must be, when `cell` lies within `span`.
-    pub fn northward(&self, north: Cell, span: Span, cell: Cell) -> Span {
+    pub fn northward(&self, north: Cell, span: HeightRange, cell: Cell) -> HeightRange {
         self.step(span.and(self.room(cell)), rise(north, cell).map(|rise| -rise))
     }
 
-    fn step(&self, Span { low, high }: Span, rise: Option<i16>) -> Span {
+    fn step(&self, HeightRange { low, high }: HeightRange, rise: Option<i16>) -> HeightRange {
         match (rise, self.stairs) {
             (None, _) => self.anywhere(),
-            (Some(1), Stairs::Valley) => Span { low: low + 1, high: self.top },
-            (Some(-1), Stairs::Valley) => Span { low: 0, high: high - 1 },
-            (Some(rise), _) => Span { low: low + rise, high: high + rise },
+            (Some(1), Stairs::Valley) => HeightRange { low: low + 1, high: self.top },
+            (Some(-1), Stairs::Valley) => HeightRange { low: 0, high: high - 1 },
+            (Some(rise), _) => HeightRange { low: low + rise, high: high + rise },
         }
     }
 
     /// The least height of every cell of a column, which starts with the north row's. That one
     /// lies no lower than `start`. `None` if the column does not fit.
     pub fn heights(&self, column: &[Cell], start: i16) -> Option<Vec<i16>> {
-        let mut spans = vec![self.room(column[0]).and(Span { low: start, high: self.top })];
+        let mut spans = vec![self.room(column[0]).and(HeightRange { low: start, high: self.top })];
         for (row, pair) in column.windows(2).enumerate() {
             spans.push(self.southward(pair[0], spans[row], pair[1]));
         }
@@ -117,7 +117,7 @@ impl Staircase {
         }
         let mut heights: Vec<i16> = spans.iter().map(|span| span.low).collect();
         for row in (1..column.len()).rev() {
-            let settled = Span { low: heights[row], high: heights[row] };
+            let settled = HeightRange { low: heights[row], high: heights[row] };
             let needed = self.northward(column[row - 1], settled, column[row]);
             heights[row - 1] = heights[row - 1].max(needed.low);
         }

@@ -6,8 +6,9 @@ use image::RgbaImage;
 
 use super::palette::light_of;
 use super::picker::Picker;
-use super::{opaque, space};
+use super::{Meter, opaque, space};
 use crate::color;
+use crate::error::Result;
 use crate::map_color::MapImage;
 
 // The shares of a pixel's error. They sum to just under 1, so that what no colour can repay fades.
@@ -20,7 +21,12 @@ const EAGERNESS: f32 = 1.25;
 const MIN_REACH: f32 = 0.1;
 
 /// The picker's space is [`space::Space::Root`].
-pub(super) fn diffuse(level: Level, image: &RgbaImage, picker: Picker) -> MapImage {
+pub(super) fn diffuse(
+    level: Level,
+    image: &RgbaImage,
+    picker: Picker,
+    meter: &mut Meter,
+) -> Result<MapImage> {
     let width = image.width() as usize;
     let mut result = MapImage::blank(image.width(), image.height());
     let mut state = Diffusion {
@@ -31,10 +37,11 @@ pub(super) fn diffuse(level: Level, image: &RgbaImage, picker: Picker) -> MapIma
     };
     let rows = result.pixels.chunks_mut(width).zip(image.as_chunks().0.chunks(width));
     for (y, (pixels, colors)) in rows.enumerate() {
+        meter.visit(width)?;
         let rows_left = image.height() as usize - 1 - y;
         dispatch!(level, simd => state.row(simd, colors, pixels, rows_left, y % 2 == 1));
     }
-    result
+    Ok(result)
 }
 
 struct Diffusion {

@@ -1,6 +1,11 @@
 //! The two stages between a picture and its output: fitting it to a frame, and reducing its colours.
 
-use super::Quantizing;
+mod overlay;
+mod temporal_hold;
+
+pub(crate) use self::overlay::Overlay;
+pub(crate) use self::temporal_hold::TemporalHold;
+use super::dither::{self, Quantizing};
 use crate::context::Context;
 use crate::error::Result;
 use crate::map_color::MapImage;
@@ -19,7 +24,7 @@ pub(crate) fn fit(
     if raster.size() == size && keeps_tones {
         return Ok(raster);
     }
-    Ok(Raster::Color(picture::frame(&raster.to_rgba(), size[0], size[1], framing)))
+    picture::frame(raster.into_rgba(cx)?, size, framing, cx).map(Raster::Color)
 }
 
 /// Dithers a picture in full colour. One in map colours keeps every pixel that `how` allows.
@@ -28,7 +33,7 @@ pub(crate) fn quantize(raster: Raster, how: &Quantizing, cx: &Context) -> Result
     Ok(match raster {
         // A classic shot is nearly always fit as it is, and copying it would cost a tenth of its time.
         Raster::Map(image) if image.fits(how.version, how.shades) => image,
-        Raster::Map(image) => super::restrict(&image, how),
-        Raster::Color(image) => super::quantize(&image, how),
+        Raster::Map(image) => dither::restrict(&image, how, cx)?,
+        Raster::Color(image) => dither::quantize(&image, how, cx)?,
     })
 }

@@ -12,12 +12,14 @@ impl TemporalHold {
     /// Gives each pixel whose colour has not changed the map colour that it had before.
     pub fn hold(&mut self, source: RgbaImage, mut dithered: MapImage) -> MapImage {
         if let Some((old_source, old)) = &self.0 {
-            let is_unchanged =
-                source.pixels().zip(old_source.pixels()).map(|(now, before)| now == before);
-            let pixels = dithered.pixels.iter_mut().zip(&old.pixels).zip(is_unchanged);
-            pixels
-                .filter(|&(_, is_unchanged)| is_unchanged)
-                .for_each(|((pixel, &old), _)| *pixel = old);
+            let colors = source.pixels().zip(old_source.pixels());
+            for ((pixel, &old), (now, before)) in
+                dithered.pixels.iter_mut().zip(&old.pixels).zip(colors)
+            {
+                if now == before {
+                    *pixel = old;
+                }
+            }
         }
         self.0 = Some((source, dithered.clone()));
         dithered

@@ -1,13 +1,12 @@
 //! How many of each block a player owns.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use super::cells::{Row, SEPARATORS};
 use super::count::{self, is_amount, is_bulk_unit, unit_size};
-use super::naming::{block_named, is_block, is_container, shown};
-use super::sheet::{self, COUNT_HEADINGS, Header, Sheet, Unread};
-use crate::error::Result;
+use super::csv::{Row, SEPARATORS};
+use super::list::{COUNT_HEADINGS, Header, List, Unread};
+use crate::error::{Error, Result};
+use crate::mapart::build::naming::{block_named, is_block, is_container, shown};
 
 /// These head the counts only if nothing plainer does: they may as well be a need, or a row's number.
 const VAGUE_COUNT_HEADINGS: &[&str] = &["total", "number"];
@@ -17,11 +16,11 @@ const UNIT_HEADINGS: &[&str] = &["unit", "units"];
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Stock {
     counts: BTreeMap<String, u64>,
-    pub(super) unread: Unread,
+    pub(in crate::mapart::build) unread: Unread,
 }
 
 /// What one row says.
-struct Entry {
+struct Holding {
     name: String,
     count: u64,
     is_count_first: bool,
@@ -46,38 +45,39 @@ struct Reader<'a> {
 }
 
 impl Stock {
-    pub fn read(path: &Path) -> Result<Self> {
-        sheet::read(path, Self::from_sheet)
+    /// Warnings will call the list `name`.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        List::parse(bytes, name).and_then(Self::from_list).map_err(Error::failure)
     }
 
-    pub(super) fn of(&self, name: &str) -> Option<u64> {
+    pub fn of(&self, name: &str) -> Option<u64> {
         self.counts.get(name).copied()
     }
 
     /// Rows for one block add up, as chests do.
-    pub(super) fn from_sheet(sheet: Sheet) -> Result<Self, String> {
-        let Sheet { separator, titles, header, rows, mut unread } = sheet;
+    fn from_list(list: List) -> Result<Self, String> {
+        let List { separator, titles, header, rows, mut unread } = list;
         titles.iter().try_for_each(check_title)?;
         let columns = header.as_ref().map(|header| Columns::headed(header, &rows)).transpose()?;
         if let Some((header, columns)) = header.as_ref().zip(columns) {
             unread.add_columns(header, |column| columns.includes(column));
         }
         let mut reader = Reader { separator, header: header.as_ref(), columns, unread };
-        let entries =
-            rows.iter().map(|row| reader.entry(row).map_err(|problem| row.about(problem)));
-        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        let holdings =
+            rows.iter().map(|row| reader.holding(row).map_err(|problem| row.about(problem)));
+        let holdings = holdings.collect::<Result<Vec<_>, _>>()?;
 
         let is_row_number =
-            |(entry, number): (&Entry, u64)| entry.is_count_first && entry.count == number;
-        if entries.is_empty() {
+            |(holding, number): (&Holding, u64)| holding.is_count_first && holding.count == number;
+        if holdings.is_empty() {
             return Err("it lists no blocks; write lines such as red_wool,500".into());
-        } else if entries.len() > 1 && entries.iter().zip(1..).all(is_row_number) {
+        } else if holdings.len() > 1 && holdings.iter().zip(1..).all(is_row_number) {
             return Err(
                 rows[0].about("the rows seem to be numbered; put each count after its block")
             );
         }
         let mut counts = BTreeMap::<_, u64>::new();
-        for Entry { name, count, .. } in entries {
+        for Holding { name, count, .. } in holdings {
             let total = counts.entry(name).or_default();
             *total = total.saturating_add(count);
         }
@@ -124,10 +124,10 @@ impl Columns {
 }
 
 impl Reader<'_> {
-    fn entry(&mut self, row: &Row) -> Result<Entry, String> {
+    fn holding(&mut self, row: &Row) -> Result<Holding, String> {
         if let [(_, line)] = row.filled().take(2).collect::<Vec<_>>()[..] {
             let [block, count] = split_words(line);
-            return self.entry_of(block, count, line.starts_with(count));
+            return self.holding_of(block, count, line.starts_with(count));
         }
         let columns = self.columns.unwrap_or_else(|| Columns::found_in(row));
         let (count, next) = (row.cell(columns.count), row.cell(columns.count + 1));
@@ -142,27 +142,32 @@ impl Reader<'_> {
             ));
         }
         let count = with_unit(count, columns.unit.map_or("", |column| row.cell(column)))?;
-        let entry =
-            self.entry_of(row.cell(columns.block), &count, columns.count < columns.block)?;
+        let holding =
+            self.holding_of(row.cell(columns.block), &count, columns.count < columns.block)?;
         for (column, cell) in row.filled().filter(|&(column, _)| !columns.includes(column)) {
             match self.header.filter(|header| column < header.row.cells.len()) {
                 Some(header) if header.is_of_materials() => {}
-                Some(header) => self.check_headed(cell, header.row.cell(column), entry.count)?,
+                Some(header) => self.check_headed(cell, header.row.cell(column), holding.count)?,
                 None => {
                     check_unheaded(cell)?;
                     self.unread.add_note(row, cell);
                 }
             }
         }
-        Ok(entry)
+        Ok(holding)
     }
 
-    fn entry_of(&self, block: &str, count: &str, is_count_first: bool) -> Result<Entry, String> {
+    fn holding_of(
+        &self,
+        block: &str,
+        count: &str,
+        is_count_first: bool,
+    ) -> Result<Holding, String> {
         let name = block_named(block)?.short_name().to_owned();
         if count.is_empty() {
             return Err(format!("{name} has no count; write {name},500"));
         }
-        Ok(Entry { name, count: count::parse(count, self.separator)?, is_count_first })
+        Ok(Holding { name, count: count::parse(count, self.separator)?, is_count_first })
     }
 
     /// Under another heading, stacks and boxes may only restate the count.

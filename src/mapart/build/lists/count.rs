@@ -1,6 +1,6 @@
 //! Numbers of blocks, as people write them.
 
-use super::naming::shown;
+use crate::mapart::build::naming::shown;
 
 pub(crate) const STACK: u64 = 64;
 pub(crate) const SHULKER_BOX: u64 = 27 * STACK;

@@ -46,7 +46,8 @@ impl BlueNoise {
     }
 }
 
-/// White noise.
+/// White noise. It multiplies by the golden ratio, and then by the two constants of MurmurHash3's
+/// finaliser.
 pub(super) fn scramble(x: u32, y: u32) -> u32 {
     let mixed = (x.wrapping_mul(0x9e37_79b1) ^ y).wrapping_mul(0x85eb_ca6b);
     (mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae35) >> 8

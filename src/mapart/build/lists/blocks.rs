@@ -1,15 +1,15 @@
 //! The blocks that a build may use: a preset, or a user's list.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use super::cells::Row;
 use super::count::{is_amount, unit_size};
-use super::material::Material;
-use super::naming::{block_named, is_block, shown};
-use super::sheet::{self, COUNT_HEADINGS, Header, Sheet, Unread, is_one_of};
+use super::csv::Row;
+use super::list::{COUNT_HEADINGS, Header, List, Unread, is_one_of};
 use crate::block::BlockState;
 use crate::error::{Error, Result};
+use crate::mapart::build::material::Material;
+use crate::mapart::build::naming::{block_named, is_block, shown};
+use crate::message::{Message, message};
 use crate::table;
 
 pub(crate) const PRESETS: [&str; 6] =
@@ -18,10 +18,10 @@ pub(crate) const PRESETS: [&str; 6] =
 /// Blocks in order of preference.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BlockList {
-    pub(super) materials: Vec<Material>,
+    pub(in crate::mapart::build) materials: Vec<Material>,
     /// A user chose each block, and so should hear of any that cannot be used.
-    pub(super) is_own: bool,
-    pub(super) unread: Unread,
+    pub(in crate::mapart::build) is_own: bool,
+    pub(in crate::mapart::build) unread: Unread,
 }
 
 impl Default for BlockList {
@@ -31,29 +31,22 @@ impl Default for BlockList {
 }
 
 impl BlockList {
-    /// A preset, several joined by commas, or else a file.
-    pub fn open(name_or_path: &Path) -> Result<Self> {
-        let names = name_or_path.to_string_lossy().to_lowercase();
-        if names.split(',').all(|name| PRESETS.contains(&name.trim())) {
-            let presets = names.split(',').map(|name| Self::preset(name.trim()));
-            return Ok(Self {
-                materials: presets.flat_map(|p| p.materials).collect(),
-                is_own: false,
-                unread: Unread::default(),
-            });
+    /// A preset, or several joined by commas. `None` if a name is no preset's.
+    pub fn of_presets(names: &str) -> Option<Self> {
+        let mut materials = Vec::new();
+        for name in names.to_lowercase().split(',').map(str::trim) {
+            materials.extend(Self::preset(PRESETS.contains(&name).then_some(name)?).materials);
         }
-        if !name_or_path.exists() {
-            return Err(Error::usage(format!(
-                "--blocks {} is neither a file nor a preset ({})",
-                name_or_path.display(),
-                PRESETS.join(", ")
-            )));
-        }
-        sheet::read(name_or_path, Self::from_sheet)
+        Some(Self { materials, is_own: false, unread: Unread::default() })
     }
 
-    pub(super) fn preset(name: &str) -> Self {
-        let materials = table::rows(include_str!("../../../palettes/building_blocks.tsv"))
+    /// Warnings will call the list `name`.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        Self::from_list(List::parse(bytes, name).map_err(Error::failure)?).map_err(Error::failure)
+    }
+
+    pub(in crate::mapart::build) fn preset(name: &str) -> Self {
+        let materials = table::rows(include_str!("../../../../palettes/building_blocks.tsv"))
             .filter(|[_, presets]| name == "all" || presets.split(' ').any(|preset| preset == name))
             .map(|[block, _]| Material::new(&BlockState::parse(block)))
             .collect::<Result<_, _>>()
@@ -61,12 +54,13 @@ impl BlockList {
         Self { materials, is_own: false, unread: Unread::default() }
     }
 
-    pub(super) fn from_sheet(sheet: Sheet) -> Result<Self, String> {
-        let Sheet { header, rows, mut unread, .. } = sheet;
+    fn from_list(list: List) -> Result<Self, Message> {
+        let List { header, rows, mut unread, .. } = list;
         if let Some(header) = &header {
             unread.add_columns(header, |column| is_one_of(header.row.cell(column), COUNT_HEADINGS));
         }
-        let (mut materials, mut listed) = (Vec::new(), HashSet::new());
+        let mut materials = Vec::new();
+        let mut listed = HashSet::new();
         for row in &rows {
             let cells = match &header {
                 Some(header) => headed_block(row, header, &mut unread),
@@ -75,7 +69,8 @@ impl BlockList {
             for cell in cells.map_err(|problem| row.about(problem))? {
                 let state = block_named(cell).map_err(|problem| row.about(problem))?;
                 if listed.insert(state.clone()) {
-                    materials.push(Material::new(&state).map_err(|problem| row.about(problem))?);
+                    let material = Material::new(&state);
+                    materials.push(material.map_err(|problem| message![row.about(""), problem])?);
                 }
             }
         }
@@ -146,12 +141,12 @@ mod tests {
 
     #[test]
     fn presets_join() {
-        let list = BlockList::open(Path::new("Wool, terracotta")).unwrap();
+        let list = BlockList::of_presets("Wool, terracotta").unwrap();
         assert_eq!(list.materials.len(), 16 + 17);
     }
 
     fn read(text: &str) -> Result<BlockList, String> {
-        BlockList::from_sheet(Sheet::parse(text.as_bytes())?)
+        BlockList::parse(text.as_bytes(), "").map_err(|error| error.to_string())
     }
 
     #[test]

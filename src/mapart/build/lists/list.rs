@@ -1,18 +1,15 @@
 //! A list of blocks that was typed or saved from a spreadsheet: its headings, its rows, and what in it
 //! goes unread.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use super::MATERIAL_HEADINGS;
-use super::cells::{Csv, Row, SEPARATORS};
-use super::naming::{is_block, is_container, shown};
+use super::csv::{Csv, Row, SEPARATORS};
 use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::fs::text_file;
+use crate::io::decode_text;
+use crate::mapart::build::naming::{is_block, is_container, shown};
 
-const MAX_BYTES: u64 = 1 << 20;
+/// How the header of a build's list of materials begins. Such a list also serves as a stock.
+pub(crate) const MATERIAL_HEADINGS: [&str; 4] = ["block", "count", "stacks", "shulker_boxes"];
+
+pub(crate) const MAX_BYTES: u64 = 1 << 20;
 const MAX_TITLE_ROWS: usize = 10;
 /// The most warnings about one list.
 const MAX_WARNINGS: usize = 5;
@@ -25,7 +22,7 @@ pub(super) const COUNT_HEADINGS: &[&str] =
 /// Columns that are plainly for people, so that passing over them needs no warning.
 const NOTE_HEADINGS: &[&str] = &["note", "notes", "comment", "where", "location", "chest"];
 
-pub(super) struct Sheet {
+pub(super) struct List {
     pub separator: Option<char>,
     /// The rows above the header.
     pub titles: Vec<Row>,
@@ -41,34 +38,21 @@ pub(super) struct Header {
 
 /// Warnings about the parts of a list that were passed over.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Unread {
+pub(in crate::mapart::build) struct Unread {
     file: String,
     warnings: Vec<String>,
     count: usize,
 }
 
-/// Reads a file and hands it to `understand`, whose complaint is given the file's name.
-pub(super) fn read<T>(
-    path: &Path,
-    understand: impl FnOnce(Sheet) -> Result<T, String>,
-) -> Result<T> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::reading(path, cause))?;
-    let mut sheet = Sheet::parse(&bytes).map_err(|cause| Error::reading(path, cause))?;
-    sheet.unread.file = path.display().to_string();
-    understand(sheet).map_err(|cause| Error::reading(path, cause))
-}
-
-impl Sheet {
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+impl List {
+    /// Warnings will call it `name`.
+    pub fn parse(bytes: &[u8], name: &str) -> Result<Self, String> {
         let csv = Csv::new(&decode(bytes)?)?;
         let mut rows = csv.rows()?;
         rows.iter().try_for_each(check_hides_no_row)?;
         rows.pop_if(|last| is_total(last));
 
-        let mut unread = Unread::default();
+        let mut unread = Unread { file: name.to_owned(), ..Unread::default() };
         for line in &csv.doubtful_comments {
             unread.add(|| {
                 format!("line {line}: # begins a comment; quote its cell if it should not")
@@ -96,7 +80,7 @@ impl Header {
         columns_headed(&self.row, names)
     }
 
-    /// Whether `--materials` wrote it, so that its other columns only restate the count.
+    /// Whether it is that of a build's materials, so that its other columns only restate the count.
     pub fn is_of_materials(&self) -> bool {
         self.row.cells.iter().take(MATERIAL_HEADINGS.len()).eq(MATERIAL_HEADINGS)
     }
@@ -111,7 +95,7 @@ impl Unread {
     }
 
     /// Warns of the columns other than the blocks' and those that `is_read` accepts.
-    pub fn add_columns(&mut self, header: &Header, is_read: impl Fn(usize) -> bool) {
+    pub(super) fn add_columns(&mut self, header: &Header, is_read: impl Fn(usize) -> bool) {
         for (column, heading) in header.row.filled().filter(|_| !header.is_of_materials()) {
             if column != header.block_column
                 && !is_read(column)
@@ -122,13 +106,15 @@ impl Unread {
         }
     }
 
-    pub fn add_note(&mut self, row: &Row, cell: &str) {
+    pub(super) fn add_note(&mut self, row: &Row, cell: &str) {
         self.add(|| row.about(format_args!("{} is taken as a note, and not read", shown(cell))));
     }
 
     pub fn warn(&self, cx: &Context) {
         let file = &self.file;
-        self.warnings.iter().for_each(|warning| cx.warn(format_args!("{file}: {warning}")));
+        for warning in &self.warnings {
+            cx.warn(format_args!("{file}: {warning}"));
+        }
         if self.count > MAX_WARNINGS {
             cx.warn(format_args!("{file}: {} more are not read", self.count - MAX_WARNINGS));
         }
@@ -177,13 +163,14 @@ fn check_hides_no_row(row: &Row) -> Result<(), String> {
 }
 
 fn decode(bytes: &[u8]) -> Result<String, String> {
+    // A zip, as .xlsx and .ods are, or the compound file of the older .xls.
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err("it is a spreadsheet's own file; save it as CSV".into());
     }
     if bytes.len() as u64 > MAX_BYTES {
         return Err("it is over 1 MiB, too long for a list of blocks".into());
     }
-    text_file::decode(bytes).ok_or_else(|| "it is not text; save it as CSV in UTF-8".into())
+    decode_text(bytes).ok_or_else(|| "it is not text; save it as CSV in UTF-8".into())
 }
 
 #[cfg(test)]
@@ -192,14 +179,14 @@ mod tests {
 
     #[test]
     fn a_workbook_is_named_as_such() {
-        assert!(Sheet::parse(b"PK\x03\x04....").err().unwrap().contains("save it as CSV"));
+        assert!(List::parse(b"PK\x03\x04....", "").err().unwrap().contains("save it as CSV"));
     }
 
     #[test]
     fn a_flood_of_warnings_is_cut_short() {
-        let sheet = Sheet::parse("#1,stone\n".repeat(50).as_bytes()).unwrap();
+        let list = List::parse("#1,stone\n".repeat(50).as_bytes(), "").unwrap();
         let cx = Context::new();
-        sheet.unread.warn(&cx);
+        list.unread.warn(&cx);
         assert_eq!(cx.warnings().len(), MAX_WARNINGS + 1);
         assert!(cx.warnings()[0].to_string().contains("45 more"));
     }

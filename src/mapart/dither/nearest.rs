@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, i32x8};
 
-use super::palette::{Classes, Entry, Palette};
+use super::palette::{Candidate, Classes, Palette};
 use super::space::{POINT_RANGE, Point, Space};
 use crate::map_color::{BaseColor, PIXEL_RGB};
 
@@ -123,7 +123,7 @@ impl Memo {
 }
 
 impl Group {
-    fn new(entries: &[Entry], space: Space) -> Self {
+    fn new(entries: &[Candidate], space: Space) -> Self {
         let mut group = Self {
             xy: [[0; 2]; 8],
             z: [[0; 2]; 8],
@@ -147,8 +147,8 @@ mod tests {
 
     use super::*;
     use crate::map_color::Shade;
-    use crate::mapart::tests::how;
-    use crate::mapart::{Dither, space};
+    use crate::mapart::dither::tests::how;
+    use crate::mapart::dither::{Dither, space};
 
     #[test]
     fn vectors_agree_with_a_plain_search() {
@@ -162,7 +162,7 @@ mod tests {
         for round in 0..2000 {
             let point = space::root([(); 3].map(|()| random.f32() * 2.0).into());
             let allowed = [Classes::ALL, Classes::ALL.with_shade(Shade::Dark)][round % 2];
-            let cost = |entry: &&Entry| {
+            let cost = |entry: &&Candidate| {
                 let color = Space::Root.point(PIXEL_RGB[usize::from(entry.pixel)]);
                 (color.distance_squared(point) + entry.price, entry.pixel)
             };

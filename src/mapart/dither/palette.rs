@@ -8,7 +8,7 @@ use crate::map_color::{BaseColor, PIXEL_RGB, Shade};
 
 /// Colours that stand alike in a staircase, and so are allowed or forbidden together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Class {
+pub(in crate::mapart) struct Class {
     pub shade: Shade,
     pub footing: Footing,
 }
@@ -21,7 +21,7 @@ impl Class {
 
 /// What a colour needs beneath its visible block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Footing {
+pub(in crate::mapart) enum Footing {
     Nothing,
     Support,
     /// More water, since depth makes its shade.
@@ -32,10 +32,10 @@ pub(super) enum Footing {
 
 /// A set of classes, one bit each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Classes(u16);
+pub(in crate::mapart) struct Classes(u16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(in crate::mapart) struct Candidate {
     pub pixel: u8,
     pub class: Class,
     /// Added to its squared distance, to make a scarce colour less attractive.
@@ -44,12 +44,12 @@ pub(super) struct Entry {
 
 /// Sorted by class.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Palette(pub Vec<Entry>);
+pub(in crate::mapart) struct Palette(pub Vec<Candidate>);
 
 impl Palette {
     pub fn new(colors: impl Iterator<Item = (BaseColor, Footing)>, shades: &[Shade]) -> Self {
         let shaded = |(base, footing): (BaseColor, Footing)| {
-            shades.iter().map(move |&shade| Entry {
+            shades.iter().map(move |&shade| Candidate {
                 pixel: base.shaded(shade),
                 class: Class { shade, footing },
                 price: 0,
@@ -67,17 +67,17 @@ impl Palette {
     }
 
     pub fn repriced(&self, price: impl Fn(i32) -> i32) -> Self {
-        Self(self.0.iter().map(|&entry| Entry { price: price(entry.price), ..entry }).collect())
+        Self(self.0.iter().map(|&entry| Candidate { price: price(entry.price), ..entry }).collect())
     }
 
     /// Runs of at most `N` entries of one class: a vector's worth.
-    pub fn groups<const N: usize>(&self) -> impl Iterator<Item = &[Entry]> {
+    pub fn groups<const N: usize>(&self) -> impl Iterator<Item = &[Candidate]> {
         self.0.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(N))
     }
 }
 
 /// The linear light of a map pixel.
-pub(super) fn light_of(pixel: u8) -> Vec3 {
+pub(in crate::mapart) fn light_of(pixel: u8) -> Vec3 {
     color::to_linear(PIXEL_RGB[usize::from(pixel)])
 }
 

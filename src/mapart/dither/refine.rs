@@ -11,10 +11,11 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::limits::Limits;
-use super::palette::{Classes, Entry, Palette, light_of};
-use super::{opaque, space};
-use crate::color;
+use super::palette::{Candidate, Classes, Palette, light_of};
+use super::{Meter, opaque, space};
+use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage};
+use crate::{cancel, color};
 
 /// A Gaussian with a deviation of one pixel.
 const BLUR: [f32; 5] = [0.054_489, 0.244_201, 0.402_62, 0.244_201, 0.054_489];
@@ -23,6 +24,12 @@ const BLUR: [f32; 5] = [0.054_489, 0.244_201, 0.402_62, 0.244_201, 0.054_489];
 const GRAIN_COST: f32 = 0.05;
 const MAX_SWEEPS: usize = 8;
 
+/// Two passes measure the draft's error.
+pub(super) const PASSES: usize = 2 + MAX_SWEEPS;
+
+/// So many pixels' metrics take one thread a few milliseconds.
+const METRICS_PER_BAND: usize = 1 << 14;
+
 /// Improves `draft`, which must keep to `limits`, and keeps to them too.
 pub(super) fn refine(
     level: Level,
@@ -30,18 +37,18 @@ pub(super) fn refine(
     mut draft: MapImage,
     palette: &Palette,
     limits: Option<&Limits>,
-) -> MapImage {
-    let mut view = View::new(image, &draft);
+    meter: &mut Meter,
+) -> Result<MapImage> {
+    let mut blurred = BlurredError::new(image, &draft, meter)?;
     let groups: Vec<Group> = palette.groups::<8>().map(Group::new).collect();
     for _ in 0..MAX_SWEEPS {
         let limits = limits.cloned();
-        let changes =
-            dispatch!(level, simd => sweep(simd, image, &mut draft, &mut view, &groups, limits));
+        let changes = dispatch!(level, simd => sweep(simd, image, &mut draft, &mut blurred, &groups, limits, meter))?;
         if changes <= draft.pixels.len() / 1000 {
             break;
         }
     }
-    draft
+    Ok(draft)
 }
 
 /// Visits every pixel once, and returns how many changed.
@@ -50,14 +57,17 @@ fn sweep<S: Simd>(
     simd: S,
     image: &RgbaImage,
     draft: &mut MapImage,
-    view: &mut View,
+    blurred: &mut BlurredError,
     groups: &[Group],
     mut limits: Option<Limits>,
-) -> usize {
-    let needed =
-        limits.as_ref().map(|limits| limits.needed_by_the_south(draft)).unwrap_or_default();
+    meter: &mut Meter,
+) -> Result<usize> {
+    let mut needed = Vec::new();
     if let Some(limits) = &mut limits {
-        draft.pixels.iter().for_each(|&pixel| limits.take(BaseColor::of_pixel(pixel)));
+        needed = limits.needed_by_the_south(draft, meter.cx)?;
+        for band in cancel::bands(&draft.pixels, meter.cx) {
+            band?.iter().for_each(|&pixel| limits.take(BaseColor::of_pixel(pixel)));
+        }
     }
     // Scarce colours stay where their prices put them, or the first rows would grab them all.
     let mut scarce = [false; 64];
@@ -66,9 +76,13 @@ fn sweep<S: Simd>(
     }
     let mut changes = 0;
     for (at, (pixel, rgba)) in draft.pixels.iter_mut().zip(image.as_chunks().0).enumerate() {
-        let (x, old) = (at % view.width, *pixel);
+        let x = at % blurred.width;
+        if x == 0 {
+            meter.visit(blurred.width)?;
+        }
+        let old = *pixel;
         if let Some(rgb) = opaque(rgba).filter(|_| old != 0) {
-            let choice = view.choice(at, light_of(old), color::to_linear(rgb));
+            let choice = blurred.choice(at, light_of(old), color::to_linear(rgb));
             let allowed = limits.as_ref().map_or(Classes::ALL, |l| l.allowed_within(x, needed[at]));
             let is_free = |base: BaseColor| {
                 !scarce[usize::from(base.0)] && limits.as_ref().is_none_or(|l| l.has(base))
@@ -80,7 +94,7 @@ fn sweep<S: Simd>(
             *pixel = choice.cheapest(simd, groups, allowed, in_stock).unwrap_or(old);
         }
         if *pixel != old {
-            view.add_error(at, light_of(*pixel) - light_of(old));
+            blurred.add_error(at, light_of(*pixel) - light_of(old));
             changes += 1;
         }
         if let Some(limits) = &mut limits {
@@ -89,11 +103,11 @@ fn sweep<S: Simd>(
             limits.advance(x, *pixel);
         }
     }
-    changes
+    Ok(changes)
 }
 
 /// The blurred picture's error.
-struct View {
+struct BlurredError {
     width: usize,
     height: usize,
     /// At each place, the quadratic form that turns a small error in light into a squared difference.
@@ -102,8 +116,8 @@ struct View {
     pulls: Vec<Vec3>,
 }
 
-impl View {
-    fn new(image: &RgbaImage, draft: &MapImage) -> Self {
+impl BlurredError {
+    fn new(image: &RgbaImage, draft: &MapImage, meter: &mut Meter) -> Result<Self> {
         let (width, height) = (image.width() as usize, image.height() as usize);
         let colors = image.as_chunks().0;
         let light = |at: usize| opaque(&colors[at]).map(color::to_linear);
@@ -113,14 +127,23 @@ impl View {
             let sum: glam::Vec4 = weighted.sum();
             sum.truncate() / sum.w.max(f32::EPSILON)
         };
-        let metrics = (0..colors.len()).into_par_iter().map(|at| metric(blurred(at))).collect();
-        let mut view = Self { width, height, metrics, pulls: vec![Vec3::ZERO; colors.len()] };
-        for (at, &pixel) in draft.pixels.iter().enumerate() {
-            if let Some(light) = light(at) {
-                view.add_error(at, light_of(pixel) - light);
+        let mut metrics = Vec::with_capacity(colors.len());
+        for start in (0..colors.len()).step_by(METRICS_PER_BAND) {
+            let band = start..colors.len().min(start + METRICS_PER_BAND);
+            meter.visit(band.len())?;
+            metrics.par_extend(band.into_par_iter().map(|at| metric(blurred(at))));
+        }
+        let pulls = cancel::filled(Vec3::ZERO, colors.len(), meter.cx)?;
+        let mut error = Self { width, height, metrics, pulls };
+        for (y, row) in draft.pixels.chunks(width).enumerate() {
+            meter.visit(width)?;
+            for (at, &pixel) in (y * width..).zip(row) {
+                if let Some(light) = light(at) {
+                    error.add_error(at, light_of(pixel) - light);
+                }
             }
         }
-        view
+        Ok(error)
     }
 
     #[inline(always)]
@@ -131,7 +154,8 @@ impl View {
 
     #[inline(always)]
     fn choice(&self, at: usize, current: Vec3, original: Vec3) -> Choice {
-        let (mut curvature, mut slope) = (Mat3::ZERO, Vec3::ZERO);
+        let mut curvature = Mat3::ZERO;
+        let mut slope = Vec3::ZERO;
         around(at, self.width, self.height).for_each(|(at, weight)| {
             curvature += self.metrics[at] * (weight * weight);
             slope += self.pulls[at] * (2.0 * weight);
@@ -151,6 +175,7 @@ fn around(at: usize, width: usize, height: usize) -> impl Iterator<Item = (usize
     })
 }
 
+/// Found by finite differences, in steps that grow with the light.
 fn metric(light: Vec3) -> Mat3 {
     let step = 0.002 + 0.02 * light.max_element();
     let here = space::uniform(light);
@@ -161,14 +186,14 @@ fn metric(light: Vec3) -> Mat3 {
 
 /// Eight colours of one class, channel by channel.
 struct Group {
-    entries: Vec<Entry>,
+    entries: Vec<Candidate>,
     lights: [[f32; 8]; 3],
     looks: [[f32; 8]; 3],
 }
 
 impl Group {
     /// Spare lanes repeat the last colour.
-    fn new(entries: &[Entry]) -> Self {
+    fn new(entries: &[Candidate]) -> Self {
         let light = |lane: usize| light_of(entries[lane.min(entries.len() - 1)].pixel);
         let lanes = |value: &dyn Fn(usize) -> Vec3| {
             std::array::from_fn(|channel| std::array::from_fn(|lane| value(lane)[channel]))
@@ -196,7 +221,8 @@ impl Choice {
         allowed: Classes,
         in_stock: impl Fn(u8) -> bool,
     ) -> Option<u8> {
-        let (mut least, mut cheapest) = (f32::INFINITY, None);
+        let mut least = f32::INFINITY;
+        let mut cheapest = None;
         for group in groups {
             if !allowed.meets(Classes::of(group.entries[0].class)) {
                 continue;
@@ -205,7 +231,8 @@ impl Choice {
             if costs.simd_lt(least).any_true() {
                 for (entry, &cost) in group.entries.iter().zip(costs.as_slice()) {
                     if cost < least && in_stock(entry.pixel) {
-                        (least, cheapest) = (cost, Some(entry.pixel));
+                        least = cost;
+                        cheapest = Some(entry.pixel);
                     }
                 }
             }

@@ -12,6 +12,8 @@ pub(super) const POINT_RANGE: i32 = 575;
 /// never say so, and would come out pink.
 const LEAST_LIGHT: Vec3A = Vec3A::splat(-0.035);
 const MOST_LIGHT: Vec3A = Vec3A::splat(1.2);
+/// Half the largest root, so that points lie around zero.
+const MIDDLE_ROOT: f32 = 0.56;
 const ROOT_SCALE: Vec3A = Vec3A::new(760.0, 1000.0, 850.0);
 /// Lightness counts for a little less, since a wrong hue is what shows in a flat area.
 const UNIFORM_SCALE: Vec3 = Vec3::new(8.0, 10.0, 10.0);
@@ -38,7 +40,7 @@ impl Space {
 /// `light` is first kept between [`LEAST_LIGHT`] and [`MOST_LIGHT`].
 #[inline(always)]
 pub(super) fn root(light: Vec3A) -> Point {
-    (((clip(light) - LEAST_LIGHT).sqrt() - 0.56) * ROOT_SCALE).as_ivec3()
+    (((clip(light) - LEAST_LIGHT).sqrt() - MIDDLE_ROOT) * ROOT_SCALE).as_ivec3()
 }
 
 #[inline(always)]
@@ -49,6 +51,7 @@ pub(super) fn clip(light: Vec3A) -> Vec3A {
 /// DIN99d (Cui, Luo, Rigg, Roesler and Witt, 2002), where plain distance is close to CIEDE2000.
 /// Unlike CIELAB it does not take dark blue for purple. Lightness runs from 0 to 100.
 pub(super) fn uniform(light: Vec3) -> Vec3 {
+    // From linear sRGB, with a white of D65.
     const TO_XYZ: Mat3 = Mat3::from_cols(
         Vec3::new(0.412_453, 0.212_671, 0.019_334),
         Vec3::new(0.357_58, 0.715_16, 0.119_193),
@@ -61,6 +64,7 @@ pub(super) fn uniform(light: Vec3) -> Vec3 {
 
     let with_blue_fix = |xyz: Vec3| xyz.with_x(1.12 * xyz.x - 0.12 * xyz.z);
     let relative = with_blue_fix(TO_XYZ * light) / with_blue_fix(TO_XYZ * Vec3::ONE);
+    // CIELAB's function, straight near black.
     let f = relative.map(|t| if t > 0.008_856 { t.cbrt() } else { 7.787 * t + 16.0 / 116.0 });
     let lightness = 325.22 * (0.0036 * (116.0 * f.y - 16.0)).ln_1p();
     let opponent = TO_AXES * Vec2::new(500.0 * (f.x - f.y), 200.0 * (f.y - f.z));

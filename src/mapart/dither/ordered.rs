@@ -3,12 +3,13 @@
 //! Each colour has a recipe: eight map pixels, from dark to light, whose light averages to it. Blue
 //! noise picks one of the eight. Recipes are worked out on first use, for a grid of colours.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3A;
 use image::RgbaImage;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -18,6 +19,8 @@ use super::opaque;
 use super::palette::{Classes, Palette, light_of};
 use super::space::{self, Space};
 use crate::color;
+use crate::context::Context;
+use crate::error::Result;
 use crate::map_color::{MapImage, PIXEL_RGB};
 
 /// The grid has a point at every fifth value of each channel.
@@ -40,23 +43,29 @@ struct Recipes {
     grid: Vec<AtomicU64>,
 }
 
-pub(super) fn mix(level: Level, image: &RgbaImage, palette: &Palette) -> MapImage {
+pub(super) fn mix(
+    level: Level,
+    image: &RgbaImage,
+    palette: &Palette,
+    cx: &Context,
+) -> Result<MapImage> {
     let recipes = Recipes::shared(palette);
     let noise = &*noise::BLUE;
     let width = image.width() as usize;
     let mut result = MapImage::blank(image.width(), image.height());
     let rows = result.pixels.par_chunks_mut(width).zip(image.as_chunks().0.par_chunks(width));
-    rows.enumerate().for_each(|(y, (pixels, colors))| {
+    rows.enumerate().try_for_each(|(y, (pixels, colors))| {
         for (x, (pixel, rgba)) in pixels.iter_mut().zip(colors).enumerate() {
             *pixel = opaque(rgba).map_or(0, |rgb| recipes.pixel(level, rgb, noise.at(x, y)));
         }
-    });
-    result
+        cx.check_cancelled()
+    })?;
+    Ok(result)
 }
 
 impl Recipes {
     fn shared(palette: &Palette) -> Arc<Self> {
-        let mut last = LAST_USED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = LAST_USED.lock();
         last.take_if(|recipes| recipes.palette != *palette);
         Arc::clone(last.get_or_insert_with(|| Arc::new(Self::new(palette))))
     }
@@ -102,6 +111,7 @@ impl Recipes {
             *pixel = self.search.nearest(simd, space::root(wanted), Classes::ALL).pixel();
             owed += light - self.lights[usize::from(*pixel)];
         }
+        // By brightness, with the weights of ITU-R BT.601 rounded to tenths.
         recipe.sort_by_key(|&pixel| {
             let [r, g, b] = PIXEL_RGB[usize::from(pixel)].map(u32::from);
             (3 * r + 6 * g + b, pixel)

@@ -8,28 +8,25 @@ use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, Shade};
-use crate::mapart::limits::{PLENTY, Supply};
-use crate::mapart::palette::{Footing, Palette};
+use crate::mapart::dither::limits::{Budget, PLENTY};
+use crate::mapart::dither::palette::{Footing, Palette};
+use crate::message::{Message, message};
+use crate::setting::Setting;
+use crate::table;
 use crate::version::GameVersion;
-
-/// Cheap blocks for supports, best first.
-const FILLERS: [&str; 6] =
-    ["cobblestone", "netherrack", "stone", "andesite", "granite", "oak_planks"];
-/// Waterlogged leaves show as water, and their water never flows.
-const WATER_HOLDERS: [&str; 4] = ["oak_leaves", "spruce_leaves", "birch_leaves", "jungle_leaves"];
 
 /// More than any build needs, and little enough to add up.
 const MOST_IN_STOCK: u64 = 1 << 40;
 
 /// Some blocks of one kind.
-pub(super) struct Lot {
+pub(super) struct Supply {
     pub material: Material,
     pub count: u64,
 }
 
-pub(super) struct Kit {
-    /// For each colour, the lots to use up one after another.
-    pub colors: BTreeMap<BaseColor, Vec<Lot>>,
+pub(super) struct Allocation {
+    /// For each colour, the supplies to use up one after another.
+    pub colors: BTreeMap<BaseColor, Vec<Supply>>,
     pub north: BlockState,
     pub support: BlockState,
     /// What stands under a transparent pixel.
@@ -37,31 +34,32 @@ pub(super) struct Kit {
     supports: Supports,
 }
 
-impl Kit {
+impl Allocation {
     /// For a picture of `width` x `height` pixels.
     pub fn new(rules: &BuildRules, width: u32, height: u32, cx: &Context) -> Result<Self> {
         let materials = usable(rules, cx)?;
-        let in_stock = lots(materials.clone(), |name| rules.stock.of(name));
-        let is_loose = in_stock.values().flatten().any(|lot| lot.material.needs_support);
+        let in_stock = supplies(materials.clone(), |name| rules.stock.of(name));
+        let is_loose = in_stock.values().flatten().any(|supply| supply.material.needs_support);
         let has_supports =
             rules.supports == Supports::All || rules.supports == Supports::Needed && is_loose;
         let supported_rows = if has_supports { u64::from(height) + 1 } else { 0 };
         let reserved = u64::from(width) * (supported_rows + 1);
         let support = support(rules, reserved)?;
 
-        let mut colors = lots(materials.clone(), |name| {
+        let mut colors = supplies(materials.clone(), |name| {
             let kept = if name == support.short_name() { reserved } else { 0 };
             rules.stock.of(name).map(|count| count.saturating_sub(kept).min(MOST_IN_STOCK))
         });
         if colors.is_empty() {
-            return Err(Error::usage(
-                "--blocks, --exclude and --stock leave no block to build with",
-            ));
+            let settings =
+                message![Setting::Blocks, ", ", Setting::Exclude, " and ", Setting::Stock];
+            return Err(Error::usage(message![settings, " leave no block to build with"]));
         }
         if rules.water {
             colors.insert(BaseColor::WATER, vec![water(rules)?]);
         }
-        let clear = rules.is_unlimited("glass").then(|| BlockState::parse("glass"));
+        let clear =
+            blocks_for("clear").find(|name| rules.is_unlimited(name)).map(BlockState::parse);
         let north = north(rules, &materials, &support);
         Ok(Self { colors, north, support, clear, supports: rules.supports })
     }
@@ -76,11 +74,11 @@ impl Kit {
     }
 
     pub fn palette(&self) -> Palette {
-        let footing = |(&base, lots): (&BaseColor, &Vec<Lot>)| match base {
+        let footing = |(&base, supplies): (&BaseColor, &Vec<Supply>)| match base {
             BaseColor::WATER => {
                 (base, Footing::Depth { supported: self.supports == Supports::All })
             }
-            _ if lots.iter().any(|lot| self.is_supported(&lot.material)) => {
+            _ if supplies.iter().any(|supply| self.is_supported(&supply.material)) => {
                 (base, Footing::Support)
             }
             _ => (base, Footing::Nothing),
@@ -89,13 +87,20 @@ impl Kit {
     }
 
     /// How many pixels of each colour can be built.
-    pub fn supply(&self) -> Supply {
-        let mut supply = [PLENTY; 64];
-        for (base, lots) in &self.colors {
-            supply[usize::from(base.0)] = lots.iter().map(|lot| lot.count).sum::<u64>().min(PLENTY);
+    pub fn budget(&self) -> Budget {
+        let mut budget = [PLENTY; 64];
+        for (base, supplies) in &self.colors {
+            let count: u64 = supplies.iter().map(|supply| supply.count).sum();
+            budget[usize::from(base.0)] = count.min(PLENTY);
         }
-        supply
+        budget
     }
+}
+
+/// The blocks that can play a role of `palettes/build_roles.tsv`, best first.
+fn blocks_for(role: &str) -> impl Iterator<Item = &'static str> {
+    let rows = table::rows(include_str!("../../../palettes/build_roles.tsv"));
+    rows.filter(move |[listed, _]| *listed == role).map(|[_, block]| block)
 }
 
 /// The north row may be anything, so it keeps to the list where that has a block to spare.
@@ -129,11 +134,14 @@ fn usable(rules: &BuildRules, cx: &Context) -> Result<Vec<Material>> {
     if rules.max_height == Some(1) && rules.supports == Supports::Needed {
         if let Some(loose) = materials.first().filter(|_| materials.iter().all(|m| m.needs_support))
         {
-            return Err(Error::usage(format!(
-                "{} needs a block beneath it, and so two layers; give --max-height 2, or \
-                 --supports none to lay it on a floor of your own",
-                loose.name()
-            )));
+            return Err(Error::usage(message![
+                loose.name(),
+                " needs a block beneath it, and so two layers; give ",
+                Setting::MaxHeight,
+                " 2, or ",
+                Setting::Supports,
+                " none to lay it on a floor of your own"
+            ]));
         }
         materials.retain(|material| !material.needs_support);
     }
@@ -141,18 +149,18 @@ fn usable(rules: &BuildRules, cx: &Context) -> Result<Vec<Material>> {
 }
 
 /// Blocks that the player is known to own come first, then the first unlimited one.
-fn lots(
+fn supplies(
     mut materials: Vec<Material>,
     owned: impl Fn(&str) -> Option<u64>,
-) -> BTreeMap<BaseColor, Vec<Lot>> {
+) -> BTreeMap<BaseColor, Vec<Supply>> {
     materials.sort_by_key(|material| owned(material.name()).is_none());
-    let mut colors = BTreeMap::<_, Vec<Lot>>::new();
+    let mut colors = BTreeMap::<_, Vec<Supply>>::new();
     for material in materials {
         let count = owned(material.name()).unwrap_or(PLENTY);
         if count > 0 {
-            let lots = colors.entry(material.color).or_default();
-            if lots.last().is_none_or(|last| last.count < PLENTY) {
-                lots.push(Lot { material, count });
+            let supplies = colors.entry(material.color).or_default();
+            if supplies.last().is_none_or(|last| last.count < PLENTY) {
+                supplies.push(Supply { material, count });
             }
         }
     }
@@ -163,39 +171,46 @@ fn lots(
 fn support(rules: &BuildRules, reserved: u64) -> Result<BlockState> {
     let is_enough = |name: &str| rules.stock.of(name).is_none_or(|count| count >= reserved);
     let Some(chosen) = &rules.support_block else {
-        let filler = FILLERS.into_iter().find(|name| !rules.excludes(name) && is_enough(name));
+        let filler = blocks_for("support").find(|name| !rules.excludes(name) && is_enough(name));
         return filler.map(BlockState::parse).ok_or_else(|| {
-            Error::usage("no block is left for supports and the north row; give --support-block")
+            let lack = "no block is left for supports and the north row; give ";
+            Error::usage(message![lack, Setting::SupportBlock])
         });
     };
-    let problem = match chosen.name() {
+    let problem: Message = match chosen.name() {
         _ if chosen.needs_support => "needs a support itself".into(),
-        _ if !chosen.exists_in(rules.version) => format!("does not exist in {}", rules.version),
-        name if rules.excludes(name) => "is also named by --exclude".into(),
+        _ if !chosen.exists_in(rules.version) => {
+            format!("does not exist in {}", rules.version).into()
+        }
+        name if rules.excludes(name) => message!["is also named by ", Setting::Exclude],
         name if !is_enough(name) => {
-            format!("may be needed {reserved} times, more than --stock has")
+            message![format!("may be needed {reserved} times, more than "), Setting::Stock, " has"]
         }
         _ => return Ok(chosen.state.clone()),
     };
-    Err(Error::usage(format!("--support-block {} {problem}", chosen.name())))
+    Err(Error::usage(message![Setting::SupportBlock, " ", chosen.name(), " ", problem]))
 }
 
 /// Water takes an unlimited kind of leaves, since a pixel uses up to ten.
-fn water(rules: &BuildRules) -> Result<Lot> {
+fn water(rules: &BuildRules) -> Result<Supply> {
     if rules.version < GameVersion::V1_19 {
-        return Err(Error::usage(format!(
-            "--water needs waterlogged leaves, which came in 1.19, and this build is for {}",
-            rules.version
-        )));
+        return Err(Error::usage(message![
+            Setting::Water,
+            " needs waterlogged leaves, which came in 1.19, and this build is for ",
+            rules.version.to_string()
+        ]));
     }
-    let name =
-        WATER_HOLDERS.into_iter().find(|name| rules.is_unlimited(name)).ok_or_else(|| {
-            Error::usage(format!(
-                "--water needs one of {} to be left out of --exclude and --stock",
-                WATER_HOLDERS.join(", ")
-            ))
-        })?;
+    let Some(name) = blocks_for("water").find(|name| rules.is_unlimited(name)) else {
+        let holders = Vec::from_iter(blocks_for("water")).join(", ");
+        return Err(Error::usage(message![
+            Setting::Water,
+            format!(" needs one of {holders} to be left out of "),
+            Setting::Exclude,
+            " and ",
+            Setting::Stock
+        ]));
+    };
     let state = BlockState::new(name, [("persistent", "true"), ("waterlogged", "true")]);
     let material = Material { state, color: BaseColor::WATER, needs_support: false, change: None };
-    Ok(Lot { material, count: PLENTY })
+    Ok(Supply { material, count: PLENTY })
 }

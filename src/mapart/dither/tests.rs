@@ -1,23 +1,34 @@
 //! What every method of dithering must do, and how well.
 
+use std::sync::{Arc, OnceLock};
+
 use ::palette::color_difference::Ciede2000;
 use ::palette::{IntoColor, Lab, LinSrgb};
 use glam::Vec3;
 use image::Rgba;
+use parking_lot::Mutex;
 
 use super::*;
-use crate::color;
 use crate::map_color::{BaseColor, Shade};
+use crate::{ErrorKind, Event, color};
 
-pub(super) const METHODS: [Dither; 4] =
+pub(in crate::mapart) const METHODS: [Dither; 4] =
     [Dither::None, Dither::Diffusion, Dither::Ordered, Dither::Best];
 
-pub(super) fn how(dither: Dither) -> Quantizing {
+pub(in crate::mapart) fn how(dither: Dither) -> Quantizing {
     Quantizing { dither, shades: 4, version: GameVersion::DEFAULT }
 }
 
+fn quantize(image: &RgbaImage, how: &Quantizing) -> MapImage {
+    super::quantize(image, how, &Context::new()).unwrap()
+}
+
+fn restrict(image: &MapImage, how: &Quantizing) -> MapImage {
+    super::restrict(image, how, &Context::new()).unwrap()
+}
+
 /// Smooth changes of hue and brightness, as in a photo.
-pub(super) fn gradient(width: u32, height: u32) -> RgbaImage {
+pub(in crate::mapart) fn gradient(width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         let (across, down) = (x as f32 / width as f32, y as f32 / height as f32);
         let channel = |phase: f32| 50.0 + 140.0 * down + 35.0 * (6.0 * across + phase).sin();
@@ -26,7 +37,7 @@ pub(super) fn gradient(width: u32, height: u32) -> RgbaImage {
 }
 
 /// The mean CIEDE2000 between the averages of 4 x 4 squares.
-pub(super) fn blurred_error(source: &RgbaImage, result: &MapImage) -> f32 {
+pub(in crate::mapart) fn blurred_error(source: &RgbaImage, result: &MapImage) -> f32 {
     let result = result.to_rgba();
     let average = |image: &RgbaImage, (x, y): (u32, u32)| -> Lab {
         let light = |at: u32| {
@@ -72,7 +83,11 @@ fn every_instruction_set_and_thread_count_gives_the_same_pixels() {
     let palette = Palette::of_files(&how(Dither::None));
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for method in METHODS {
-        let portable = alone.install(|| dither(Level::baseline(), &image, method, &palette, None));
+        let cx = Context::new();
+        let meter = &mut Meter::new(image.dimensions(), method.passes(), &cx);
+        let portable = alone
+            .install(|| dither(Level::baseline(), &image, method, &palette, None, meter))
+            .unwrap();
         assert_eq!(quantize(&image, &how(method)), portable, "{method:?}");
     }
 }
@@ -114,4 +129,49 @@ fn restricting_keeps_the_shade_where_it_can() {
             shade => assert_eq!(Shade::of_pixel(after), shade),
         }
     }
+}
+
+/// A context that cancels itself at the first news of progress, and all such news.
+pub(in crate::mapart) fn cancelling_at_progress() -> (Context, Arc<Mutex<Vec<[u64; 2]>>>) {
+    let own = Arc::new(OnceLock::<Context>::new());
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let cx = Context::with_listener({
+        let (own, heard) = (own.clone(), heard.clone());
+        move |event| {
+            if let Event::Progress { task: "Dithering", done, total } = event {
+                heard.lock().push([done, total]);
+                own.wait().cancel();
+            }
+        }
+    });
+    (own.get_or_init(|| cx).clone(), heard)
+}
+
+#[test]
+fn a_slow_dither_tells_of_its_progress_and_stops_when_cancelled() {
+    let image = RgbaImage::from_pixel(1024, 1024, Rgba([90, 120, 30, 255]));
+    for method in METHODS {
+        let (cx, heard) = cancelling_at_progress();
+        // This one is quick, and tells of nothing.
+        if method == Dither::Ordered {
+            cx.cancel();
+        }
+        let error = super::quantize(&image, &how(method), &cx).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Cancelled);
+        assert_eq!(heard.lock().len(), usize::from(method != Dither::Ordered));
+    }
+}
+
+#[test]
+fn progress_only_rises_and_ends_at_its_total() {
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let sink = heard.clone();
+    let cx = Context::with_listener(move |event| {
+        if let Event::Progress { done, total, .. } = event {
+            sink.lock().push(done as f64 / total as f64);
+        }
+    });
+    super::quantize(&gradient(320, 320), &how(Dither::Best), &cx).unwrap();
+    let heard = heard.lock();
+    assert!(heard.len() > 4 && heard.is_sorted_by(|a, b| a < b) && heard.last() == Some(&1.0));
 }
