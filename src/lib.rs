@@ -41,10 +41,12 @@
 // Pictures and map art: bytes in, bytes out.
 mod block;
 mod cache;
+mod cancel;
 mod color;
 mod context;
 mod error;
 mod geom;
+mod io;
 mod map_color;
 mod mapart;
 mod message;
@@ -52,6 +54,7 @@ mod nbt;
 mod picture;
 mod raster;
 mod setting;
+mod spelling;
 mod table;
 mod version;
 
