@@ -40,10 +40,13 @@
 
 // Pictures and map art: bytes in, bytes out.
 mod block;
+mod cache;
+mod cancel;
 mod color;
 mod context;
 mod error;
 mod geom;
+mod io;
 mod map_color;
 mod mapart;
 mod message;
@@ -51,6 +54,7 @@ mod nbt;
 mod picture;
 mod raster;
 mod setting;
+mod spelling;
 mod table;
 mod version;
 
@@ -96,7 +100,7 @@ pub use mapart::build::Supports;
 pub use mapart::{Dither, Stairs};
 pub use message::Message;
 pub use picture::Fit;
-pub use render::game::Projection;
+pub use render::camera::Projection;
 pub use setting::Setting;
 pub use version::GameVersion;
 pub use world::Save;

@@ -30,6 +30,12 @@ impl World {
     /// `None` for any other kind of file.
     pub fn of_schematic(path: &Path, cx: &Context) -> Result<Option<Self>> {
         let Some(schematic) = read_upgraded(path, cx)? else { return Ok(None) };
+        if schematic.size[1] > Assembly::MAX_HEIGHT {
+            return Err(Error::reading(
+                path,
+                format!("it is over {} blocks tall, too tall to draw", Assembly::MAX_HEIGHT),
+            ));
+        }
         let mut assembly = Assembly::new(schematic.palette);
         for blocks in schematic.blocks.chunks(1 << 16) {
             cx.check_cancelled()?;

@@ -1,5 +1,6 @@
 //! Poses, and how the camera moves from one to the next.
 
+mod curve;
 mod flight;
 pub(crate) mod framing;
 mod path_file;

@@ -1,6 +1,8 @@
 //! Reads saves. Every layout becomes one [`Save`] and every chunk format one [`Chunk`].
 
+mod assembly;
 mod block_reader;
+mod cutout;
 mod dimension;
 mod entity;
 pub(crate) mod entity_kind;
@@ -10,6 +12,7 @@ mod save;
 mod terrain;
 pub(crate) mod upgrade;
 
+pub(crate) use assembly::Assembly;
 pub(crate) use block_reader::BlockReader;
 pub(crate) use dimension::{Dimension, DimensionId};
 pub(crate) use entity::{Entity, EntityTest, PLAYER};
@@ -22,4 +25,4 @@ pub(crate) use java::scoreboard::{Advancements, Scoreboard};
 pub(crate) use java::section::Biome;
 pub(crate) use java::traces::Traces;
 pub use save::Save;
-pub(crate) use terrain::{ChunkSlot, Terrain};
+pub(crate) use terrain::{Terrain, TerrainId};

@@ -1,7 +1,11 @@
-//! The chunks of one dimension, with damage turned into warnings.
+//! The chunks of one dimension. Damage is a warning, and a file that cannot be read is a failure.
+//!
+//! A job reads through the methods that take its context. A scene, which outlives jobs, passes a log.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -11,63 +15,142 @@ use super::java::packed::Paletted;
 use super::java::region::{Damage, RegionFolder};
 use super::java::section::{Biome, StoredLight};
 use super::java::traces::Traces;
+use super::{Assembly, cutout};
 use crate::block::BlockState;
+use crate::cache::{Log, Stamp};
 use crate::context::Context;
 use crate::error::Result;
-use crate::geom::ChunkPos;
+use crate::geom::{BlockBox, ChunkPos, RegionPos};
 use crate::version::GameVersion;
+
+/// How many chunks are read between two reports of progress.
+const BATCH: usize = 1024;
+
+/// How many chunks are tried for a version before the save is taken to have none.
+const VERSION_TRIES: usize = 64;
 
 pub(crate) enum ChunkSlot {
     Missing,
     /// The game began to generate it and would not show it yet.
     Unfinished,
-    /// A warning has been given.
+    /// Or unreadable. The log has been told.
     Damaged,
     Finished(Chunk),
+}
+
+impl ChunkSlot {
+    pub fn finished(self) -> Option<Chunk> {
+        if let Self::Finished(chunk) = self { Some(chunk) } else { None }
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Terrain {
     dimension: DimensionId,
-    regions: RegionFolder,
-    cx: Context,
-    warned_of: Arc<Mutex<BTreeSet<ChunkPos>>>,
+    origin: Origin,
+    /// All is air outside it.
+    bounds: Option<BlockBox>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Regions(RegionFolder),
+    Assembly(Arc<Assembly>),
+}
+
+/// What tells some terrain from any other. A backup that was replaced has another folder.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct TerrainId {
+    dimension: String,
+    folder: Option<PathBuf>,
+    assembly: Option<u64>,
+    bounds: Option<BlockBox>,
+}
+
+impl From<Assembly> for Terrain {
+    fn from(assembly: Assembly) -> Self {
+        Self {
+            dimension: DimensionId::overworld(),
+            origin: Origin::Assembly(assembly.into()),
+            bounds: None,
+        }
+    }
 }
 
 impl Terrain {
-    pub(super) fn new(dimension: &Dimension, cx: &Context) -> Self {
+    pub(super) fn new(dimension: &Dimension) -> Self {
         Self {
             dimension: dimension.id.clone(),
-            regions: dimension.terrain.clone(),
-            cx: cx.clone(),
-            warned_of: Arc::default(),
+            origin: Origin::Regions(dimension.terrain.clone()),
+            bounds: None,
         }
+    }
+
+    /// With nothing but air outside `bounds`, and light as if that were so.
+    pub fn within(self, bounds: Option<BlockBox>) -> Self {
+        Self { bounds, ..self }
     }
 
     pub fn dimension(&self) -> &DimensionId {
         &self.dimension
     }
 
+    pub fn id(&self) -> TerrainId {
+        let (folder, assembly) = match &self.origin {
+            Origin::Regions(regions) => (Some(regions.path().to_owned()), None),
+            Origin::Assembly(assembly) => (None, Some(assembly.id)),
+        };
+        TerrainId { dimension: self.dimension.to_string(), folder, assembly, bounds: self.bounds }
+    }
+
+    /// When its save was opened, which is once in each job.
+    pub fn opened(&self) -> Instant {
+        self.regions().map_or_else(Instant::now, RegionFolder::opened)
+    }
+
+    /// What was read from a region holds for as long as this stays the same.
+    pub fn stamp(&self, region: RegionPos) -> Stamp {
+        self.regions().map_or(Stamp::of(()), |regions| regions.stamp(region))
+    }
+
     /// Reads and inflates a chunk. Its sections stay packed until they are asked for.
-    pub fn chunk(&self, pos: ChunkPos) -> ChunkSlot {
-        match self.regions.read(pos, |nbt| Chunk::parse(pos, nbt)) {
+    pub fn chunk(&self, pos: ChunkPos, log: &Log) -> ChunkSlot {
+        match self.read(pos) {
             Ok(None) => ChunkSlot::Missing,
             Ok(Some(chunk)) if chunk.is_finished() => ChunkSlot::Finished(chunk),
             Ok(Some(_)) => ChunkSlot::Unfinished,
             Err(damage) => {
-                self.warn(pos, &damage);
+                self.log(pos, damage, log);
                 ChunkSlot::Damaged
             }
         }
     }
 
-    /// A chunk, if it is there, whole and finished. Damage is a warning, and a file that cannot be read
-    /// a failure.
+    /// A section's 4096 blocks, under today's names but without defaults filled in. `None` is air.
+    pub fn blocks(&self, chunk: &Chunk, section_y: i32, log: &Log) -> Option<Paletted<BlockState>> {
+        let whole = || match &self.origin {
+            Origin::Regions(_) => self.or_warn(chunk, chunk.blocks(section_y), log),
+            Origin::Assembly(assembly) => assembly.blocks(chunk.pos(), section_y),
+        };
+        let Some(bounds) = self.bounds else { return whole() };
+        let section = BlockBox::of_section(chunk.pos(), section_y);
+        bounds.meets(section).then(whole)?.map(|blocks| cutout::cut(blocks, section, bounds))
+    }
+
+    /// A section's biomes: one, 64 cells of 4 x 4 x 4 blocks, or 4096.
+    pub fn biomes(&self, chunk: &Chunk, section_y: i32, log: &Log) -> Option<Paletted<Biome>> {
+        self.or_warn(chunk, chunk.biomes(section_y), log)
+    }
+
+    /// A section's light, which means something only where [`Chunk::is_lit`].
+    pub fn light(&self, chunk: &Chunk, section_y: i32, log: &Log) -> StoredLight {
+        self.or_warn(chunk, chunk.light(section_y), log)
+    }
+
+    /// A chunk, if it is there, whole and finished.
     pub fn finished_chunk(&self, pos: ChunkPos, cx: &Context) -> Result<Option<Chunk>> {
         cx.check_cancelled()?;
-        let slot = self.chunk(pos);
-        self.cx.check()?;
-        Ok(if let ChunkSlot::Finished(chunk) = slot { Some(chunk) } else { None })
+        Log::reporting(cx, |log| self.chunk(pos, log).finished())
     }
 
     /// [`Self::finished_chunk`], with what it records beside its blocks.
@@ -77,10 +160,14 @@ impl Terrain {
             let chunk = Chunk::parse(pos, nbt)?;
             Ok(if chunk.is_finished() { Some((chunk, Traces::parse(nbt)?)) } else { None })
         };
-        match self.regions.read(pos, parse) {
-            Ok(read) => Ok(read.flatten()),
-            // The plain way tells of the damage.
-            Err(_) => Ok(self.finished_chunk(pos, cx)?.map(|chunk| (chunk, Traces::default()))),
+        match self
+            .regions()
+            .filter(|_| self.bounds.is_none())
+            .map(|regions| regions.read(pos, parse))
+        {
+            Some(Ok(read)) => Ok(read.flatten()),
+            // The plain way tells of any damage.
+            _ => Ok(self.finished_chunk(pos, cx)?.map(|chunk| (chunk, Traces::default()))),
         }
     }
 
@@ -89,78 +176,93 @@ impl Terrain {
         &self,
         chunk: &Chunk,
         section_y: i32,
-        _cx: &Context,
+        cx: &Context,
     ) -> Option<Paletted<BlockState>> {
-        self.blocks(chunk, section_y)
-    }
-
-    /// A section's 4096 blocks, under today's names but without defaults filled in. `None` is air.
-    pub fn blocks(&self, chunk: &Chunk, section_y: i32) -> Option<Paletted<BlockState>> {
-        self.or_warn(chunk, chunk.blocks(section_y))
-    }
-
-    /// A section's biomes: one, 64 cells of 4 x 4 x 4 blocks, or 4096.
-    pub fn biomes(&self, chunk: &Chunk, section_y: i32) -> Option<Paletted<Biome>> {
-        self.or_warn(chunk, chunk.biomes(section_y))
-    }
-
-    /// A section's light, which means something only where [`Chunk::is_lit`].
-    pub fn light(&self, chunk: &Chunk, section_y: i32) -> StoredLight {
-        self.or_warn(chunk, chunk.light(section_y))
+        // A chunk in memory can be damaged, but not unreadable.
+        Log::reporting(cx, |log| self.blocks(chunk, section_y, log)).unwrap_or_default()
     }
 
     /// Every chunk that has been saved, finished or not. Only the regions' headers are read.
     pub fn listed_chunks(&self, cx: &Context) -> Result<Vec<ChunkPos>> {
-        cx.check_cancelled()?;
-        self.regions.check_access()?;
-        Ok(self
-            .regions
-            .regions()
-            .into_iter()
-            .flat_map(|region| self.regions.chunks_in(region))
-            .collect())
+        let mut chunks = Vec::new();
+        match &self.origin {
+            Origin::Assembly(assembly) => chunks = assembly.listed_chunks(),
+            Origin::Regions(regions) => {
+                for region in regions.regions()? {
+                    cx.check_cancelled()?;
+                    chunks.extend(regions.chunks_in(region)?);
+                }
+            }
+        }
+        chunks.retain(|&pos| self.bounds.is_none_or(|bounds| bounds.meets_chunk(pos)));
+        Ok(chunks)
     }
 
     /// Every block state in the palette of some finished chunk. It reads them all.
     pub fn all_states(&self, cx: &Context) -> Result<BTreeSet<BlockState>> {
+        let states_in = |&pos: &ChunkPos| {
+            let Some(chunk) = self.finished_chunk(pos, cx)? else { return Ok(BTreeSet::new()) };
+            let sections = chunk.section_range().filter_map(|y| self.sound_blocks(&chunk, y, cx));
+            Ok(sections.flat_map(|blocks| blocks.palette).collect())
+        };
+        let joined = |mut states: BTreeSet<_>, more| {
+            states.extend(more);
+            Ok(states)
+        };
         let chunks = self.listed_chunks(cx)?;
+        let total = chunks.len() as u64;
         let mut states = BTreeSet::new();
-        for (done, batch) in chunks.chunks(1024).enumerate() {
-            self.cx.progress("Reading chunks", 1024 * done as u64, chunks.len() as u64);
-            states.par_extend(batch.par_iter().flat_map_iter(|&pos| {
-                let ChunkSlot::Finished(chunk) = self.chunk(pos) else { return BTreeSet::new() };
-                chunk
-                    .section_range()
-                    .filter_map(|y| self.blocks(&chunk, y))
-                    .flat_map(|blocks| blocks.palette)
-                    .collect()
-            }));
+        for (done, batch) in (0..).step_by(BATCH).zip(chunks.chunks(BATCH)) {
+            cx.progress("Reading chunks", done, total);
+            let found: Result<_> =
+                batch.par_iter().map(states_in).try_reduce(BTreeSet::new, joined);
+            states.extend(found?);
         }
-        self.cx.check().map(|()| states)
+        cx.progress("Reading chunks", total, total);
+        Ok(states)
     }
 
-    /// The version of the first chunk that can be read.
+    /// The version of the first chunk that can be read. Faults are left to whoever needs the chunks.
     pub(super) fn version(&self) -> Option<GameVersion> {
-        let read = |pos| self.regions.read(pos, |nbt| Chunk::parse(pos, nbt)).ok().flatten();
-        self.regions
-            .regions()
-            .into_iter()
-            .flat_map(|region| self.regions.chunks_in(region))
-            .take(64)
-            .find_map(read)
-            .map(|chunk| chunk.version())
+        let folder = self.regions()?;
+        let regions = folder.regions().ok()?.into_iter();
+        let chunks = regions.flat_map(|region| folder.chunks_in(region).unwrap_or_default());
+        let first = chunks.take(VERSION_TRIES).find_map(|pos| self.read(pos).ok()?)?;
+        Some(first.version())
     }
 
-    fn or_warn<T: Default>(&self, chunk: &Chunk, read: Result<T, Damage>) -> T {
-        read.inspect_err(|damage| self.warn(chunk.pos(), damage)).unwrap_or_default()
+    fn read(&self, pos: ChunkPos) -> Result<Option<Chunk>, Damage> {
+        if self.bounds.is_some_and(|bounds| !bounds.meets_chunk(pos)) {
+            return Ok(None);
+        }
+        let chunk = match &self.origin {
+            Origin::Regions(regions) => regions.read(pos, |nbt| Chunk::parse(pos, nbt))?,
+            Origin::Assembly(assembly) => assembly.chunk(pos),
+        };
+        Ok(if self.bounds.is_some() { chunk.map(Chunk::unlit) } else { chunk })
     }
 
-    fn warn(&self, pos: ChunkPos, damage: &Damage) {
-        let is_unreadable = matches!(damage, Damage::Unreadable(_));
-        if is_unreadable
-            || self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(pos)
-        {
-            self.regions.report(pos, damage, &self.cx);
+    fn regions(&self) -> Option<&RegionFolder> {
+        if let Origin::Regions(regions) = &self.origin { Some(regions) } else { None }
+    }
+
+    fn log(&self, pos: ChunkPos, damage: Damage, log: &Log) {
+        if let Some(regions) = self.regions() {
+            regions.log(pos, damage, log);
         }
     }
+
+    /// A chunk gets one warning, which is the same whichever of its damaged parts is met.
+    fn or_warn<T: Default>(&self, chunk: &Chunk, read: Result<T, Damage>, log: &Log) -> T {
+        read.unwrap_or_else(|damage| {
+            self.log(chunk.pos(), first_damage(chunk).unwrap_or(damage), log);
+            T::default()
+        })
+    }
+}
+
+fn first_damage(chunk: &Chunk) -> Option<Damage> {
+    let of_blocks = chunk.section_range().find_map(|y| chunk.blocks(y).err());
+    let of_rest = |y| chunk.biomes(y).err().or_else(|| chunk.light(y).err());
+    of_blocks.or_else(|| chunk.section_range().find_map(of_rest))
 }

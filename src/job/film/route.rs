@@ -39,7 +39,7 @@ impl Route {
     ) -> Result<Self> {
         if let Some(file) = &film.path {
             let camera = CameraPlan { eye: view.eye, ..plan.camera.clone() };
-            let path = CameraPath::read(file, view.eye)?;
+            let path = CameraPath::read(file, view.eye, run.cx)?;
             let start = PoseSpec {
                 feet: Some(path.flight.pose(0.0).feet),
                 dimension: view.pose.dimension.or(path.dimension.clone()),

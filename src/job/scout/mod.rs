@@ -298,7 +298,7 @@ fn count_decorations(save: &Save, id: &DimensionId, chunks: &[ChunkPos]) -> Resu
     for region in regions {
         count += save
             .dimension(id)?
-            .entities_in(region, |pos| chunks.contains(pos), &is_decoration, save.context())
+            .entities_in(region, |pos| chunks.contains(pos), &is_decoration, save.context())?
             .len();
     }
     Ok(count)

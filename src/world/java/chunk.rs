@@ -73,7 +73,8 @@ impl<'a> Outline<'a> {
         if tag != Tag::Compound {
             return Err(Malformed::NotNbt);
         }
-        let (start, mut y) = (cursor.offset(), None);
+        let start = cursor.offset();
+        let mut y = None;
         cursor.fields(|cursor, name, tag| match name {
             b"Y" => cursor.integer(tag).map(|number| y = number),
             _ => cursor.skip(tag),
@@ -126,6 +127,27 @@ impl Chunk {
         // Before 1.14 there was no flag, and light was always stored.
         let lit = outline.light_on.map_or(version < GameVersion::V1_14, |flag| flag == 1);
         Ok(Self { pos, version, finished, lit, documents, sections, column_biomes })
+    }
+
+    /// A finished chunk with these sections, whose blocks are kept elsewhere.
+    pub(crate) fn hollow(pos: ChunkPos, section_ys: impl Iterator<Item = i32>) -> Self {
+        let documents = [&ROOT_HEADER[..], &[Tag::End.into()]].concat();
+        let sections = section_ys.map(|y| (y, 0..documents.len())).collect();
+        let version = GameVersion::DEFAULT;
+        Self {
+            pos,
+            version,
+            finished: true,
+            lit: false,
+            documents,
+            sections,
+            column_biomes: Vec::new(),
+        }
+    }
+
+    /// For when some of its blocks are left out, so that its stored light no longer fits.
+    pub(crate) fn unlit(self) -> Self {
+        Self { lit: false, ..self }
     }
 
     pub fn pos(&self) -> ChunkPos {

@@ -20,6 +20,7 @@ pub(crate) struct Placement {
     pub pose: Pose,
 }
 
+#[derive(Clone)]
 pub(crate) struct Level {
     pub name: Option<String>,
     pub version: GameVersion,

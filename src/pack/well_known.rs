@@ -1,0 +1,99 @@
+//! What the renderer asks the packs for by name, beyond what block states lead to.
+//!
+//! The rest of that list is data: `textures/skins.tsv` has the textures of chests and their kin,
+//! and every file under `data/*/worldgen/biome/` may be read.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::builtin;
+use super::files::Kind;
+use crate::block::BlockState;
+use crate::table;
+
+/// Stands in for a texture or a block that no pack has. Only the built-in assets have it.
+pub(crate) const UNKNOWN: &str = "minecraft:block/unknown";
+
+pub(crate) const GRASS_COLORMAP: &str = "minecraft:colormap/grass";
+pub(crate) const FOLIAGE_COLORMAP: &str = "minecraft:colormap/foliage";
+pub(crate) const DRY_FOLIAGE_COLORMAP: &str = "minecraft:colormap/dry_foliage";
+
+/// The still and the flowing texture.
+pub(crate) const WATER: [&str; 2] = ["minecraft:block/water_still", "minecraft:block/water_flow"];
+pub(crate) const LAVA: [&str; 2] = ["minecraft:block/lava_still", "minecraft:block/lava_flow"];
+
+/// From 1.21.11, and before.
+pub(crate) const SUN: [&str; 2] =
+    ["minecraft:environment/celestial/sun", "minecraft:environment/sun"];
+pub(crate) const FULL_MOON: &str = "minecraft:environment/celestial/moon/full_moon";
+/// Before 1.21.11: four phases across and two down, the full one first.
+pub(crate) const MOON_PHASES: &str = "minecraft:environment/moon_phases";
+pub(crate) const CLOUDS: &str = "minecraft:environment/clouds";
+pub(crate) const END_SKY: &str = "minecraft:environment/end_sky";
+
+/// Blocks that the game renamed, so that a pack may know them by the other name.
+static RENAMED: LazyLock<Vec<[&str; 2]>> = LazyLock::new(|| {
+    let renamed = table::rows(include_str!("../../palettes/renamed_blocks.tsv"));
+    // An old name that went to another block, as `stone_slab` did, is no way to spell this one.
+    let is_retired = |&[old, _]: &[&str; 2]| BlockState::new(old, []).facts().is_none();
+    let retired = renamed.map(|[old, _until, new]| [old, new]).filter(is_retired);
+    retired.chain(table::rows(include_str!("../../palettes/block_aliases.tsv"))).collect()
+});
+
+/// Whether the renderer may ask for the file at this path, whatever blocks a world has.
+pub(crate) fn is_always_needed(path: &str) -> bool {
+    static SKINS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        let rows = table::rows(include_str!("../../textures/skins.tsv"));
+        rows.flat_map(|[_block, _shape, skins]| skins.split(' ')).collect()
+    });
+    match Kind::of_path(path) {
+        Some((Kind::Biome, _)) => true,
+        Some((Kind::Texture, id)) => {
+            let name = id.strip_prefix("minecraft:").unwrap_or("");
+            let is_of_the_land_or_sky =
+                name.starts_with("colormap/") || name.starts_with("environment/");
+            is_of_the_land_or_sky
+                || SKINS.contains(name)
+                || WATER.iter().chain(&LAVA).any(|fluid| *fluid == id)
+        }
+        _ => false,
+    }
+}
+
+/// The paths from which drawing a block starts: its block state files, or if `exists` knows of none,
+/// the textures that dress its built-in shape.
+pub(crate) fn starting_paths(state: &BlockState, exists: impl Fn(&str) -> bool) -> Vec<String> {
+    let paths = spellings(state).map(|state| Kind::BlockState.path_of(state.name()));
+    let mut paths: Vec<_> = paths.filter(|path| exists(path)).collect();
+    if paths.is_empty() {
+        let quads = spellings(state).find_map(|state| builtin::quads(&state)).unwrap_or_default();
+        paths.extend(quads.iter().map(|quad| Kind::Texture.path_of(&quad.texture)));
+    }
+    paths
+}
+
+/// The state itself, then the same state under the name that other game versions give it.
+pub(super) fn spellings(state: &BlockState) -> impl Iterator<Item = BlockState> {
+    let name = state.short_name();
+    let others = RENAMED.iter().filter_map(move |&[old, new]| match name {
+        _ if name == old => Some(new),
+        _ if name == new => Some(old),
+        _ => None,
+    });
+    std::iter::once(state.clone())
+        .chain(others.map(|name| BlockState::new(name, state.properties())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_goes_by_its_other_name_unless_that_is_in_use() {
+        let count = |name| spellings(&BlockState::parse(name)).count();
+        for name in ["grass", "dirt_path", "chain", "oak_sign", "wall_sign", "water_cauldron"] {
+            assert_eq!(count(name), 2, "{name}");
+        }
+        assert_eq!(["stone_slab", "smooth_stone_slab"].map(count), [1, 1]);
+    }
+}
