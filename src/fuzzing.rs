@@ -141,6 +141,15 @@ pub fn path_file(bytes: &[u8]) {
     });
 }
 
+/// A shot file. Patterns are left out, as they would search the whole disk.
+pub fn shot_file(bytes: &[u8]) {
+    if !bytes.iter().any(|byte| b"*?\\".contains(byte)) {
+        with_files(&[("shots.toml", bytes)], |folder| {
+            let _ = crate::job::batch::parse_only(&folder.join("shots.toml"));
+        });
+    }
+}
+
 /// A list of blocks, or of a builder's stock.
 pub fn text(bytes: &[u8]) {
     with_files(&[("typed", bytes)], |folder| {
@@ -210,6 +219,7 @@ mod tests {
             ("selector", selector),
             ("text", text),
             ("path_file", path_file),
+            ("shot_file", shot_file),
             ("pack", pack),
             ("image", image),
             ("baked", baked),

@@ -103,7 +103,7 @@ impl From<&Entity> for EntityInfo {
             name: entity.name.clone(),
             uuid: entity.uuid.to_string(),
             kind: entity.kind.clone(),
-            tags: entity.tags.iter().cloned().collect(),
+            tags: entity.tags.clone(),
             place: (&entity.placement).into(),
             storage: None,
         }

@@ -24,7 +24,7 @@ const SAVES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 /// Keeps the chunks and assets that jobs have loaded, so that later jobs start warm. It notices regions
 /// that have changed on disk. Threads may share one, and run jobs at once.
 ///
-/// Jobs do their work on rayon's current thread pool.
+/// Jobs use as many threads as rayon's current pool has.
 pub struct Session {
     pub(super) scenes: Scenes,
     backups: Backups,

@@ -240,4 +240,6 @@ fn the_readme_shows_what_its_first_command_makes() {
     let made = Sandbox::default().render(&format!("'{root}/samples/world' --zoom 3"));
     // Another system's sines may tip a ray that grazes an edge.
     assert!(agreement(&made, &shown) > 0.999);
+    let told = Sandbox::default().run(&format!("info '{root}/docs/images/classic.png'")).stdout;
+    assert!(told.contains("--pos -9.5,69,15.5 --yaw -148 --pitch 9 "), "{told}");
 }

@@ -25,7 +25,12 @@ const ORDER: &[&str] = &[
     "nbt",
     "fs",
     "picture",
+    "mapart::map_file",
+    "mapart::survey",
+    "mapart::dither",
     "mapart",
+    "mapart::build",
+    "mapart::schematic",
     "datapack",
     "pack",
     "library",
@@ -35,11 +40,16 @@ const ORDER: &[&str] = &[
     "install",
     "scene",
     "render",
+    "job::files",
     "job",
+    "job::batch",
 ];
 
 /// What a module may not use, although it stands lower.
 const WALLS: &[(&str, &[&str])] = &[
+    // Codecs work on bytes.
+    ("picture", &["fs"]),
+    ("mapart", &["fs"]),
     // The tracers see no names, files or game versions.
     ("render", &["block", "nbt", "version", "fs", "pack", "world"]),
     ("scene", &["mapart", "picture", "install", "motion", "select", "library"]),

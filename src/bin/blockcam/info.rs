@@ -88,7 +88,7 @@ fn with_players(outcome: Outcome, players: &[PlayerInfo]) -> Outcome {
     }
     match players.len() {
         0 => outcome.fact("Players", "none"),
-        ..=PLAYERS_SHOWN => outcome,
+        1..=PLAYERS_SHOWN => outcome,
         count => {
             outcome.fact("", format_args!("and {} more, which --json lists", count - PLAYERS_SHOWN))
         }

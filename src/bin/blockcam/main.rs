@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 use blockcam::unstable::{abandon_drafts, parse};
 use blockcam::{Context, Result, Session};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 use self::outcome::Outcome;
@@ -119,7 +119,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse_from(join_loose_points(std::env::args_os()));
+    let Cli { command, global } = parse_arguments();
     let console = Console::new(global.json, global.quiet);
     let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
@@ -140,10 +140,15 @@ fn main() -> ExitCode {
     if printed.is_ok() { ExitCode::from(code) } else { ExitCode::FAILURE }
 }
 
+/// Ends the program on a wrong call.
+fn parse_arguments() -> Cli {
+    let parser = Cli::command();
+    let words = join_loose_points(std::env::args_os().collect(), &point_options(&parser));
+    Cli::from_arg_matches(&parser.get_matches_from(words)).unwrap_or_else(|error| error.exit())
+}
+
 /// Lets `--pos 10 / 64 / -20` be pasted without quotes, by making one word of it.
-fn join_loose_points(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let mut words: Vec<OsString> = arguments.collect();
-    let options = point_options(&Cli::command());
+fn join_loose_points(mut words: Vec<OsString>, options: &[OsString]) -> Vec<OsString> {
     let mut at = 0;
     while at < words.len() {
         at += 1;
@@ -222,7 +227,7 @@ mod tests {
             .split(' ')
             .map(OsString::from);
         assert_eq!(
-            join_loose_points(words),
+            join_loose_points(words.collect(), &point_options(&Cli::command())),
             [
                 "render",
                 "--pos",

@@ -81,9 +81,10 @@ impl History {
 
         let old_record = format_1::record_path(home);
         let old_marker = format_1::marker_path(home);
+        let is_migrated = history.steps.contains_key(&FORMAT_1_STEP);
         if exists(&old_marker)? {
             history.litter.push(old_marker);
-        } else if history.steps.contains_key(&FORMAT_1_STEP) {
+        } else if is_migrated {
             history.litter.push(old_record);
         } else if exists(&old_record)? {
             history.steps.insert(FORMAT_1_STEP, Some(Side::After));

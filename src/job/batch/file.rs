@@ -9,6 +9,7 @@ use super::kind::Kind;
 use crate::error::{Error, Result};
 use crate::fs::text_file;
 use crate::setting::Setting;
+use crate::spelling;
 
 /// The newest version of the file's format, which `format = N` may state.
 const FORMAT: u32 = 1;
@@ -127,12 +128,12 @@ impl Reader<'_> {
         if matches!(key, "threads" | "json" | "quiet") {
             return format!("; give --{key} to `blockcam batch` itself");
         }
-        let candidates = known_keys().map(Setting::name).chain(["[[shot]]"]);
-        let scored =
-            candidates.map(|known| (strsim::jaro(key, known.trim_matches(['[', ']'])), known));
-        match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((score, known)) if score > 0.8 => format!("; did you mean `{known}`?"),
-            _ => "; the keys are the names of the options, with `source` and `output`".to_owned(),
+        match spelling::nearest(key, known_keys().map(Setting::name).chain(["shot"])) {
+            Some("shot") => "; did you mean `[[shot]]`?".to_owned(),
+            Some(known) => format!("; did you mean `{known}`?"),
+            None => {
+                "; the keys are the names of the options, with `source` and `output`".to_owned()
+            }
         }
     }
 

@@ -130,6 +130,16 @@ impl BatchJob {
     }
 }
 
+/// Counts the shots whose settings resolve, and takes none.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn parse_only(path: &std::path::Path) -> Result<usize> {
+    use super::settings::plan::{Plan, Purpose};
+    let file = ShotFile::read(path)?;
+    let shots = file.shots.iter().map(|table| Shot { file: &file, table });
+    let jobs = shots.filter_map(|shot| shot.job().ok());
+    Ok(jobs.filter(|(job, _)| Plan::new(job.picture(), Purpose::Film).is_ok()).count())
+}
+
 impl ShotOutput {
     /// A shot with `each` can fail in part.
     pub fn error(&self) -> Option<&Error> {

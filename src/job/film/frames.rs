@@ -199,7 +199,7 @@ impl<'a> Frames<'a> {
     fn colored(&mut self, raster: Raster) -> Result<Raster> {
         let spreads_errors = matches!(self.plan.dither, Dither::Diffusion | Dither::Best);
         Ok(match (self.plan.colors, raster) {
-            (Colors::Full, Raster::Map(image)) => Raster::Color(image.to_rgba()),
+            (Colors::Full, raster) => Raster::Color(raster.into_rgba(self.run.cx)?),
             (Colors::Map, Raster::Color(image)) if spreads_errors => {
                 let dithered =
                     convert::quantize(Raster::Color(image.clone()), &self.quantizing, self.run.cx)?;
