@@ -7,7 +7,7 @@ use glam::IVec3;
 use crate::render::camera::{Lens, Viewer};
 use crate::scene::model::{Accessor, MipLevel, ModelWindow, Surface};
 
-/// FaceCache are remembered by their place in a box of 8 x 4 x 8, so neighbours never share a slot.
+/// Cells are remembered by their place in a box of 8 x 4 x 8, so neighbours never share a slot.
 const SLOTS: usize = 8 * 4 * 8;
 
 /// When this many faces are held, they are all forgotten.
