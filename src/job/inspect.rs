@@ -123,6 +123,7 @@ fn of_save(save: &Save) -> Result<SaveInfo> {
         name: player.name,
     });
     let players = players.collect();
+    save.context().check_cancelled()?;
     let folder = save.maps();
     let ids = folder.ids()?;
     // Neither is needed to tell what the save holds.

@@ -58,6 +58,7 @@ impl SelectJob {
         };
         let entities = selector.find(&searcher.scope(&selector, executor.as_ref())?)?;
         let storage = scheme.map(|scheme| read_storage(&save, scheme)).transpose()?;
+        cx.check_cancelled()?;
         if entities.is_empty() {
             cx.note(format!("`{selector}` finds no entity"));
         }

@@ -3,7 +3,6 @@
 mod filter;
 mod parse;
 mod search;
-mod spelling;
 #[cfg(test)]
 mod tests;
 

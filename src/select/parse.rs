@@ -7,12 +7,12 @@ use winnow::combinator::{opt, preceded};
 use winnow::prelude::*;
 use winnow::token::{any, take_while};
 
-use super::spelling::{LIKELY_MEANT, likeness, nearest};
 use super::{Predicate, Query, Selector, Sort, Test};
 use crate::block::namespaced;
 use crate::error::Error;
 use crate::nbt::snbt;
 use crate::nbt::syntax::{Parsed, SyntaxError, expect, has, items_until, space, string, word};
+use crate::spelling::nearest;
 use crate::world::{PLAYER, Uuid};
 
 const OPTIONS: [&str; 20] = [
@@ -155,7 +155,7 @@ impl Options {
 }
 
 fn known_option(typed: &str) -> Result<&'static str, String> {
-    match nearest(typed, OPTIONS) {
+    match nearest(&typed.to_lowercase(), OPTIONS) {
         Some(known) if known == typed => Ok(known),
         _ if typed == "predicate" => {
             Err("`predicate` needs the running game; tag the entities there, and select them \
@@ -163,9 +163,7 @@ fn known_option(typed: &str) -> Result<&'static str, String> {
                 .into())
         }
         _ if typed.is_empty() => Err("expected an option, or `]`".into()),
-        Some(known) if likeness(typed, known) > LIKELY_MEANT => {
-            Err(format!("unknown option `{typed}`; did you mean `{known}`?"))
-        }
+        Some(known) => Err(format!("unknown option `{typed}`; did you mean `{known}`?")),
         _ => Err(format!("unknown option `{typed}`; the options are {}", OPTIONS.join(", "))),
     }
 }

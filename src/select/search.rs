@@ -4,12 +4,12 @@ use fastnbt::Value;
 use glam::DVec2;
 
 use super::filter::Filter;
-use super::spelling::nearest;
 use super::{Query, Selector, Sort, Test};
 use crate::error::{Error, Result};
 use crate::geom::{ChunkPos, RegionPos};
 use crate::message::message;
 use crate::setting::Setting;
+use crate::spelling::nearest;
 use crate::world::{Dimension, Entity, EntityTest, Placement, Player, Save, entity_kind};
 
 /// The most entities that an error lists.
@@ -108,11 +108,12 @@ impl Selector {
         for test in self.query.tests() {
             let Test::Kind(typed) = test else { continue };
             let Some(name) = typed.strip_prefix(NAMESPACE) else { continue };
-            let known = entity_kind::known_ids().filter_map(|id| id.strip_prefix(NAMESPACE));
-            if let Some(id) = nearest(name, known).filter(|&id| id != name) {
-                save.context().warn(format_args!(
-                    "{typed} is not a known type; the nearest is {NAMESPACE}{id}"
-                ));
+            let known = || entity_kind::known_ids().filter_map(|id| id.strip_prefix(NAMESPACE));
+            if !known().any(|id| id == name) {
+                let guess =
+                    nearest(name, known()).map(|id| format!("; the nearest is {NAMESPACE}{id}"));
+                save.context()
+                    .warn(format!("{typed} is not a known type{}", guess.unwrap_or_default()));
             }
         }
     }

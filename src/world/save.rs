@@ -180,6 +180,7 @@ impl Save {
         player::main_player(&self.files, &self.world, self.level.as_ref(), &self.cx)
     }
 
+    /// Some are left out once the job is cancelled.
     pub(crate) fn players(&self) -> Vec<Player> {
         player::all_players(&self.files, &self.world, self.level.as_ref(), &self.cx)
     }

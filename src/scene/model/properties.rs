@@ -7,9 +7,6 @@ use glam::Vec2;
 use crate::block::BlockState;
 use crate::table;
 
-/// These hold water without a property that says so.
-const ALWAYS_WET: [&str; 5] = ["bubble_column", "kelp", "kelp_plant", "seagrass", "tall_seagrass"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FluidKind {
     Water,
@@ -55,8 +52,7 @@ pub(super) fn fluid(state: &BlockState) -> Option<Fluid> {
     let (kind, level) = match state.short_name() {
         "water" => (FluidKind::Water, number(state, "level")),
         "lava" => (FluidKind::Lava, number(state, "level")),
-        name if ALWAYS_WET.contains(&name) => (FluidKind::Water, 0),
-        _ if state.property("waterlogged") == Some("true") => (FluidKind::Water, 0),
+        _ if state.holds_water() => (FluidKind::Water, 0),
         _ => return None,
     };
     // Levels from 8 up are falling, and as high as a source.

@@ -138,7 +138,7 @@ pub(crate) fn all_players(
     level: Option<&Level>,
     cx: &Context,
 ) -> Vec<Player> {
-    let saved = player_files(files, world, cx).into_iter();
+    let saved = player_files(files, world, cx).into_iter().take_while(|_| !cx.is_cancelled());
     let saved = saved.filter_map(|(uuid, path)| read_player(files, uuid, &path, level, cx));
     let players: BTreeMap<_, _> =
         saved.chain(embedded_player(level)).map(|player| (player.uuid, player)).collect();
