@@ -58,6 +58,7 @@ impl SelectJob {
         };
         let entities = selector.find(&searcher.scope(&selector, executor.as_ref())?)?;
         let storage = scheme.map(|scheme| read_storage(&save, scheme)).transpose()?;
+        cx.check_cancelled()?;
         if entities.is_empty() {
             cx.note(format!("`{selector}` finds no entity"));
         }
@@ -103,7 +104,7 @@ impl From<&Entity> for EntityInfo {
             name: entity.name.clone(),
             uuid: entity.uuid.to_string(),
             kind: entity.kind.clone(),
-            tags: entity.tags.iter().cloned().collect(),
+            tags: entity.tags.clone(),
             place: (&entity.placement).into(),
             storage: None,
         }

@@ -25,7 +25,12 @@ const ORDER: &[&str] = &[
     "nbt",
     "fs",
     "picture",
+    "mapart::map_file",
+    "mapart::survey",
+    "mapart::dither",
     "mapart",
+    "mapart::build",
+    "mapart::schematic",
     "datapack",
     "pack",
     "library",
@@ -34,15 +39,33 @@ const ORDER: &[&str] = &[
     "motion",
     "scout",
     "install",
+    "scene::voxel",
+    "scene::model",
+    "scene::cubes",
+    "scene::light",
+    "scene::environment",
     "scene",
+    "render::lanes",
+    "render::beam",
+    "render::camera",
+    "render::traverse",
+    "render::sky",
+    "render::film",
+    "render::integrator",
     "render",
+    "job::files",
     "job",
+    "job::batch",
 ];
 
 /// What a module may not use, although it stands lower.
 const WALLS: &[(&str, &[&str])] = &[
+    // Codecs work on bytes.
+    ("picture", &["fs"]),
+    ("mapart", &["fs"]),
     // The tracers see no names, files or game versions.
     ("render", &["block", "nbt", "version", "fs", "pack", "world"]),
+    ("render::integrator::classic", &["scene::model", "scene::light", "scene::environment"]),
     ("scene", &["mapart", "picture", "install", "motion", "select", "library"]),
     ("world", &["mapart", "picture", "pack", "datapack"]),
 ];
