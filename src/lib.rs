@@ -20,13 +20,14 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Find places and views in a save | [`ScoutJob`] |
 //! | Photograph a save or convert an image, in memory | [`Session::photograph`] |
 //! | Do so into a file | [`RenderJob`] |
 //! | Make map items | [`InstallJob`], or [`MapFilesJob`] for loose files |
 //! | Plan a build | [`BuildJob`] |
 //! | Film | [`FilmJob`], or [`WallJob`] for a moving wall of maps |
 //!
-//! All take [`PictureSettings`]. For a single picture, [`Save::photograph`] is shorter still:
+//! Those that make a picture take [`PictureSettings`]. For a single picture, [`Save::photograph`] is shorter still:
 //!
 //! ```
 //! use blockcam::{Save, Shot};

@@ -50,6 +50,11 @@ pub fn run(folder: &Path) {
             "2048 blocks, game look, 1080p",
             format!("render large {view} --distance 2048 --size 1920x1080 --look game"),
         ),
+        ("scouting 1,024 chunks", "scout small".to_owned()),
+        (
+            "scouting 102,400 chunks",
+            "scout large -o sheet.png --overview map.png --assets builtin".to_owned(),
+        ),
         ("2000 frames, 7 km, classic", film.to_owned()),
         ("2000 frames, 7 km, game look", format!("{film} --look game")),
     ] {

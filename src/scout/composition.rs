@@ -72,7 +72,7 @@ pub(super) fn judge(
     };
     // In the void only a close-up is more than sky, and it cannot hold all of its subject.
     let is_afloat = scenery == Scenery::Afloat;
-    let filled = (1.0 - ramp(it.sky + it.rim, if is_afloat { 0.62 } else { 0.42 }, 1.0)).powi(3);
+    let filled = (1.0 - ramp(it.sky + it.rim, if is_afloat { 0.58 } else { 0.42 }, 1.0)).powi(3);
     // The sun crosses from east to west, and a corner shows two faces in two shades.
     let from_east_west = (pose.yaw.rem_euclid(180.0) - 90.0).abs() as f32;
     let light = 1.0 - 0.15 * ramp((from_east_west - 55.0).abs(), 10.0, 50.0);

@@ -27,6 +27,8 @@ pub(super) enum Matter {
     Bedrock,
     /// A mod's, which may be of its terrain.
     Unknown,
+    /// Built, and filling about half of its cell or less.
+    Slender,
     /// What terrain does not make.
     Built,
 }
@@ -73,7 +75,7 @@ impl Matter {
     /// How surely somebody, or a structure, put it there.
     pub fn craft(self) -> f32 {
         match self {
-            Self::Built | Self::Ornament => 1.0,
+            Self::Built | Self::Slender | Self::Ornament => 1.0,
             Self::Unknown => 0.15,
             _ => 0.0,
         }
@@ -122,6 +124,7 @@ mod tests {
                 "cobblestone stone_bricks oak_planks glass lime_terracotta dirt_path stripped_oak_log",
             ),
             (Matter::Ornament, "wall_torch soul_torch wheat potted_poppy rail"),
+            (Matter::Slender, "oak_slab cobblestone_wall player_head"),
             (Matter::Tree, "oak_log crimson_stem a:canopy_leaves"),
             (Matter::Plant, "short_grass snow torchflower vine"),
             (Matter::Unknown, "a:gadget"),

@@ -222,7 +222,7 @@ impl Descent {
         if matter != Matter::Tree {
             self.floor.get_or_insert(y);
         }
-        matches!(matter, Matter::Tree | Matter::Built | Matter::Unknown)
+        matches!(matter, Matter::Tree | Matter::Built | Matter::Slender | Matter::Unknown)
     }
 }
 

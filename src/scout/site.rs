@@ -107,6 +107,13 @@ impl<'a> Site<'a> {
                 }
                 Space::Unsaved | Space::Empty => 16,
                 Space::Cell(cell) if cell.matter.is_open() => 1,
+                // As a guess at its shape, it fills the lower half of its cell.
+                Space::Cell(cell)
+                    if cell.matter == Matter::Slender
+                        && (point.y + direction.y / 2.0) - f64::from(at.y) > 0.5 =>
+                {
+                    1
+                }
                 Space::Cell(cell) if was_unsaved && cell.matter == Matter::Ground => {
                     return Sight::Rim(distance);
                 }

@@ -95,6 +95,11 @@ impl Terrain {
         &self.dimension
     }
 
+    /// Whether its edges are meant to be seen, as a box's or a schematic's are.
+    pub fn is_cutout(&self) -> bool {
+        self.bounds.is_some() || self.regions().is_none()
+    }
+
     pub fn id(&self) -> TerrainId {
         let (folder, assembly) = match &self.origin {
             Origin::Regions(regions) => (Some(regions.path().to_owned()), None),

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use blockcam::{
     BuildJob, Context, Dither, ErrorKind, Event, FilmJob, InstallJob, Look, MapFilesJob, RenderJob,
-    Result, Session, WallJob,
+    Result, ScoutJob, Session, WallJob,
 };
 
 use crate::Folder;
@@ -107,4 +107,31 @@ fn films() {
     }
     let job = WallJob::new(&sources, folder.path("save"));
     assert_eq!(cancel_at_every_point(&folder, |session, cx| job.run(session, cx)).new_ids, 1);
+}
+
+#[test]
+fn a_backup_that_is_unpacked_as_rays_reach_it() {
+    let folder = Folder::new();
+    let mut backup = zip::ZipWriter::new(std::fs::File::create(folder.path("backup.zip")).unwrap());
+    for (path, bytes) in folder.snapshot() {
+        if let (Ok(name), Some(bytes)) = (path.strip_prefix(folder.path("save")), bytes) {
+            backup.start_file_from_path(name, zip::write::SimpleFileOptions::default()).unwrap();
+            std::io::Write::write_all(&mut backup, &bytes).unwrap();
+        }
+    }
+    backup.finish().unwrap();
+    let take = |name, session: &Session, cx: &Context| {
+        session.photograph(folder.path(name), &Default::default(), cx)
+    };
+    let photo = cancel_at_every_point(&folder, |session, cx| take("backup.zip", session, cx));
+    assert!(photo.to_rgba() == take("save", &Session::new(), &Context::new()).unwrap().to_rgba());
+}
+
+#[test]
+fn scouting() {
+    let folder = Folder::new();
+    let mut job = ScoutJob::new(folder.path("save"));
+    job.count = 1;
+    job.overview = Some(folder.path("out/map.png"));
+    assert_eq!(cancel_at_every_point(&folder, |session, cx| job.run(session, cx)).views.len(), 1);
 }

@@ -4,6 +4,7 @@ mod backups;
 mod batch;
 mod builds;
 mod camera;
+mod cutouts;
 mod films;
 mod floods;
 mod images;
@@ -19,6 +20,7 @@ mod recorder;
 pub mod sandbox;
 mod saves;
 mod scenes;
+mod scouting;
 mod selectors;
 mod sessions;
 #[doc(hidden)]

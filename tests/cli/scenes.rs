@@ -45,3 +45,10 @@ pub fn agreement(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     a.pixels().zip(b.pixels()).filter(|(a, b)| a == b).count() as f64 / a.pixels().len() as f64
 }
+
+/// The share of a small game-look picture that is not sky.
+pub fn coverage(sandbox: &Sandbox, source_and_options: &str) -> f64 {
+    let picture = sandbox
+        .render(&format!("{source_and_options} --look game --size 96x54 --background transparent"));
+    picture.pixels().filter(|pixel| pixel[3] > 0).count() as f64 / picture.pixels().len() as f64
+}

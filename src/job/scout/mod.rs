@@ -174,6 +174,7 @@ impl ScoutJob {
             drafts.push(files::draft_still(path, &Raster::Color(picture), None, cx)?);
             output.files.push(path.clone());
         }
+        cx.check_cancelled()?;
         atomic::commit_all(drafts, Sealed::commit).map(|()| output)
     }
 

@@ -76,6 +76,8 @@ struct Frame<'a> {
     /// As in [`View::extent`].
     extent: f32,
     has_sky: bool,
+    /// Whether the far edges of what is saved melt into the fog.
+    fades_edges: bool,
     /// How many rays were cast, and how many of them met a block.
     rays: AtomicU64,
     hits: AtomicU64,
@@ -93,6 +95,7 @@ impl<'a> Frame<'a> {
             size: view.size * view.samples,
             lightmap: if view.night_vision { lightmap.with_night_vision() } else { lightmap },
             has_sky: view.has_sky,
+            fades_edges: view.has_sky && !window.volume().terrain().is_cutout(),
             rays: AtomicU64::new(0),
             hits: AtomicU64::new(0),
             sky: if view.has_sky { sky } else { sky.without_fog() },

@@ -74,6 +74,7 @@ fn fog_at_corners(
     let mut fogs = distances.map(|distance| frame.sky.fog_at(distance));
     let [near, far] = EDGE_DISTANCES;
     if let Viewer::At(eye) = frame.lens.viewer()
+        && frame.fades_edges
         && distances[0] > near - 4.0
         && let Some(gaps) = accessor.distances_to_edge(surface.home, corners)
     {
