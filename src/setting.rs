@@ -69,6 +69,9 @@ pub enum Setting {
     Supports,
     SupportBlock,
     Water,
+    MinCount,
+    OnlyStock,
+    Near,
     // Films.
     Orbit,
     Path,

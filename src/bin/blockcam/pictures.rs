@@ -5,20 +5,16 @@ use std::collections::BTreeSet;
 use blockcam::unstable::each::{EachJob, EachOutput};
 use blockcam::unstable::{Job, Output, counted};
 use blockcam::{
-    BuildOutput, FilmOutput, InstallOutput, MapFile, MapFilesOutput, PictureInfo, RenderOutput,
-    Result,
+    FilmOutput, InstallOutput, MapFile, MapFilesOutput, PictureInfo, RenderOutput, Result,
 };
 use serde_json::json;
 
-use crate::App;
 use crate::outcome::Outcome;
-use crate::text::{entity_json, id_ranges, map_json, material_json, path_text, spelled};
+use crate::text::{entity_json, id_ranges, map_json, path_text, spelled};
+use crate::{App, build};
 
 /// With more maps than this, the data pack's function stands for their `/give` commands.
 const GIVES_SHOWN: usize = 36;
-
-/// The most parts that are listed for people; `--json` lists all.
-const PARTS_SHOWN: usize = 24;
 
 /// Runs the job once, or for every match of `each`.
 pub fn run(job: Job, each: Option<String>, app: &App) -> Result<Outcome> {
@@ -51,7 +47,7 @@ pub fn describe(output: &Output) -> Outcome {
         Output::Render(output) => describe_render(output),
         Output::Install(output) => describe_install(output),
         Output::MapFiles(output) => describe_map_files(output),
-        Output::Build(output) => describe_build(output),
+        Output::Build(output) => build::summary::describe(of_picture(&output.picture), output),
         Output::Film(output) => describe_film(output),
     }
 }
@@ -142,53 +138,4 @@ fn with_gives(outcome: Outcome, commands: &[String]) -> Outcome {
     commands
         .iter()
         .fold(outcome.summary(heading), |outcome, give| outcome.summary(format_args!("  {give}")))
-}
-
-fn describe_build(output: &BuildOutput) -> Outcome {
-    let blocks: u64 = output.materials.iter().map(|material| material.count).sum();
-    let [width, height, length] = output.size;
-    let [x, z] = output.corner;
-    let written = match output.parts.as_slice() {
-        [only] => path_text(&only.path),
-        parts => counted(parts.len(), "part"),
-    };
-    let extras: String = output.extras.iter().map(|path| format!(", {}", path.display())).collect();
-    let files = output.parts.iter().map(|part| &part.path).chain(&output.extras);
-    let outcome = of_picture(&output.picture)
-        .summary(format_args!("Wrote {written}{extras}"))
-        .summary(format_args!(
-            "The build is {width} x {height} x {length} (x, y, z): {blocks} blocks of {}, for {}",
-            counted(output.materials.len(), "kind"),
-            output.version
-        ))
-        .summary(format_args!(
-            "Put its north-west corner at x {x}, z {z}, or any multiple of 128 from there, under \
-             open sky, where no snow falls"
-        ))
-        .key("size", output.size)
-        .key("blocks", blocks)
-        .key("corner", json!({"x": x, "z": z}))
-        .key("version", output.version.to_string())
-        .list("files", files.map(|path| path_text(path)))
-        .list("materials", output.materials.iter().map(material_json));
-    with_parts(outcome, output)
-}
-
-fn with_parts(mut outcome: Outcome, BuildOutput { parts, .. }: &BuildOutput) -> Outcome {
-    for (number, part) in parts.iter().enumerate() {
-        let [x, z] = part.corner;
-        let entry = json!({
-            "path": path_text(&part.path), "col": part.column, "row": part.row,
-            "size": part.size, "corner": {"x": x, "z": z},
-        });
-        outcome = outcome.list("parts", [entry]);
-        if parts.len() > 1 && number < PARTS_SHOWN {
-            outcome = outcome.summary(format_args!("  {} at x {x}, z {z}", part.path.display()));
-        }
-    }
-    match parts.len() {
-        1 => outcome,
-        ..=PARTS_SHOWN => outcome.summary("Give every part the same y"),
-        _ => outcome.summary("  and so on; --json lists all\nGive every part the same y"),
-    }
 }

@@ -31,6 +31,7 @@ pub(super) struct Fields {
     preview: Option<PathBuf>,
     materials: Option<PathBuf>,
     guide: Option<PathBuf>,
+    near: Option<[f64; 2]>,
     frame_range: Option<RangeInclusive<u32>>,
     picture: PictureSettings,
     build: BuildSettings,
@@ -84,6 +85,7 @@ impl Fields {
                 zoom,
                 materials: self.materials,
                 guide: self.guide,
+                near: self.near,
                 build: self.build,
                 picture,
             }),
@@ -109,6 +111,7 @@ impl Fields {
             Setting::Strict => Some(&mut self.picture.strict),
             Setting::NightVision => Some(&mut self.picture.night_vision),
             Setting::Water => Some(&mut self.build.water),
+            Setting::OnlyStock => Some(&mut self.build.only_stock),
             _ => None,
         }
     }
@@ -177,6 +180,8 @@ impl Fields {
                 let names = words.iter().flat_map(|word| word.split(','));
                 build.exclude = names.map(parse::block).collect::<Result<_>>()?;
             }
+            Setting::MinCount => build.min_count = Some(whole(text)?),
+            Setting::Near => self.near = Some(parse::column(text)?),
             Setting::Stock => build.stock = Some(path()),
             Setting::Supports => build.supports = parse::choice(text)?,
             Setting::SupportBlock => build.support_block = Some(parse::support_block(text)?),
@@ -190,7 +195,7 @@ impl Fields {
 
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
-            Setting::Strict | Setting::NightVision => {}
+            Setting::Strict | Setting::NightVision | Setting::OnlyStock => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
             }
         }

@@ -27,7 +27,9 @@ impl Kind {
             Into | Name | DryRun => matches!(self, Self::Map | Self::Animate),
             FirstId => self == Self::Map,
             Split | Preview | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
-            | Supports | SupportBlock | Water => self == Self::Schematic,
+            | Supports | SupportBlock | Water | MinCount | OnlyStock | Near => {
+                self == Self::Schematic
+            }
             Orbit | Path | Frames | Fps | FrameRange | Overlay => self == Self::Animate,
             At | Center | Force | Count | Overview => false,
         }

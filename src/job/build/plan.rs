@@ -44,6 +44,8 @@ pub struct BuildJob {
     pub materials: Option<PathBuf>,
     /// Also writes a printable HTML page.
     pub guide: Option<PathBuf>,
+    /// The x and z of a place on the north-west map. The default is the origin.
+    pub near: Option<[f64; 2]>,
     /// The blocks and the shape.
     pub build: BuildSettings,
     /// The pose, the look, the size and the colours.
@@ -107,6 +109,7 @@ impl BuildJob {
             zoom: 1,
             materials: None,
             guide: None,
+            near: None,
             build: BuildSettings::default(),
             picture: PictureSettings::default(),
         }

@@ -31,6 +31,10 @@ pub struct BuildSettings {
     pub support_block: Option<String>,
     /// Uses water's blues too, as waterlogged leaves, from 1.19.
     pub water: bool,
+    /// Leaves out any block of which the picture would have fewer, and dithers without it.
+    pub min_count: Option<u32>,
+    /// Uses no block that `stock` does not list.
+    pub only_stock: bool,
 }
 
 impl BuildSettings {

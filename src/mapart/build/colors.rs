@@ -4,8 +4,8 @@
 //! colour gets a price, which is tuned until the whole picture wants about as much as there is.
 
 use fearless_simd::Level;
+use image::RgbaImage;
 
-use super::Subject;
 use crate::cancel;
 use crate::context::Context;
 use crate::error::Result;
@@ -13,10 +13,42 @@ use crate::map_color::{BaseColor, MapImage};
 use crate::mapart::dither::limits::{Budget, Limits, PLENTY};
 use crate::mapart::dither::palette::Palette;
 use crate::mapart::dither::stairs::Staircase;
-use crate::mapart::dither::{Dither, Meter, dither, keep_shades};
+use crate::mapart::dither::{Dither, Meter, dither, keep_shades, opaque};
+use crate::version::GameVersion;
 
 const PRICING_ROUNDS: usize = 30;
 const MAX_PRICE: f32 = 1e9;
+
+/// The picture to build.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    /// In full colour, to be dithered.
+    Image(&'a RgbaImage),
+    /// In map colours already, which are kept wherever they can be built.
+    Map(&'a MapImage),
+}
+
+impl Subject<'_> {
+    pub fn size(self) -> (u32, u32) {
+        match self {
+            Self::Image(image) => image.dimensions(),
+            Self::Map(image) => (image.width, image.height),
+        }
+    }
+
+    pub(super) fn opaque_pixels(self, cx: &Context) -> Result<usize> {
+        match self {
+            Self::Image(image) => cancel::bands(image.as_chunks().0, cx)
+                .map(|band| Ok(band?.iter().filter_map(opaque).count()))
+                .sum(),
+            Self::Map(image) => {
+                let counts = count(image, cx)?;
+                let known = BaseColor::all_in(GameVersion::newest());
+                Ok(known.map(|base| counts[usize::from(base.0)] as usize).sum())
+            }
+        }
+    }
+}
 
 /// The picture within all limits. Where no block is left, a pixel is transparent.
 pub(super) fn choose(

@@ -9,21 +9,19 @@ pub(crate) mod lists;
 mod material;
 mod naming;
 
-use image::RgbaImage;
-
 use self::allocation::Allocation;
+pub(crate) use self::colors::Subject;
 pub(crate) use self::layout::{Area, Build, Stack};
 use self::lists::{BlockList, Stock};
 pub(crate) use self::material::Material;
 pub(crate) use self::naming::block_named;
 use super::dither::palette::Class;
 use super::dither::stairs::Staircase;
-use super::dither::{Dither, Stairs, opaque};
+use super::dither::{Dither, Stairs};
 use crate::block::BlockState;
-use crate::cancel;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::map_color::{BaseColor, MapImage, Shade};
+use crate::map_color::Shade;
 use crate::message::message;
 use crate::setting::Setting;
 use crate::version::GameVersion;
@@ -58,15 +56,6 @@ pub(crate) struct BuildRules {
     pub water: bool,
 }
 
-/// The picture to build.
-#[derive(Clone, Copy)]
-pub(crate) enum Subject<'a> {
-    /// In full colour, to be dithered.
-    Image(&'a RgbaImage),
-    /// In map colours already, which are kept wherever they can be built.
-    Map(&'a MapImage),
-}
-
 impl Default for BuildRules {
     fn default() -> Self {
         Self {
@@ -98,28 +87,6 @@ impl BuildRules {
 
     fn is_unlimited(&self, name: &str) -> bool {
         !self.excludes(name) && self.stock.of(name).is_none()
-    }
-}
-
-impl Subject<'_> {
-    pub fn size(self) -> (u32, u32) {
-        match self {
-            Self::Image(image) => image.dimensions(),
-            Self::Map(image) => (image.width, image.height),
-        }
-    }
-
-    fn opaque_pixels(self, cx: &Context) -> Result<usize> {
-        match self {
-            Self::Image(image) => cancel::bands(image.as_chunks().0, cx)
-                .map(|band| Ok(band?.iter().filter_map(opaque).count()))
-                .sum(),
-            Self::Map(image) => {
-                let counts = colors::count(image, cx)?;
-                let known = BaseColor::all_in(GameVersion::newest());
-                Ok(known.map(|base| counts[usize::from(base.0)] as usize).sum())
-            }
-        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Plans are checked by painting their blocks as the game would.
 
-use image::Rgba;
+use image::{Rgba, RgbaImage};
 
 use super::*;
+use crate::map_color::{BaseColor, MapImage};
 use crate::mapart::dither::tests::{METHODS, blurred_error, cancelling_at_progress, gradient};
 use crate::mapart::survey::{self, ColumnScan, MapBlock};
 

@@ -2,6 +2,7 @@
 
 mod paint;
 mod schematic;
+pub mod summary;
 mod verify;
 
 use blockcam::Result;
