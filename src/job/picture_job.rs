@@ -99,8 +99,9 @@ impl Job {
             | Self::MapFiles(MapFilesJob { output, .. })
             | Self::Film(FilmJob { output, .. }) => vec![output],
             Self::Build(job) => {
+                let schematic = job.schematic().is_some().then_some(&mut job.output);
                 let extras = [&mut job.preview, &mut job.materials, &mut job.guide];
-                [&mut job.output].into_iter().chain(extras.into_iter().flatten()).collect()
+                schematic.into_iter().chain(extras.into_iter().flatten()).collect()
             }
             Self::Install(_) | Self::Wall(_) => Vec::new(),
         }

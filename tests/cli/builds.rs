@@ -1,5 +1,8 @@
 //! Schematics, their lists and guides, and the commands that check them.
 
+mod survival;
+mod verifying;
+
 use std::collections::BTreeMap;
 
 use fastnbt::Value;
@@ -107,11 +110,12 @@ fn the_list_and_the_guide_count_the_schematic() {
     let blocks = blocks_of(&sandbox, "art.nbt");
 
     let list = String::from_utf8(sandbox.read("list.csv")).unwrap();
-    assert!(list.starts_with("block,count,stacks,shulker_boxes,map_0_0,map_1_0\n"));
+    assert!(list.starts_with("block,count,stacks,shulker_boxes,map_0_0,map_1_0,most_in_one_map\n"));
     let row = |line: &str| {
         let (block, numbers) = line.split_once(',').unwrap();
         let numbers: Vec<usize> = numbers.split(',').map(|cell| cell.parse().unwrap()).collect();
         assert_eq!((numbers[3] + numbers[4], numbers[0].div_ceil(64)), (numbers[0], numbers[1]));
+        assert_eq!(numbers[5], numbers[3].max(numbers[4]));
         (block.to_owned(), numbers[0])
     };
     assert_eq!(list.lines().skip(1).map(row).collect::<BTreeMap<_, _>>(), counts_of(&blocks));
@@ -155,54 +159,6 @@ fn what_a_list_holds_in_vain_gets_a_warning() {
 }
 
 #[test]
-fn verify_names_each_fault_and_only_those() {
-    let sandbox = with_photo(16, 16);
-    sandbox.run(
-        "schematic photo.png --size 20x20 --blocks wool --stairs flat --supports all -o art.nbt",
-    );
-    let mut world = World::default();
-    paste(&mut world, &blocks_of(&sandbox, "art.nbt"), [-10, 70, -10]);
-    world.set([0, 69, 0], "dirt");
-    world.set([0, 75, 0], "glass");
-    world.save(&sandbox.path("save"));
-    let verify = "verify art.nbt --in save --at -10,70,-10";
-    assert_eq!(sandbox.run(verify).stdout, "All 840 blocks are right\n");
-
-    world.set([-3, 70, 4], "dirt");
-    world.set([5, 70, -7], "air");
-    world.set([1, 90, 2], "stone");
-    world.save(&sandbox.path("save"));
-    let run = sandbox.attempt(verify);
-    assert_eq!(run.code, 1);
-    assert_eq!(
-        run.stdout,
-        "wrong   -3,70,4  dirt should be cobblestone\nmissing 5,70,-7  cobblestone\n\
-         838 of 840 blocks are right: 1 wrong, 1 missing, 0 extra\n"
-    );
-    assert!(run.stderr.contains("1,90,2"));
-}
-
-#[test]
-fn verify_finds_scaffolding_left_on_a_staircase() {
-    let sandbox = Sandbox::default();
-    image::RgbaImage::from_pixel(1, 4, map_rgba(34).into())
-        .save(sandbox.path("white.png"))
-        .unwrap();
-    sandbox.run("schematic white.png --size 1x4 -o art.nbt");
-    let mut world = World::default();
-    paste(&mut world, &blocks_of(&sandbox, "art.nbt"), [0; 3]);
-    world.set([0, 3, 1], "dirt");
-    world.set([0, 0, 3], "dirt");
-    world.save(&sandbox.path("save"));
-    let run = sandbox.attempt("verify art.nbt --in save --at 0,0,0");
-    assert!(
-        run.stdout.starts_with("extra   0,3,1  dirt covers the build\n5 of 5"),
-        "{}",
-        run.stdout
-    );
-}
-
-#[test]
 fn mistakes_are_named_and_leave_no_file() {
     let sandbox = with_photo(16, 16);
     sandbox.write("stock.csv", "red_wool,5\nblue_wol,7\n");
@@ -217,6 +173,10 @@ fn mistakes_are_named_and_leave_no_file() {
         ("-o art.nbt --support-block oak_log[axis=q]", "axis may be x, y, z"),
         ("-o art.nbt --exclude oak_slab[type=middle]", "type may be top, bottom, double"),
         ("-o art.nbt --water --game-version 1.18.2", "1.19"),
+        ("-o art.nbt --only-stock", "--stock"),
+        ("-o art.nbt --min-count 20000", "--min-count is more than the picture's 16384 pixels"),
+        ("-o art.nbt --near 4e7,0", "--near"),
+        ("--max-height 4", "--output"),
         ("-o art.nbt --shades 4", "--shades"),
         ("-o art.nbt --preview photo.png", "photo.png"),
         ("-o art.nbt --guide same --materials same", "named twice"),

@@ -79,9 +79,9 @@ impl Verdict {
         whole
     }
 
-    pub fn count(&self, kind: FaultKind) -> usize {
-        let first = self.faults.partition_point(|fault| fault.kind < kind);
-        self.faults[first..].partition_point(|fault| fault.kind == kind)
+    /// How many of the schematic's blocks are wrong or missing.
+    pub fn misplaced(&self) -> usize {
+        self.faults.partition_point(|fault| fault.kind < FaultKind::Extra)
     }
 }
 

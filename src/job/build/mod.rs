@@ -1,6 +1,8 @@
 //! Builds: planning one, painting what a map shows of it, and checking what stands in a world.
 
 mod compare;
+mod locate;
+mod output;
 #[doc(hidden)]
 pub mod paint;
 mod plan;
@@ -8,10 +10,12 @@ pub(super) mod settings;
 mod survey;
 #[doc(hidden)]
 pub mod verify;
+mod write;
 
 use std::path::Path;
 
-pub use self::plan::{BlockCount, BuildJob, BuildOutput, BuildPart};
+pub use self::output::{BlockCount, BuildOutput, BuildPart};
+pub use self::plan::BuildJob;
 pub use self::settings::BuildSettings;
 use super::files;
 use crate::context::Context;

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
+use glam::UVec2;
 
-use super::survey::{map_corner, paint_schematic, paint_terrain};
+use super::survey::{block_at, home, map_corner, paint_schematic, paint_terrain};
 use super::{naming_schematic, read_upgraded, terrain_of};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::{check_distinct, pattern};
-use crate::geom::WORLD_EDGE;
 use crate::job::inspect::Extent;
 use crate::job::settings::plan::check_zoom;
 use crate::job::source::Content;
@@ -88,7 +87,8 @@ impl PaintJob {
         if *terrain.dimension() == DimensionId::nether() {
             cx.warn("a real map of the Nether shows only noise, so map art cannot be made there");
         }
-        let corner = map_corner(self.center(save)?);
+        let center = self.center.map(|center| block_at(center, Setting::Center)).transpose()?;
+        let corner = map_corner(center.unwrap_or_else(|| home(save)));
         let size = maps * MAP_SIZE;
         let image = paint_terrain(&terrain, corner, size, cx)?;
         let extent = Extent { min: corner.into(), max: (corner + size.as_ivec2() - 1).into() };
@@ -99,22 +99,5 @@ impl PaintJob {
             ));
         }
         Ok((image, extent))
-    }
-
-    fn center(&self, save: &Save) -> Result<IVec2> {
-        let center = match self.center.map(DVec2::from) {
-            Some(center) if center.abs().cmple(DVec2::splat(WORLD_EDGE)).all() => center,
-            Some(_) => {
-                let cause = " takes x and z within the world, as in 100,-250";
-                return Err(Error::usage(message![Setting::Center, cause]));
-            }
-            None => {
-                let home =
-                    save.main_player().map(|player| player.placement).or(save.spawn().cloned());
-                let feet = home.map_or(DVec3::ZERO, |placement| placement.pose.feet.into());
-                feet.xz().map(|side| side.clamp(-WORLD_EDGE, WORLD_EDGE))
-            }
-        };
-        Ok(center.floor().as_ivec2())
     }
 }

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::job::files;
 use crate::mapart::Stairs;
 use crate::mapart::build::{self, BuildRules, Material, Supports};
+use crate::message::message;
 use crate::setting::Setting;
 
 /// What a build may be made of, and its shape.
@@ -18,12 +19,13 @@ pub struct BuildSettings {
     pub stairs: Stairs,
     /// The most layers, supports included. The world's height is always a limit too.
     pub max_height: Option<u32>,
-    /// `all`, `survival`, `wool`, `carpet`, `concrete`, `terracotta`, several of those parted by commas,
-    /// or a file of blocks. The default is `all`.
+    /// `all`, `survival`, `cheap`, `piston`, `wool`, `carpet`, `concrete`, `terracotta`, several of those
+    /// parted by commas, or a file of blocks. The default is `all`.
     pub blocks: Option<PathBuf>,
     /// Blocks to keep out of everything.
     pub exclude: Vec<String>,
-    /// A list of `block,count` to stay within. Blocks that it does not list are unlimited.
+    /// A list of `block,count` to stay within. Blocks that it does not list are unlimited, unless
+    /// `only_stock` is set.
     pub stock: Option<PathBuf>,
     /// Which blocks get another beneath them.
     pub supports: Supports,
@@ -33,13 +35,16 @@ pub struct BuildSettings {
     pub water: bool,
     /// Leaves out any block of which the picture would have fewer, and dithers without it.
     pub min_count: Option<u32>,
-    /// Uses no block that `stock` does not list.
+    /// Uses no block that `stock` does not list. If `blocks` is `all`, any that it lists may be used.
     pub only_stock: bool,
 }
 
 impl BuildSettings {
     /// Reads the files that it names. The version and the dithering are left to the caller.
     pub(super) fn rules(&self, cx: &Context) -> Result<BuildRules> {
+        if self.only_stock && self.stock.is_none() {
+            return Err(Error::usage(message![Setting::OnlyStock, " needs ", Setting::Stock]));
+        }
         let read_blocks = |path| files::read_blocks(path, cx);
         let read_stock = |path| files::read_stock(path, cx);
         Ok(BuildRules {
@@ -51,6 +56,8 @@ impl BuildSettings {
             supports: self.supports,
             support_block: self.support_block.as_deref().map(material_named).transpose()?,
             water: self.water,
+            min_count: self.min_count.unwrap_or(0),
+            only_stock: self.only_stock,
             ..BuildRules::default()
         })
     }

@@ -1,17 +1,19 @@
 //! What the game's map would show of a schematic or a save.
 
-use glam::{IVec2, IVec3, UVec2};
+use glam::{DVec2, DVec3, IVec2, IVec3, UVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::block::BlockState;
 use crate::cancel;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::geom::{ChunkPos, cell_index};
+use crate::geom::{ChunkPos, WORLD_EDGE, cell_index};
 use crate::map_color::{MAP_SIZE, MapImage};
 use crate::mapart::schematic::{MAX_BLOCKS, Schematic};
 use crate::mapart::survey::{self, ColumnScan, MapBlock};
-use crate::world::{Paletted, Terrain};
+use crate::message::message;
+use crate::setting::Setting;
+use crate::world::{Paletted, Save, Terrain};
 
 /// The north row only shades the next, and is not drawn.
 pub(crate) fn paint_schematic(schematic: &Schematic, cx: &Context) -> Result<MapImage> {
@@ -36,6 +38,23 @@ pub(super) fn scan_schematic(schematic: &Schematic, cx: &Context) -> Result<Vec<
         }
     }
     Ok(scans)
+}
+
+/// The x and z of the block at `place`, which `setting` gave.
+pub(super) fn block_at(place: [f64; 2], setting: Setting) -> Result<IVec2> {
+    let place = DVec2::from(place);
+    if !place.abs().cmple(DVec2::splat(WORLD_EDGE)).all() {
+        let cause = " takes x and z within the world, as in 100,-250";
+        return Err(Error::usage(message![setting, cause]));
+    }
+    Ok(place.floor().as_ivec2())
+}
+
+/// The x and z of the player, or else of the spawn.
+pub(super) fn home(save: &Save) -> IVec2 {
+    let home = save.main_player().map(|player| player.placement).or(save.spawn().cloned());
+    let feet = home.map_or(DVec3::ZERO, |placement| placement.pose.feet.into());
+    feet.xz().map(|side| side.clamp(-WORLD_EDGE, WORLD_EDGE)).floor().as_ivec2()
 }
 
 /// The north-west pixel of the map that a player at `block` would make.

@@ -1,15 +1,17 @@
 //! Settles which block serves for what, from the block list, the exclusions and the stock.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::material::Material;
-use super::{BuildRules, Supports};
+use super::rules::{BuildRules, Supports};
 use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::{BaseColor, Shade};
 use crate::mapart::dither::limits::{Budget, PLENTY};
 use crate::mapart::dither::palette::{Footing, Palette};
+use crate::mapart::dither::stairs::{Stairs, water_depth};
 use crate::message::{Message, message};
 use crate::setting::Setting;
 use crate::table;
@@ -31,42 +33,74 @@ pub(super) struct Allocation {
     pub support: BlockState,
     /// What stands under a transparent pixel.
     pub clear: Option<BlockState>,
+    /// Every block that the picture may have, those that wait to step in included.
+    listed: Vec<Material>,
     supports: Supports,
 }
 
-impl Allocation {
-    /// For a picture of `width` x `height` pixels.
-    pub fn new(rules: &BuildRules, width: u32, height: u32, cx: &Context) -> Result<Self> {
-        let materials = usable(rules, cx)?;
-        let in_stock = supplies(materials.clone(), |name| rules.stock.of(name));
-        let is_loose = in_stock.values().flatten().any(|supply| supply.material.needs_support);
-        let has_supports =
-            rules.supports == Supports::All || rules.supports == Supports::Needed && is_loose;
-        let supported_rows = if has_supports { u64::from(height) + 1 } else { 0 };
-        let reserved = u64::from(width) * (supported_rows + 1);
-        let support = support(rules, reserved)?;
+/// What is known of a build before its colours are chosen, some of it from earlier attempts.
+pub(super) struct Demands {
+    /// How many blocks to set aside for supports and the north row.
+    pub reserved: u64,
+    pub transparent_pixels: u64,
+    /// What the picture has to do without.
+    pub dropped: Vec<BlockState>,
+}
 
-        let mut colors = supplies(materials.clone(), |name| {
-            let kept = if name == support.short_name() { reserved } else { 0 };
-            rules.stock.of(name).map(|count| count.saturating_sub(kept).min(MOST_IN_STOCK))
+impl Allocation {
+    pub fn new(rules: &BuildRules, demands: &Demands, cx: &Context) -> Result<Self> {
+        let materials = usable(rules, cx)?;
+        let support = support(rules, demands.reserved)?;
+        let spare = |name: &str| {
+            let kept = if name == support.short_name() { demands.reserved } else { 0 };
+            rules.owned(name).map(|count| count.saturating_sub(kept).min(MOST_IN_STOCK))
+        };
+        let water = rules.water.then(|| water(rules, &materials, spare)).transpose()?;
+        let water = water.filter(|(supply, _)| !demands.dropped.contains(&supply.material.state));
+        let mut listed = materials.clone();
+        listed.retain(|material| !demands.dropped.contains(&material.state));
+        let mut colors = supplies(listed.clone(), |name| {
+            let wet = water.iter().find(|(supply, _)| supply.material.name() == name);
+            spare(name).map(|count| count - wet.map_or(0, |(_, leaves)| *leaves))
         });
-        if colors.is_empty() {
-            let settings =
-                message![Setting::Blocks, ", ", Setting::Exclude, " and ", Setting::Stock];
+        if colors.is_empty() && demands.dropped.is_empty() {
+            let stock = if rules.only_stock { Setting::OnlyStock } else { Setting::Stock };
+            let settings = message![Setting::Blocks, ", ", Setting::Exclude, " and ", stock];
             return Err(Error::usage(message![settings, " leave no block to build with"]));
         }
-        if rules.water {
-            colors.insert(BaseColor::WATER, vec![water(rules)?]);
+        listed.extend(water.iter().map(|(supply, _)| supply.material.clone()));
+        colors.extend(water.map(|(supply, _)| (BaseColor::WATER, vec![supply])));
+        if colors.is_empty() {
+            let cause = " leaves no block to build with; lower it";
+            return Err(Error::usage(message![Setting::MinCount, cause]));
         }
-        let clear =
-            blocks_for("clear").find(|name| rules.is_unlimited(name)).map(BlockState::parse);
+        let clear = blocks_for("clear").find(|name| rules.has(name, demands.transparent_pixels));
         let north = north(rules, &materials, &support);
-        Ok(Self { colors, north, support, clear, supports: rules.supports })
+        let clear = clear.map(BlockState::parse);
+        Ok(Self { colors, north, support, clear, listed, supports: rules.supports })
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &Material> {
+        self.listed.iter()
+    }
+
+    /// Those that have a supply.
+    pub fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.colors.values().flatten().map(|supply| &supply.material)
+    }
+
+    /// How many pixels each material makes, given how many each colour has.
+    pub fn shares(&self, mut pixels: [u64; 64]) -> impl Iterator<Item = (&Material, u64)> {
+        self.colors.values().flatten().map(move |Supply { material, count }| {
+            let left = &mut pixels[usize::from(material.color.0)];
+            let share = (*left).min(*count);
+            *left -= share;
+            (material, share)
+        })
     }
 
     pub fn is_supported(&self, material: &Material) -> bool {
-        self.supports == Supports::All
-            || self.supports == Supports::Needed && material.needs_support
+        self.supports == Supports::All || self.supports.holds_loose() && material.needs_support
     }
 
     pub fn north_footing(&self) -> Footing {
@@ -131,7 +165,13 @@ fn usable(rules: &BuildRules, cx: &Context) -> Result<Vec<Material>> {
             materials.push(material.clone());
         }
     }
-    if rules.max_height == Some(1) && rules.supports == Supports::Needed {
+    if rules.only_stock && rules.blocks.is_open {
+        let mut others = stocked(rules);
+        others.retain(|other| materials.iter().all(|listed| listed.name() != other.name()));
+        others.sort_by_key(|other| !other.is_firm());
+        materials.extend(others);
+    }
+    if rules.max_height == Some(1) && rules.supports.holds_loose() {
         if let Some(loose) = materials.first().filter(|_| materials.iter().all(|m| m.needs_support))
         {
             return Err(Error::usage(message![
@@ -146,6 +186,13 @@ fn usable(rules: &BuildRules, cx: &Context) -> Result<Vec<Material>> {
         materials.retain(|material| !material.needs_support);
     }
     Ok(materials)
+}
+
+/// What the stock has that a picture can be made of.
+fn stocked(rules: &BuildRules) -> Vec<Material> {
+    let names = rules.stock.names().filter(|name| rules.has(name, 1));
+    let materials = names.filter_map(|name| Material::new(&BlockState::parse(name)).ok());
+    materials.filter(|material| material.exists_in(rules.version)).collect()
 }
 
 /// Blocks that the player is known to own come first, then the first unlimited one.
@@ -169,30 +216,49 @@ fn supplies(
 
 /// A block of which there are at least `reserved`.
 fn support(rules: &BuildRules, reserved: u64) -> Result<BlockState> {
-    let is_enough = |name: &str| rules.stock.of(name).is_none_or(|count| count >= reserved);
-    let Some(chosen) = &rules.support_block else {
-        let filler = blocks_for("support").find(|name| !rules.excludes(name) && is_enough(name));
-        return filler.map(BlockState::parse).ok_or_else(|| {
-            let lack = "no block is left for supports and the north row; give ";
-            Error::usage(message![lack, Setting::SupportBlock])
-        });
-    };
+    let Some(chosen) = &rules.support_block else { return any_support(rules, reserved) };
     let problem: Message = match chosen.name() {
         _ if chosen.needs_support => "needs a support itself".into(),
         _ if !chosen.exists_in(rules.version) => {
             format!("does not exist in {}", rules.version).into()
         }
         name if rules.excludes(name) => message!["is also named by ", Setting::Exclude],
-        name if !is_enough(name) => {
-            message![format!("may be needed {reserved} times, more than "), Setting::Stock, " has"]
+        name if !rules.has(name, reserved) => {
+            message![format!("is needed {reserved} times, more than "), Setting::Stock, " has"]
         }
         _ => return Ok(chosen.state.clone()),
     };
     Err(Error::usage(message![Setting::SupportBlock, " ", chosen.name(), " ", problem]))
 }
 
-/// Water takes an unlimited kind of leaves, since a pixel uses up to ten.
-fn water(rules: &BuildRules) -> Result<Supply> {
+/// A cheap block, or else the one of which the stock has most.
+fn any_support(rules: &BuildRules, reserved: u64) -> Result<BlockState> {
+    if let Some(cheap) = blocks_for("support").find(|name| rules.has(name, reserved)) {
+        return Ok(BlockState::parse(cheap));
+    }
+    let mut others = stocked(rules);
+    others.retain(|other| other.is_firm() && rules.has(other.name(), reserved));
+    let most = others.into_iter().max_by_key(|other| rules.owned(other.name()));
+    most.map(|material| material.state).ok_or_else(|| {
+        Error::usage(if rules.only_stock {
+            message![
+                Setting::Stock,
+                format!(" has no solid block of which there are {reserved}, "),
+                "as supports and the north row need; add some, such as cobblestone"
+            ]
+        } else {
+            let lack = "no block is left for supports and the north row; give ";
+            message![lack, Setting::SupportBlock]
+        })
+    })
+}
+
+/// The water's supply, which counts pixels, and how many leaves of the stock it may take.
+fn water(
+    rules: &BuildRules,
+    materials: &[Material],
+    spare: impl Fn(&str) -> Option<u64>,
+) -> Result<(Supply, u64)> {
     if rules.version < GameVersion::V1_19 {
         return Err(Error::usage(message![
             Setting::Water,
@@ -200,17 +266,23 @@ fn water(rules: &BuildRules) -> Result<Supply> {
             rules.version.to_string()
         ]));
     }
-    let Some(name) = blocks_for("water").find(|name| rules.is_unlimited(name)) else {
+    let kinds = blocks_for("water").filter(|name| rules.has(name, 1));
+    let Some(name) = kinds.min_by_key(|name| Reverse(spare(name).unwrap_or(PLENTY))) else {
         let holders = Vec::from_iter(blocks_for("water")).join(", ");
         return Err(Error::usage(message![
             Setting::Water,
-            format!(" needs one of {holders} to be left out of "),
+            format!(" needs one of {holders}, but "),
             Setting::Exclude,
             " and ",
-            Setting::Stock
+            Setting::Stock,
+            " leave none"
         ]));
     };
     let state = BlockState::new(name, [("persistent", "true"), ("waterlogged", "true")]);
     let material = Material { state, color: BaseColor::WATER, needs_support: false, change: None };
-    Ok(Supply { material, count: PLENTY })
+    let Some(owned) = spare(name) else { return Ok((Supply { material, count: PLENTY }, 0)) };
+    // Dry leaves are the picture's green, and any pixel of water may turn out to be of the deepest.
+    let leaves = if materials.iter().any(|dry| dry.name() == name) { owned / 2 } else { owned };
+    let deepest = if rules.stairs == Stairs::Flat { Shade::Bright } else { Shade::Dark };
+    Ok((Supply { material, count: leaves / water_depth(deepest) as u64 }, leaves))
 }

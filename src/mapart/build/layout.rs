@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use super::allocation::Allocation;
 use crate::block::BlockState;
-use crate::cancel;
 use crate::context::Context;
 use crate::error::Result;
-use crate::map_color::{BaseColor, MAP_SIZE, MapImage, Shade};
-use crate::mapart::dither::limits::{Limits, PLENTY};
-use crate::mapart::dither::stairs::{Cell, Staircase, Stairs, water_depth};
+use crate::map_color::{MAP_SIZE, MapImage};
+use crate::mapart::dither::stairs::HeightRange;
 use crate::version::GameVersion;
 
 /// A picture and the blocks that make it. Row 0 of the blocks is the north row, which only shades
@@ -21,7 +18,10 @@ pub(crate) struct Build {
     pub palette: Vec<BlockState>,
     /// Where the support block is in the palette.
     pub support: u16,
-    stacks: Vec<Stack>,
+    /// Whether every block can be placed against another, in the order of [`Self::steps`].
+    pub is_placeable: bool,
+    /// Row by row.
+    pub(super) stacks: Vec<Stack>,
 }
 
 /// The blocks at one place, seen from above.
@@ -33,7 +33,24 @@ pub(crate) struct Stack {
     pub top: u16,
     /// How many of it stand on one another: more than one for water, and none for air.
     pub depth: u8,
-    pub supported: bool,
+    /// How many support blocks are right beneath it.
+    pub supports: u16,
+    /// It would fall or break without the block beneath it.
+    pub is_loose: bool,
+}
+
+impl Stack {
+    /// The layer of its lowest block.
+    pub fn bottom(self) -> u16 {
+        self.top + 1 - u16::from(self.depth.max(1)) - self.supports
+    }
+
+    /// The layers that a neighbour can be placed against, or that can be placed against a neighbour.
+    /// A loose block is neither: it comes after its support, and a click replaces some, such as lichen.
+    pub(super) fn firm_layers(self) -> Option<HeightRange> {
+        let high = self.top as i16 - i16::from(self.is_loose);
+        (self.depth > 0).then(|| HeightRange { low: self.bottom() as i16, high })
+    }
 }
 
 /// Some columns and rows of a build.
@@ -90,7 +107,7 @@ impl Build {
     pub fn blocks(&self, stack: Stack) -> impl Iterator<Item = (u16, u16)> {
         let depth = u16::from(stack.depth);
         let support = self.support;
-        (0..depth + u16::from(stack.supported)).map(move |below| {
+        (0..depth + stack.supports).map(move |below| {
             (stack.top - below, if below < depth { stack.block } else { support })
         })
     }
@@ -101,7 +118,7 @@ impl Build {
         for row in self.rows(area, cx) {
             for stack in row? {
                 counts[usize::from(stack.block)] += u64::from(stack.depth);
-                counts[usize::from(self.support)] += u64::from(stack.supported);
+                counts[usize::from(self.support)] += u64::from(stack.supports);
             }
         }
         Ok(counts)
@@ -118,112 +135,18 @@ impl Build {
 
     pub fn has_supports(&self, cx: &Context) -> Result<bool> {
         for row in self.rows(self.whole(), cx) {
-            if row?.iter().any(|stack| stack.supported) {
+            if row?.iter().any(|stack| stack.supports > 0) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn intern(&mut self, state: &BlockState) -> u16 {
+    pub(super) fn intern(&mut self, state: &BlockState) -> u16 {
         let known = self.palette.iter().position(|listed| listed == state);
         known.unwrap_or_else(|| {
             self.palette.push(state.clone());
             self.palette.len() - 1
         }) as u16
     }
-}
-
-/// `picture` must keep to the allocation's budget and the staircase's height.
-pub(super) fn lay_out(
-    picture: MapImage,
-    allocation: &Allocation,
-    staircase: Staircase,
-    version: GameVersion,
-    cx: &Context,
-) -> Result<Build> {
-    let palette = vec![BlockState::air()];
-    let mut build = Build { picture, version, palette, support: 0, stacks: Vec::new() };
-    build.support = build.intern(&allocation.support);
-    build.stacks = choose_blocks(&mut build, allocation, staircase, cx)?;
-    match staircase.stairs {
-        Stairs::Flat => {
-            let level = u16::from(build.has_supports(cx)?);
-            for row in build.stacks.chunks_mut(build.picture.width as usize) {
-                cx.check_cancelled()?;
-                row.iter_mut().for_each(|stack| stack.top = level);
-            }
-        }
-        Stairs::Valley | Stairs::Classic => set_heights(&mut build, allocation, staircase, cx)?,
-    }
-    Ok(build)
-}
-
-fn choose_blocks(
-    build: &mut Build,
-    allocation: &Allocation,
-    staircase: Staircase,
-    cx: &Context,
-) -> Result<Vec<Stack>> {
-    let single = |block, supported| Stack { block, top: 0, depth: 1, supported };
-    let mut supplies: Vec<Vec<(Stack, u64)>> = vec![Vec::new(); 64];
-    supplies[0].extend(
-        allocation.clear.as_ref().map(|glass| (single(build.intern(glass), false), PLENTY)),
-    );
-    for supply in allocation.colors.values().flatten() {
-        let stack =
-            single(build.intern(&supply.material.state), allocation.is_supported(&supply.material));
-        supplies[usize::from(supply.material.color.0)].push((stack, supply.count));
-    }
-    let north =
-        single(build.intern(&allocation.north), staircase.room(Some(staircase.north)).low > 0);
-
-    let mut next_stack = |&pixel: &u8| {
-        let base = BaseColor::of_pixel(pixel);
-        let supply = supplies[usize::from(base.0)].iter_mut().find(|(_, left)| *left > 0);
-        let Some((stack, left)) = supply else { return Stack::default() };
-        *left -= 1;
-        let depth = if base == BaseColor::WATER { water_depth(Shade::of_pixel(pixel)) } else { 1 };
-        Stack { depth: depth as u8, ..*stack }
-    };
-    let width = build.picture.width as usize;
-    let mut stacks = Vec::with_capacity(width + build.picture.pixels.len());
-    stacks.resize(width, north);
-    for band in cancel::bands(&build.picture.pixels, cx) {
-        stacks.extend(band?.iter().map(&mut next_stack));
-    }
-    Ok(stacks)
-}
-
-fn set_heights(
-    build: &mut Build,
-    allocation: &Allocation,
-    staircase: Staircase,
-    cx: &Context,
-) -> Result<()> {
-    let width = build.picture.width as usize;
-    let limits = Limits::new(staircase, &allocation.palette(), 0, [PLENTY; 64]);
-    let heights = |x: usize, start| {
-        let pixels = build.picture.pixels[x..].iter().step_by(width);
-        let cells = pixels.map(|&pixel| limits.cell(pixel));
-        let column: Vec<Cell> = std::iter::once(Some(staircase.north)).chain(cells).collect();
-        staircase.heights(&column, start)
-    };
-    let lowest = |x| heights(x, 0).expect("the pixels were chosen to fit");
-    // Classic stairs start from a level north row, in the columns that have room for it.
-    let mut start = 0;
-    if staircase.stairs == Stairs::Classic {
-        for x in 0..width {
-            cx.check_cancelled()?;
-            start = start.max(lowest(x)[0]);
-        }
-    }
-    for x in 0..width {
-        cx.check_cancelled()?;
-        let tops = heights(x, start).unwrap_or_else(|| lowest(x));
-        for (stack, top) in build.stacks[x..].iter_mut().step_by(width).zip(tops) {
-            stack.top = top as u16;
-        }
-    }
-    Ok(())
 }

@@ -64,6 +64,11 @@ impl Material {
         }
     }
 
+    /// Whether other blocks can rest on it for good.
+    pub(super) fn is_firm(&self) -> bool {
+        !self.needs_support && self.change.is_none() && self.color != BaseColor::WATER
+    }
+
     pub(super) fn name(&self) -> &str {
         self.state.short_name()
     }

@@ -2,93 +2,35 @@
 //!
 //! A [`Build`] is the one final result: previews, schematics, lists and guides all read from it.
 
+mod advice;
 mod allocation;
 mod colors;
 mod layout;
 pub(crate) mod lists;
 mod material;
 mod naming;
+mod order;
+mod placeable;
+mod rare;
+mod rules;
+mod stacking;
 
-use self::allocation::Allocation;
+pub(crate) use self::advice::flammable_blocks;
+use self::allocation::{Allocation, Demands};
 pub(crate) use self::colors::Subject;
-pub(crate) use self::layout::{Area, Build, Stack};
-use self::lists::{BlockList, Stock};
+pub(crate) use self::layout::{Area, Build};
 pub(crate) use self::material::Material;
 pub(crate) use self::naming::block_named;
+pub(crate) use self::order::Step;
+pub(crate) use self::rules::BuildRules;
+pub use self::rules::Supports;
 use super::dither::palette::Class;
 use super::dither::stairs::Staircase;
-use super::dither::{Dither, Stairs};
-use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::map_color::Shade;
+use crate::map_color::{MapImage, Shade};
 use crate::message::message;
 use crate::setting::Setting;
-use crate::version::GameVersion;
-
-/// Which blocks get another beneath them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Supports {
-    /// The builder lays a floor where one is needed.
-    None,
-    /// Those that would fall or break without one.
-    #[default]
-    Needed,
-    /// Every block.
-    All,
-}
-
-/// What a build may be made of, and its shape.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct BuildRules {
-    pub version: GameVersion,
-    pub dither: Dither,
-    pub stairs: Stairs,
-    /// In layers, supports included. The world's height is always a limit too.
-    pub max_height: Option<u32>,
-    pub blocks: BlockList,
-    pub exclude: Vec<BlockState>,
-    pub stock: Stock,
-    pub supports: Supports,
-    pub support_block: Option<Material>,
-    pub water: bool,
-}
-
-impl Default for BuildRules {
-    fn default() -> Self {
-        Self {
-            version: GameVersion::DEFAULT,
-            dither: Dither::default(),
-            stairs: Stairs::default(),
-            max_height: None,
-            blocks: BlockList::default(),
-            exclude: Vec::new(),
-            stock: Stock::default(),
-            supports: Supports::default(),
-            support_block: None,
-            water: false,
-        }
-    }
-}
-
-impl BuildRules {
-    /// The most layers that the build may have.
-    pub fn layers(&self) -> u32 {
-        // 1.18 added 64 layers below the overworld and 64 above.
-        let world = if self.version >= GameVersion::V1_18 { 384 } else { 256 };
-        self.max_height.map_or(world, |layers| layers.min(world))
-    }
-
-    fn excludes(&self, name: &str) -> bool {
-        self.exclude.iter().any(|state| state.short_name() == name)
-    }
-
-    fn is_unlimited(&self, name: &str) -> bool {
-        !self.excludes(name) && self.stock.of(name).is_none()
-    }
-}
 
 /// Plans a whole picture as one, however many maps it covers.
 pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, cx: &Context) -> Result<Build> {
@@ -104,59 +46,93 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, cx: &Context) -> Re
         return Err(Error::usage(message![Setting::MaxHeight, lack, wanted]));
     }
     let (width, height) = subject.size();
-    let allocation = Allocation::new(rules, width, height, cx)?;
-    let north = Class { shade: Shade::Normal, footing: allocation.north_footing() };
-    let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
-    let picture = colors::choose(
-        subject,
-        rules.dither,
-        allocation.palette(),
-        staircase,
-        allocation.budget(),
-        cx,
-    )?;
+    let opaque_pixels = subject.opaque_pixels(cx)? as u64;
+    rare::check(rules, opaque_pixels)?;
+    let north_row = u64::from(width);
+    let mut demands = Demands {
+        reserved: match rules.supports {
+            Supports::All => 2 * north_row + opaque_pixels,
+            _ => north_row,
+        },
+        transparent_pixels: north_row * u64::from(height) - opaque_pixels,
+        dropped: Vec::new(),
+    };
+    // Which blocks are rare, and how many supports it takes, shows only in the result. Each attempt
+    // drops a block or reserves more, so there is a last one.
+    let mut shortfalls = 0;
+    loop {
+        let allocation = Allocation::new(rules, &demands, cx)?;
+        let north = Class { shade: Shade::Normal, footing: allocation.north_footing() };
+        let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
+        let picture = colors::choose(
+            subject,
+            rules.dither,
+            allocation.palette(),
+            staircase,
+            allocation.budget(),
+            cx,
+        )?;
+        check_finished(&picture, opaque_pixels, rules, &demands, cx)?;
+        let rare = rare::to_drop(&picture, &allocation, rules.min_count, cx)?;
+        if !rare.is_empty() {
+            demands.dropped.extend(rare);
+            continue;
+        }
 
-    let unbuilt = subject.opaque_pixels(cx)? - Subject::Map(&picture).opaque_pixels(cx)?;
-    if unbuilt > 0 {
-        return Err(Error::failure(message![
-            format!("the stock runs out with {unbuilt} pixels left to build; add blocks to "),
-            Setting::Stock,
-            ", or leave a block out of it to make that one unlimited"
-        ]));
+        let mut build = stacking::lay_out(picture, &allocation, staircase, rules.version, cx)?;
+        if rules.supports == Supports::Placeable {
+            placeable::connect(&mut build, &allocation, staircase, rules.maps_in_part, cx)?;
+        }
+        if let Some(needed) = support_overdrawn(&build, rules, cx)? {
+            // Setting more aside changes the picture, and so the need. A growing margin ends the chase.
+            demands.reserved = needed.max(demands.reserved + 1) + needed * shortfalls / 64;
+            shortfalls = 2 * shortfalls + 1;
+            continue;
+        }
+        rare::replace_rare_supports(&mut build, &allocation, rules, cx)?;
+        advice::give(&build, &allocation, rules, cx)?;
+        return Ok(build);
     }
-    if picture.pixels.contains(&0) {
-        let over_void =
-            if allocation.clear.is_some() { "transparent" } else { "grey, for want of glass" };
-        cx.note(format_args!(
-            "a transparent pixel shows whatever lies under the build; over the void it is {over_void}"
-        ));
-    }
-    let build = layout::lay_out(picture, &allocation, staircase, rules.version, cx)?;
-    warn_of_habits(&build, &allocation, cx)?;
-    Ok(build)
 }
 
-fn warn_of_habits(build: &Build, allocation: &Allocation, cx: &Context) -> Result<()> {
-    let counts = build.counts(build.whole(), cx)?;
-    let is_used = |material: &&Material| {
-        build
-            .palette
-            .iter()
-            .zip(&counts)
-            .any(|(state, &count)| *state == material.state && count > 0)
-    };
-    for material in
-        allocation.colors.values().flatten().map(|supply| &supply.material).filter(is_used)
-    {
-        if let Some(change) = material.change {
-            cx.warn(format!("{} {change}, which would change the picture", material.name()));
-        }
-        if material.needs_support && !allocation.is_supported(material) {
-            let advice = " none leaves blocks that need one; give them a floor of your own";
-            cx.warn(message![Setting::Supports, advice]);
-        }
+/// Where no block was left, an opaque pixel came out transparent.
+fn check_finished(
+    picture: &MapImage,
+    opaque_pixels: u64,
+    rules: &BuildRules,
+    demands: &Demands,
+    cx: &Context,
+) -> Result<()> {
+    let unbuilt = opaque_pixels - Subject::Map(picture).opaque_pixels(cx)? as u64;
+    if unbuilt == 0 {
+        return Ok(());
     }
-    Ok(())
+    let remedy = if !demands.dropped.is_empty() {
+        message![", or lower ", Setting::MinCount]
+    } else if rules.only_stock {
+        message![", or leave out ", Setting::OnlyStock]
+    } else {
+        message![", or leave a block out of it to make that one unlimited"]
+    };
+    let lack = format!("the stock runs out with {unbuilt} pixels left to build; add blocks to ");
+    Err(Error::failure(message![lack, Setting::Stock, remedy]))
+}
+
+/// How many blocks the supports and the north row take, if the stock cannot spare them.
+fn support_overdrawn(build: &Build, rules: &BuildRules, cx: &Context) -> Result<Option<u64>> {
+    let name = build.palette[usize::from(build.support)].short_name();
+    let Some(owned) = rules.owned(name) else { return Ok(None) };
+    let counts = build.palette.iter().zip(build.counts(build.whole(), cx)?);
+    let used: u64 = counts.filter(|(state, _)| state.short_name() == name).map(|(_, n)| n).sum();
+    if used <= owned {
+        return Ok(None);
+    }
+    let has_north_row = build.stack(0, 0).block == build.support;
+    let mut needed = if has_north_row { u64::from(build.picture.width) } else { 0 };
+    for row in build.rows(build.whole(), cx) {
+        needed += row?.iter().map(|stack| u64::from(stack.supports)).sum::<u64>();
+    }
+    Ok(Some(needed))
 }
 
 #[cfg(test)]

@@ -1,11 +1,18 @@
 //! Plans are checked by painting their blocks as the game would.
 
+mod placing;
+mod sparing;
+
 use image::{Rgba, RgbaImage};
 
+use super::lists::{BlockList, Stock};
 use super::*;
-use crate::map_color::{BaseColor, MapImage};
+use crate::block::BlockState;
+use crate::map_color::BaseColor;
 use crate::mapart::dither::tests::{METHODS, blurred_error, cancelling_at_progress, gradient};
+use crate::mapart::dither::{Dither, Stairs};
 use crate::mapart::survey::{self, ColumnScan, MapBlock};
+use crate::version::GameVersion;
 
 fn planned(image: &RgbaImage, rules: &BuildRules) -> Result<Build> {
     plan(Subject::Image(image), rules, &Context::new())
@@ -53,8 +60,9 @@ fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
     let mut random = fastrand::Rng::with_seed(5);
     for round in 0..300 {
         let image = awkward_picture(&mut random);
-        let supports = [Supports::None, Supports::Needed, Supports::All][random.usize(..3)];
-        let preset = lists::PRESETS[random.usize(..6)];
+        let supports = [Supports::None, Supports::Needed, Supports::All, Supports::Placeable]
+            [random.usize(..4)];
+        let preset = lists::PRESETS[random.usize(..lists::PRESETS.len())];
         let least = 1 + u32::from(supports == Supports::All || preset == "carpet");
         let rules = BuildRules {
             dither: METHODS[random.usize(..4)],

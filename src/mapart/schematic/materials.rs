@@ -24,6 +24,11 @@ impl Need<'_> {
         self.count.div_ceil(STACK)
     }
 
+    /// What a builder who does one map at a time has to carry.
+    pub fn most_in_one_map(&self) -> u64 {
+        self.by_map.iter().copied().max().unwrap_or(0)
+    }
+
     /// Rounded up.
     pub fn shulker_boxes(&self) -> u64 {
         self.count.div_ceil(SHULKER_BOX)
@@ -53,11 +58,12 @@ pub(crate) fn write_csv(build: &Build, file: impl Write, cx: &Context) -> io::Re
     let mut csv = csv::Writer::from_writer(file);
     let maps = build.pieces(1, 1).into_iter().map(|((col, row), _)| format!("map_{col}_{row}"));
     let headings = MATERIAL_HEADINGS.map(String::from);
-    csv.write_record(headings.into_iter().chain(maps))?;
+    csv.write_record(headings.into_iter().chain(maps).chain(["most_in_one_map".into()]))?;
     for need in needs(build, cx)? {
         csv.write_field(need.block.name())?;
         let totals = [need.count, need.stacks(), need.shulker_boxes()];
-        csv.write_record(totals.iter().chain(&need.by_map).map(u64::to_string))?;
+        let most = need.most_in_one_map();
+        csv.write_record(totals.iter().chain(&need.by_map).chain([&most]).map(u64::to_string))?;
     }
     csv.flush()
 }

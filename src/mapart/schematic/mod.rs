@@ -4,6 +4,7 @@ pub(crate) mod guide;
 mod litematic;
 pub(crate) mod materials;
 mod reading;
+pub(crate) mod recipes;
 mod sponge;
 mod stream;
 mod structure;

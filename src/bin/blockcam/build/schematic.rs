@@ -15,9 +15,9 @@ use crate::{App, pictures};
 pub struct SchematicArgs {
     /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
-    /// The schematic to write: .litematic, .schem or .nbt
-    #[arg(long, short, value_name = "FILE")]
-    output: PathBuf,
+    /// The schematic to write: .litematic, .schem or .nbt. A preview, list or guide needs none
+    #[arg(long, short, value_name = "FILE", required_unless_present_any = ["preview", "materials", "guide"])]
+    output: Option<PathBuf>,
     /// Write a file for every so many maps, to build one by one: 1x1 gives a file a map
     #[arg(long, value_name = "CxR", value_parser = parsed(parse::dimensions))]
     split: Option<[u32; 2]>,
@@ -32,6 +32,9 @@ pub struct SchematicArgs {
     /// Also write a printable HTML page, for building without a mod
     #[arg(long, value_name = "FILE")]
     guide: Option<PathBuf>,
+    /// Any place on the north-west map, to be told where the corner goes [default: 0,0]
+    #[arg(long, value_name = "X,Z", value_parser = parsed(parse::column), allow_hyphen_values = true)]
+    near: Option<[f64; 2]>,
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
@@ -47,7 +50,7 @@ struct RulesArgs {
     /// The most layers, supports included [default: the world's height]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_height: Option<u32>,
-    /// all, survival, wool, carpet, concrete, terracotta, several of those, or a file of blocks
+    /// all, survival, cheap, piston, wool, carpet, concrete, terracotta, several of those, or a file of blocks
     #[arg(long, value_name = "PRESET|FILE", default_value = "all")]
     blocks: PathBuf,
     /// Blocks to keep out of everything; repeat it, or part them with commas
@@ -56,7 +59,13 @@ struct RulesArgs {
     /// A list of `block,count` to stay within; blocks that it does not list are unlimited
     #[arg(long, value_name = "FILE")]
     stock: Option<PathBuf>,
-    /// Which blocks get another beneath them
+    /// Use no block that the stock does not list
+    #[arg(long, requires = "stock")]
+    only_stock: bool,
+    /// Leave out blocks of which the picture would have fewer than this, and dither without them
+    #[arg(long, value_name = "N")]
+    min_count: Option<u32>,
+    /// Which blocks get another beneath them; placeable adds those that let you build without scaffolding
     #[arg(long, value_name = "WHICH", default_value = "needed", value_parser = choice::<Supports>(), ignore_case = true)]
     supports: Supports,
     /// The block for supports and the north row [default: cobblestone]
@@ -70,17 +79,20 @@ struct RulesArgs {
 impl SchematicArgs {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let (picture, each) = self.picture.into_settings();
-        let mut job = BuildJob::new(self.source, self.output);
+        let mut job = BuildJob::new(self.source, self.output.unwrap_or_default());
         job.split = self.split;
         job.preview = self.preview;
         job.zoom = self.zoom.zoom;
         job.materials = self.materials;
         job.guide = self.guide;
+        job.near = self.near;
         job.build.stairs = self.rules.stairs;
         job.build.max_height = self.rules.max_height;
         job.build.blocks = Some(self.rules.blocks);
         job.build.exclude = self.rules.exclude;
         job.build.stock = self.rules.stock;
+        job.build.only_stock = self.rules.only_stock;
+        job.build.min_count = self.rules.min_count;
         job.build.supports = self.rules.supports;
         job.build.support_block = self.rules.support_block;
         job.build.water = self.rules.water;

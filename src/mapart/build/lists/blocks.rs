@@ -12,8 +12,8 @@ use crate::mapart::build::naming::{block_named, is_block, shown};
 use crate::message::{Message, message};
 use crate::table;
 
-pub(crate) const PRESETS: [&str; 6] =
-    ["all", "survival", "wool", "carpet", "concrete", "terracotta"];
+pub(crate) const PRESETS: [&str; 8] =
+    ["all", "survival", "cheap", "piston", "wool", "carpet", "concrete", "terracotta"];
 
 /// Blocks in order of preference.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,8 @@ pub(crate) struct BlockList {
     pub(in crate::mapart::build) materials: Vec<Material>,
     /// A user chose each block, and so should hear of any that cannot be used.
     pub(in crate::mapart::build) is_own: bool,
+    /// Nobody narrowed it, so any block in stock may join it.
+    pub(in crate::mapart::build) is_open: bool,
     pub(in crate::mapart::build) unread: Unread,
 }
 
@@ -33,11 +35,13 @@ impl Default for BlockList {
 impl BlockList {
     /// A preset, or several joined by commas. `None` if a name is no preset's.
     pub fn of_presets(names: &str) -> Option<Self> {
-        let mut materials = Vec::new();
+        let (mut materials, mut is_open) = (Vec::new(), false);
         for name in names.to_lowercase().split(',').map(str::trim) {
-            materials.extend(Self::preset(PRESETS.contains(&name).then_some(name)?).materials);
+            let preset = Self::preset(PRESETS.contains(&name).then_some(name)?);
+            materials.extend(preset.materials);
+            is_open |= preset.is_open;
         }
-        Some(Self { materials, is_own: false, unread: Unread::default() })
+        Some(Self { materials, is_own: false, is_open, unread: Unread::default() })
     }
 
     /// Warnings will call the list `name`.
@@ -51,7 +55,7 @@ impl BlockList {
             .map(|[block, _]| Material::new(&BlockState::parse(block)))
             .collect::<Result<_, _>>()
             .expect("building_blocks.tsv holds usable blocks");
-        Self { materials, is_own: false, unread: Unread::default() }
+        Self { materials, is_own: false, is_open: name == "all", unread: Unread::default() }
     }
 
     fn from_list(list: List) -> Result<Self, Message> {
@@ -77,7 +81,7 @@ impl BlockList {
         if materials.is_empty() {
             return Err("it lists no blocks; write one a line, such as red_wool".into());
         }
-        Ok(Self { materials, is_own: true, unread })
+        Ok(Self { materials, is_own: true, is_open: false, unread })
     }
 }
 
@@ -136,6 +140,18 @@ mod tests {
             let built: BTreeSet<_> =
                 all.iter().filter(|m| m.exists_in(version)).map(|m| m.color).collect();
             assert!(BaseColor::all_in(version).filter(|&c| c != BaseColor::WATER).eq(built));
+        }
+    }
+
+    #[test]
+    fn cheap_and_piston_leave_out_what_is_dear_or_jams_a_machine() {
+        for (preset, colors, unwanted) in [
+            ("cheap", 28, ["redstone_block", "slime_block", "prismarine_bricks"]),
+            ("piston", 48, ["redstone_block", "slime_block", "light_weighted_pressure_plate"]),
+        ] {
+            let list = BlockList::preset(preset).materials;
+            assert!(list.iter().all(|m| m.is_firm() && !unwanted.contains(&m.name())), "{preset}");
+            assert!(BTreeSet::from_iter(list.iter().map(|m| m.color)).len() >= colors, "{preset}");
         }
     }
 

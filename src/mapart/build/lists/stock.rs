@@ -54,6 +54,10 @@ impl Stock {
         self.counts.get(name).copied()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.counts.keys().map(String::as_str)
+    }
+
     /// Rows for one block add up, as chests do.
     fn from_list(list: List) -> Result<Self, String> {
         let List { separator, titles, header, rows, mut unread } = list;
