@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use glam::{Mat3, Vec3};
 
+/// The weights of ITU-R BT.709.
+pub(crate) const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+
 /// The curve, here and in [`to_srgb`], is that of IEC 61966-2-1.
 static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f64 / 255.0 {
@@ -28,6 +31,12 @@ pub(crate) fn to_srgb(linear: Vec3) -> [u8; 3] {
 
 /// Björn Ottosson's perceptual space: lightness, then two opponent axes.
 pub(crate) fn to_oklab(linear: Vec3) -> Vec3 {
+    to_oklab_with_slopes(linear).0
+}
+
+/// Also how each coordinate changes with each channel of the light.
+#[inline]
+pub(crate) fn to_oklab_with_slopes(linear: Vec3) -> (Vec3, Mat3) {
     const TO_CONES: Mat3 = Mat3::from_cols(
         Vec3::new(0.412_221_47, 0.211_903_5, 0.088_302_46),
         Vec3::new(0.536_332_55, 0.680_699_5, 0.281_718_85),
@@ -38,7 +47,8 @@ pub(crate) fn to_oklab(linear: Vec3) -> Vec3 {
         Vec3::new(0.793_617_8, -2.428_592_2, 0.782_771_77),
         Vec3::new(-0.004_072_047, 0.450_593_7, -0.808_675_77),
     );
-    TO_LAB * (TO_CONES * linear).map(f32::cbrt)
+    let roots = (TO_CONES * linear).map(f32::cbrt);
+    (TO_LAB * roots, TO_LAB * Mat3::from_diagonal((3.0 * roots * roots).recip()) * TO_CONES)
 }
 
 /// Reads `rrggbb`, with or without a leading `#`.

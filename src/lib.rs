@@ -86,12 +86,13 @@ pub mod support;
 pub use context::{Context, Event};
 pub use error::{Error, ErrorKind, Result};
 pub use geom::Pose;
-pub use job::build::{BlockCount, BuildJob, BuildOutput, BuildPart, BuildSettings};
+pub use job::build::{BlockCount, BuildJob, BuildOutput, BuildPart, BuildSettings, ItemCount};
 pub use job::film::{FilmJob, FilmOutput, FilmSettings, WallJob};
 pub use job::maps::{
     AlbumPicture, Function, InstallJob, InstallOutput, MapFile, MapFilesJob, MapFilesOutput,
 };
 pub use job::photo::Photo;
+pub use job::preview::Preview;
 pub use job::render::{RenderJob, RenderOutput};
 pub use job::scout::{ScoutJob, ScoutOutput, ScoutedPlace, ScoutedView};
 pub use job::settings::{Background, Colors, Facing, Look, PictureSettings, Time};
@@ -100,7 +101,7 @@ pub use job::{PictureInfo, Session};
 pub use mapart::build::Supports;
 pub use mapart::{Dither, Stairs};
 pub use message::Message;
-pub use picture::Fit;
+pub use picture::{Fit, Style};
 pub use render::camera::Projection;
 pub use setting::Setting;
 pub use version::GameVersion;

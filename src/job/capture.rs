@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::aim::{Aim, Choice};
+use super::fitting;
 use super::scenes::Rendered;
 use super::session::Run;
 use super::settings::PictureSettings;
@@ -14,9 +15,10 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::BlockBox;
 use crate::mapart::Quantizing;
+use crate::mapart::convert::Artwork;
 use crate::message::{Message, message};
 use crate::motion::{PoseSpec, check_pose};
-use crate::raster::Raster;
+use crate::picture::Style;
 use crate::setting::Setting;
 use crate::version::GameVersion;
 use crate::world::{Entity, Placement};
@@ -31,6 +33,8 @@ pub struct PictureInfo {
     pub height: u32,
     /// The ids of blocks that were drawn without a look of their own, in order.
     pub missing: Vec<String>,
+    /// What an image was treated as. A view of a world has none, nor a map file that is kept as it is.
+    pub style: Option<Style>,
     /// The settings that make the same picture again, with the pose and every default filled in. For a
     /// film they are its first frame's.
     pub settings: PictureSettings,
@@ -39,7 +43,7 @@ pub struct PictureInfo {
 /// A picture at its final size, not yet reduced to the colours that its output allows.
 pub(super) struct Capture {
     /// In map colours already if it is a classic shot or a map file.
-    pub raster: Raster,
+    pub artwork: Artwork,
     pub quantizing: Quantizing,
     pub info: PictureInfo,
 }
@@ -55,18 +59,20 @@ impl Run<'_> {
     pub fn capture(&self, source: &Path, plan: &Plan, viewer: Option<&Entity>) -> Result<Capture> {
         match self.source(source)? {
             Source::World(world) => self.capture_world(&world, plan, viewer),
-            Source::Picture(raster) => {
+            Source::Picture(original) => {
                 if plan.viewpoint.is_given() || plan.bounds.is_some() {
                     let source = source.display();
                     self.cx.warn(format!("{source} is a picture, so the pose is ignored"));
                 }
                 let settings = plan.resolved(GameVersion::DEFAULT, None);
                 let quantizing = plan.quantizing(GameVersion::DEFAULT);
-                Ok(Capture {
-                    raster: plan.fit(raster, &quantizing, self.cx)?,
-                    quantizing,
-                    info: PictureInfo::new(plan, Vec::new(), settings, self.cx),
-                })
+                let [_, shape] = original.part(plan.framing.crop)?;
+                let (artwork, findings) = plan.framing.apply(original, &quantizing, self.cx)?;
+                findings.inspect(|&findings| fitting::explain(findings, shape, plan, self.cx));
+                let style = findings.map(|findings| findings.treatment.style);
+                let info =
+                    PictureInfo { style, ..PictureInfo::new(plan, Vec::new(), settings, self.cx) };
+                Ok(Capture { artwork, quantizing, info })
             }
         }
     }
@@ -84,7 +90,7 @@ impl Run<'_> {
         check_view(&rendered, &aim.camera, &aim.placement, plan.strict, self.cx)?;
         let settings = plan.resolved(world.version(), Some((&aim.camera, &aim.placement)));
         Ok(Capture {
-            raster: plan.fit(rendered.raster, &quantizing, self.cx)?,
+            artwork: plan.fit_view(rendered.raster, &quantizing, self.cx)?,
             quantizing,
             info: PictureInfo::new(plan, rendered.missing, settings, self.cx),
         })
@@ -162,7 +168,7 @@ impl PictureInfo {
             ]);
         }
         let [width, height] = plan.size();
-        Self { width, height, missing, settings }
+        Self { width, height, missing, style: None, settings }
     }
 }
 

@@ -100,7 +100,7 @@ pub fn inspect(path: &Path, session: &Session, cx: &Context) -> Result<Inspectio
         Content::Save => Inspection::Save(of_save(&*session.begin(cx).save(path)?)?),
         Content::Map(map) => Inspection::Map(of_map(&map)),
         Content::Image => Inspection::Picture {
-            size: files::read_picture(path, cx)?.dimensions().into(),
+            size: files::read_picture(path, cx)?.size().into(),
             record: files::read_record(path),
         },
         Content::Other => {

@@ -14,6 +14,7 @@ mod capture;
 pub mod each;
 pub(crate) mod files;
 pub(crate) mod film;
+mod fitting;
 #[doc(hidden)]
 pub mod inspect;
 mod ledger;
@@ -23,6 +24,7 @@ pub mod measure;
 pub(crate) mod photo;
 #[doc(hidden)]
 pub mod picture_job;
+pub(crate) mod preview;
 #[doc(hidden)]
 pub mod recorder;
 pub(crate) mod render;

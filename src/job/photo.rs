@@ -29,16 +29,17 @@ impl Session {
         settings: &PictureSettings,
         cx: &Context,
     ) -> Result<Photo> {
-        let plan = Plan::new(settings, Purpose::Still)?;
+        let run = self.begin(cx);
+        let plan = run.plan(source.as_ref(), settings, Purpose::Still)?;
         let source = pattern::expand_to_one(source.as_ref())?;
-        Photo::develop(self.begin(cx).capture(&source, &plan, None)?, &plan, cx)
+        Photo::develop(run.capture(&source, &plan, None)?, &plan, cx)
     }
 }
 
 impl Photo {
     pub(super) fn develop(capture: Capture, plan: &Plan, cx: &Context) -> Result<Self> {
         Ok(Self {
-            raster: plan.finish(capture.raster, &capture.quantizing, cx)?,
+            raster: plan.finish(capture.artwork, &capture.quantizing, cx)?,
             info: capture.info,
         })
     }

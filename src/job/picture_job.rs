@@ -95,15 +95,20 @@ impl Job {
     /// The files and folders that it writes.
     pub(super) fn outputs_mut(&mut self) -> Vec<&mut PathBuf> {
         match self {
-            Self::Render(RenderJob { output, .. })
-            | Self::MapFiles(MapFilesJob { output, .. })
-            | Self::Film(FilmJob { output, .. }) => vec![output],
+            Self::Render(RenderJob { output, .. }) | Self::Film(FilmJob { output, .. }) => {
+                vec![output]
+            }
+            Self::MapFiles(MapFilesJob { output, preview, .. }) => [output]
+                .into_iter()
+                .chain(preview.as_mut().map(|preview| &mut preview.path))
+                .collect(),
+            Self::Install(job) => job.preview.iter_mut().map(|preview| &mut preview.path).collect(),
             Self::Build(job) => {
                 let schematic = job.schematic().is_some().then_some(&mut job.output);
                 let extras = [&mut job.preview, &mut job.materials, &mut job.guide];
                 schematic.into_iter().chain(extras.into_iter().flatten()).collect()
             }
-            Self::Install(_) | Self::Wall(_) => Vec::new(),
+            Self::Wall(_) => Vec::new(),
         }
     }
 

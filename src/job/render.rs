@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::photo::Photo;
 use super::picture_job::Turn;
+use super::preview::magnified;
 use super::session::Run;
 use super::settings::PictureSettings;
-use super::settings::plan::{Plan, Purpose, check_zoom};
+use super::settings::plan::{Purpose, check_zoom};
 use super::{PictureInfo, Session, files};
 use crate::context::Context;
 use crate::error::Result;
@@ -23,6 +24,8 @@ pub struct RenderJob {
     pub output: PathBuf,
     /// Repeats each pixel so many times across and down.
     pub zoom: u32,
+    /// Draws the borders between maps.
+    pub grid: bool,
     /// The pose, the look, the size and the colours.
     pub picture: PictureSettings,
 }
@@ -46,6 +49,7 @@ impl RenderJob {
             source: source.into(),
             output: output.into(),
             zoom: 1,
+            grid: false,
             picture: PictureSettings::default(),
         }
     }
@@ -59,14 +63,17 @@ impl RenderJob {
         files::check_still_name(&self.output)?;
         let source = pattern::expand_to_one(&self.source)?;
         check_distinct(&source, &self.output)?;
-        let plan = Plan::new(&self.picture, Purpose::Still)?;
+        let plan = run.plan(&source, &self.picture, Purpose::Still)?;
         check_zoom(self.zoom, plan.size())?;
 
         let photo = Photo::develop(run.capture(&source, &plan, turn.viewer)?, &plan, run.cx)?;
-        let raster = photo.raster.zoomed(self.zoom, run.cx)?;
+        let raster = magnified(photo.raster, self.zoom, self.grid, run.cx)?;
         let mut record = photo.info.settings.record();
         if self.zoom > 1 {
             record[Setting::Zoom.name()] = self.zoom.into();
+        }
+        if self.grid {
+            record[Setting::Grid.name()] = true.into();
         }
         files::draft_still(&self.output, &raster, Some(&record), run.cx)?.commit()?;
         Ok(RenderOutput { picture: photo.info, path: self.output.clone(), size: raster.size() })

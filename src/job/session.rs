@@ -17,6 +17,7 @@ use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::pattern;
+use crate::mapart::convert::Original;
 use crate::raster::Raster;
 use crate::world::{Backups, Save};
 
@@ -95,9 +96,8 @@ impl Run<'_> {
         self.cx.check_cancelled()?;
         match Content::of(name)? {
             Content::Save => self.save(name).map(|save| Source::World(World::Save(save))),
-            Content::Image => files::read_picture(name, self.cx)
-                .map(|image| Source::Picture(Raster::Color(image))),
-            Content::Map(map) => Ok(Source::Picture(Raster::Map(map.image))),
+            Content::Image => files::read_picture(name, self.cx).map(Source::Picture),
+            Content::Map(map) => Ok(Source::Picture(Original::Raster(Raster::Map(map.image)))),
             Content::Other => self.schematic(name).map(Source::World),
         }
     }

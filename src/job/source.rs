@@ -4,24 +4,22 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
+use super::files::HEAD_BYTES;
 use super::world::World;
 use crate::error::{Error, Result};
+use crate::mapart::convert::Original;
 use crate::nbt::Document;
 use crate::picture;
-use crate::raster::Raster;
 use crate::world::Save;
 use crate::world::map_item::MapItem;
 
 /// A map holds 16 KiB and its banners. A larger file is not worth parsing to find that it is a schematic.
 const MAX_MAP_BYTES: usize = 4 << 20;
 
-/// Enough for the signature of any image format.
-const HEAD_BYTES: u64 = 64;
-
 pub(super) enum Source {
     World(World),
     /// An image file or a map file.
-    Picture(Raster),
+    Picture(Original),
 }
 
 /// What a name stands for, as far as that is quick to tell.
@@ -43,8 +41,8 @@ impl Content {
         let unreadable = |cause| Error::reading(name, cause);
         let mut file = File::open(name).map_err(unreadable)?;
         let mut head = Vec::new();
-        file.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-        if picture::is_image(&head) {
+        file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head).map_err(unreadable)?;
+        if picture::is_image(&head) || picture::svg::is_markup(&head) {
             return Ok(Self::Image);
         }
         file.rewind().map_err(unreadable)?;
@@ -56,7 +54,7 @@ impl Content {
 pub(super) fn unknown(name: &Path) -> Error {
     Error::reading(
         name,
-        "it is not a picture (PNG, JPEG, WebP, GIF or BMP), a map file, a schematic, a save or a \
+        "it is not a picture (PNG, JPEG, WebP, GIF, BMP or SVG), a map file, a schematic, a save or a \
          backup (.zip or .tar, also as .gz, .zst, .xz or .bz2), or it is damaged",
     )
 }

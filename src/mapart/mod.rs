@@ -3,7 +3,6 @@
 //! Each module uses only those before it: `map_file`, `survey`, `dither`, `convert`, `build`,
 //! `schematic`.
 
-pub(crate) mod backdrop;
 pub(crate) mod build;
 pub(crate) mod convert;
 mod dither;
@@ -12,5 +11,5 @@ pub(crate) mod schematic;
 pub(crate) mod survey;
 
 pub(crate) use self::convert::{Overlay, TemporalHold};
-pub(crate) use self::dither::Quantizing;
 pub use self::dither::{Dither, Stairs};
+pub(crate) use self::dither::{Mixing, Quantizing};

@@ -4,31 +4,42 @@ use glam::Vec3;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::Framing;
 use crate::cancel::BAND_LEN;
+use crate::color::LUMINANCE;
 use crate::context::Context;
 use crate::error::Result;
 
-/// The weights of ITU-R BT.709.
-const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 const MID_GREY: f32 = 127.5;
 
-pub(super) fn tones(image: &mut RgbaImage, framing: &Framing, cx: &Context) -> Result<()> {
-    let &Framing { brightness, contrast, saturation, .. } = framing;
-    if [brightness, contrast, saturation] == [1.0; 3] {
-        return Ok(());
-    }
-    image.as_chunks_mut::<4>().0.par_chunks_mut(BAND_LEN).try_for_each(|band| {
-        cx.check_cancelled()?;
-        for pixel in band {
-            let color = Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) * brightness;
-            let color = (color - MID_GREY) * contrast + MID_GREY;
-            let grey = color.dot(LUMA);
-            let color = (color - grey) * saturation + grey;
-            pixel[..3].copy_from_slice(&color.to_array().map(|c| (c + 0.5) as u8));
+/// Factors, of which 1 changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tones {
+    pub brightness: f32,
+    pub contrast: f32,
+    pub saturation: f32,
+}
+
+impl Tones {
+    pub const UNCHANGED: Self = Self { brightness: 1.0, contrast: 1.0, saturation: 1.0 };
+
+    pub fn apply(self, image: &mut RgbaImage, cx: &Context) -> Result<()> {
+        let Self { brightness, contrast, saturation } = self;
+        if self == Self::UNCHANGED {
+            return Ok(());
         }
-        Ok(())
-    })
+        image.as_chunks_mut::<4>().0.par_chunks_mut(BAND_LEN).try_for_each(|band| {
+            cx.check_cancelled()?;
+            for pixel in band {
+                let color =
+                    Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()) * brightness;
+                let color = (color - MID_GREY) * contrast + MID_GREY;
+                let grey = color.dot(LUMINANCE);
+                let color = (color - grey) * saturation + grey;
+                pixel[..3].copy_from_slice(&color.to_array().map(|c| (c + 0.5) as u8));
+            }
+            Ok(())
+        })
+    }
 }
 
 #[cfg(test)]
@@ -39,8 +50,7 @@ mod tests {
 
     fn adjusted(brightness: f32, contrast: f32, saturation: f32) -> [u8; 4] {
         let mut image = RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 77]));
-        let framing = Framing { brightness, contrast, saturation, ..Framing::default() };
-        tones(&mut image, &framing, &Context::new()).unwrap();
+        Tones { brightness, contrast, saturation }.apply(&mut image, &Context::new()).unwrap();
         image[(0, 0)].0
     }
 

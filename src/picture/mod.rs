@@ -6,13 +6,20 @@ mod bmp;
 pub(crate) mod canvas;
 mod decode;
 mod deflate;
+mod drawing;
+mod pixel_art;
 mod resize;
 pub(crate) mod still;
+pub(crate) mod style;
+pub(crate) mod svg;
 
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 use image::RgbaImage;
 
+pub(crate) use self::adjust::Tones;
 pub(crate) use self::decode::{FrameDecoder, decode, is_image};
+pub(crate) use self::resize::Window;
+pub use self::style::Style;
 use crate::context::Context;
 use crate::error::Result;
 
@@ -30,35 +37,17 @@ pub enum Fit {
     Stretch,
 }
 
-/// How a picture is put into its frame. The numbers are factors, and 1 changes nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Framing {
-    pub fit: Fit,
-    pub brightness: f32,
-    pub contrast: f32,
-    pub saturation: f32,
-}
-
-impl Default for Framing {
-    fn default() -> Self {
-        Self { fit: Fit::default(), brightness: 1.0, contrast: 1.0, saturation: 1.0 }
-    }
-}
-
-/// The picture at exactly `size`, with its tones adjusted.
-pub(crate) fn frame(
-    image: RgbaImage,
-    size: [u32; 2],
-    framing: &Framing,
-    cx: &Context,
-) -> Result<RgbaImage> {
-    let mut framed = if image.dimensions() == size.into() {
-        image
-    } else {
-        fit(&image, size.into(), framing.fit, cx)?
-    };
-    adjust::tones(&mut framed, framing, cx)?;
-    Ok(framed)
+/// How a pixel stands among its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Evenness {
+    /// In a photo or a gradient.
+    Varied,
+    /// In a fill or a line, all of whose pixels have exactly one colour.
+    Flat,
+    /// In a fill that fades into a gradient.
+    Plateau,
+    /// A blend of the flat colours around it, which need not stand out from them.
+    Tint,
 }
 
 /// The picture on a transparent sheet of `size`, within which it must lie.
@@ -77,28 +66,10 @@ pub(crate) fn placed(
     Ok(sheet)
 }
 
-fn fit(image: &RgbaImage, size: UVec2, fit: Fit, cx: &Context) -> Result<RgbaImage> {
-    let whole = UVec2::from(image.dimensions()).as_dvec2();
-    let scale = size.as_dvec2() / whole;
-    match fit {
-        Fit::Stretch => resize::window(image, DVec2::ZERO, whole, size, cx),
-        Fit::Crop => {
-            let kept = size.as_dvec2() / scale.max_element();
-            // Starting on a whole pixel keeps a crop that needs no scaling sharp.
-            let corner = ((whole - kept) / 2.0).floor().max(DVec2::ZERO);
-            resize::window(image, corner, kept, size, cx)
-        }
-        Fit::Contain => {
-            let inner = (whole * scale.min_element()).round().as_uvec2().clamp(UVec2::ONE, size);
-            let resized = resize::window(image, DVec2::ZERO, whole, inner, cx)?;
-            placed(&resized, (size - inner) / 2, size, cx)
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use image::Rgba;
+    use strum::VariantArray;
 
     use super::*;
 
@@ -108,7 +79,9 @@ mod tests {
     /// A blue square between two red ones, fitted to a square.
     fn fitted(fit: Fit) -> RgbaImage {
         let wide = RgbaImage::from_fn(36, 12, |x, _| if x / 12 == 1 { BLUE } else { RED });
-        frame(wide, [12, 12], &Framing { fit, ..Framing::default() }, &Context::new()).unwrap()
+        style::resize(wide, UVec2::splat(12), Some(fit), Style::Photo.into(), true, &Context::new())
+            .unwrap()
+            .image
     }
 
     #[test]
@@ -133,11 +106,20 @@ mod tests {
     fn any_shape_fits_any_frame() {
         for fit in [Fit::Crop, Fit::Contain, Fit::Stretch] {
             for (from, to) in [((1, 1), (9, 4)), ((700, 1), (3, 50)), ((2, 300), (1, 1))] {
-                let image = RgbaImage::from_pixel(from.0, from.1, RED);
-                let framing = Framing { fit, ..Framing::default() };
-                let framed = frame(image, to.into(), &framing, &Context::new()).unwrap();
-                assert_eq!(framed.dimensions(), to);
-                assert!(framed.pixels().any(|&pixel| pixel == RED));
+                for &style in Style::VARIANTS {
+                    let image = RgbaImage::from_pixel(from.0, from.1, RED);
+                    let styled = style::resize(
+                        image,
+                        to.into(),
+                        Some(fit),
+                        style.into(),
+                        true,
+                        &Context::new(),
+                    );
+                    let framed = styled.unwrap().image;
+                    assert_eq!(framed.dimensions(), to);
+                    assert!(framed.pixels().any(|&pixel| pixel == RED), "{fit} {style} {to:?}");
+                }
             }
         }
     }

@@ -1,23 +1,19 @@
 //! Resampling in linear light, with colours weighted by their alpha.
 
-use std::collections::HashSet;
-
 use glam::{DVec2, UVec2, Vec4};
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use super::Fit;
+use crate::color;
 use crate::context::Context;
 use crate::error::Result;
-use crate::{cancel, color};
 
-/// A picture with no more colours than this is taken for pixel art, and enlarged without blur.
-const PIXEL_ART_COLORS: usize = 128;
-
+/// The part of a picture that is shown.
 #[derive(Clone, Copy)]
-enum Filter {
-    CatmullRom,
-    /// Each source pixel is a square.
-    Area,
+pub(crate) struct Window {
+    pub corner: DVec2,
+    pub extent: DVec2,
 }
 
 /// The source pixels that make up one result pixel, along one axis.
@@ -35,19 +31,33 @@ struct Blend {
     most: Vec4,
 }
 
-/// The part of `image` that starts at `corner` and measures `extent`, resampled to `size`.
+impl Window {
+    /// What a frame of `size` shows of a picture, and how much of the frame that takes.
+    pub fn fitted(whole: DVec2, size: UVec2, fit: Fit) -> (Self, UVec2) {
+        let scale = size.as_dvec2() / whole;
+        let all = Self { corner: DVec2::ZERO, extent: whole };
+        match fit {
+            Fit::Stretch => (all, size),
+            Fit::Crop => {
+                let extent = size.as_dvec2() / scale.max_element();
+                // Starting on a whole pixel keeps a crop that needs no scaling sharp.
+                (Self { corner: ((whole - extent) / 2.0).floor().max(DVec2::ZERO), extent }, size)
+            }
+            Fit::Contain => {
+                (all, (whole * scale.min_element()).round().as_uvec2().clamp(UVec2::ONE, size))
+            }
+        }
+    }
+}
+
 pub(super) fn window(
     image: &RgbaImage,
-    corner: DVec2,
-    extent: DVec2,
+    Window { corner, extent }: Window,
     size: UVec2,
     cx: &Context,
 ) -> Result<RgbaImage> {
-    let enlarging = size.as_dvec2().cmpge(extent).all();
-    let filter =
-        if enlarging && is_pixel_art(image, cx)? { Filter::Area } else { Filter::CatmullRom };
-    let across = filter.axis(corner.x, extent.x, size.x, image.width());
-    let down = filter.axis(corner.y, extent.y, size.y, image.height());
+    let across = axis(corner.x, extent.x, size.x, image.width());
+    let down = axis(corner.y, extent.y, size.y, image.height());
 
     let mut resized = RgbaImage::new(size.x, size.y);
     resized.par_chunks_mut(size.x as usize * 4).zip(down).try_for_each(
@@ -64,16 +74,6 @@ pub(super) fn window(
         },
     )?;
     Ok(resized)
-}
-
-fn is_pixel_art(image: &RgbaImage, cx: &Context) -> Result<bool> {
-    let mut colors = HashSet::new();
-    for band in cancel::bands(image.as_chunks::<4>().0, cx) {
-        if band?.iter().any(|pixel| colors.insert(pixel) && colors.len() > PIXEL_ART_COLORS) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 fn blend_rows(image: &RgbaImage, taps: &Taps, cx: &Context) -> Result<Vec<Vec4>> {
@@ -99,34 +99,26 @@ fn encode(weighted: Vec4) -> [u8; 4] {
     }
 }
 
-impl Filter {
-    /// Taps for `count` pixels that cover `length` source pixels from `start`, of `available`.
-    fn axis(self, start: f64, length: f64, count: u32, available: u32) -> Vec<Taps> {
-        let stride = length / f64::from(count);
-        let reach = match self {
-            Self::CatmullRom => 2.0 * stride.max(1.0),
-            Self::Area => stride / 2.0,
-        };
-        let taps = |index| {
-            let middle = start + (f64::from(index) + 0.5) * stride;
-            let first = ((middle - reach) as usize).min(available as usize - 1);
-            let end = ((middle + reach).ceil() as usize).clamp(first + 1, available as usize);
-            let weight = |pixel| self.weight(pixel as f64 + 0.5 - middle, stride);
-            let total: f64 = (first..end).map(weight).sum();
-            Taps { first, weights: (first..end).map(|at| (weight(at) / total) as f32).collect() }
-        };
-        (0..count).map(taps).collect()
-    }
+/// Taps for `count` pixels that cover `length` source pixels from `start`, of `available`.
+fn axis(start: f64, length: f64, count: u32, available: u32) -> Vec<Taps> {
+    let stride = length / f64::from(count);
+    let unit = stride.max(1.0);
+    let taps = |index| {
+        let middle = start + (f64::from(index) + 0.5) * stride;
+        let first = ((middle - 2.0 * unit) as usize).min(available as usize - 1);
+        let end = ((middle + 2.0 * unit).ceil() as usize).clamp(first + 1, available as usize);
+        let weight = |pixel| catmull_rom((pixel as f64 + 0.5 - middle) / unit);
+        let total: f64 = (first..end).map(weight).sum();
+        Taps { first, weights: (first..end).map(|at| (weight(at) / total) as f32).collect() }
+    };
+    (0..count).map(taps).collect()
+}
 
-    fn weight(self, offset: f64, stride: f64) -> f64 {
-        match self {
-            Self::Area => (0.5 + stride / 2.0 - offset.abs()).clamp(0.0, stride),
-            Self::CatmullRom => match offset.abs() / stride.max(1.0) {
-                t if t < 1.0 => (1.5 * t - 2.5) * t * t + 1.0,
-                t if t < 2.0 => ((-0.5 * t + 2.5) * t - 4.0) * t + 2.0,
-                _ => 0.0,
-            },
-        }
+fn catmull_rom(offset: f64) -> f64 {
+    match offset.abs() {
+        t if t < 1.0 => (1.5 * t - 2.5) * t * t + 1.0,
+        t if t < 2.0 => ((-0.5 * t + 2.5) * t - 4.0) * t + 2.0,
+        _ => 0.0,
     }
 }
 
@@ -154,7 +146,13 @@ mod tests {
 
     fn resized(image: &RgbaImage, side: u32) -> RgbaImage {
         let whole = UVec2::from(image.dimensions()).as_dvec2();
-        window(image, DVec2::ZERO, whole, UVec2::splat(side), &Context::new()).unwrap()
+        window(
+            image,
+            Window { corner: DVec2::ZERO, extent: whole },
+            UVec2::splat(side),
+            &Context::new(),
+        )
+        .unwrap()
     }
 
     fn chequers(side: u32, colors: [[u8; 4]; 2]) -> RgbaImage {
@@ -171,13 +169,6 @@ mod tests {
     fn the_colour_of_a_transparent_pixel_does_not_bleed() {
         let image = chequers(32, [[0, 255, 0, 0], [200, 0, 0, 255]]);
         assert_eq!(resized(&image, 8)[(4, 4)].0[..3], [200, 0, 0]);
-    }
-
-    #[test]
-    fn pixel_art_grows_without_blur() {
-        let image = chequers(4, [[9, 80, 7, 255], [250, 3, 99, 255]]);
-        let grown = resized(&image, 12);
-        assert!(grown.enumerate_pixels().all(|(x, y, &pixel)| pixel == image[(x / 3, y / 3)]));
     }
 
     #[test]

@@ -19,7 +19,7 @@ fn a_bad_setting_is_named() {
         (Setting::Fov, |it| it.fov = Some(f64::NAN)),
         (Setting::Pos, |it| it.pos = Some([f64::INFINITY, 0.0, 0.0])),
         (Setting::Pitch, |it| it.pitch = Some(91.0)),
-        (Setting::Size, |it| it.size = Some([0, 5])),
+        (Setting::Size, |it| it.size = Some([0, 0])),
         (Setting::Maps, |it| it.maps = Some([u32::MAX, 1])),
         (Setting::Maps, |it| (it.maps, it.size) = (Some([1, 1]), Some([9, 9]))),
         (Setting::Shades, |it| it.shades = Some(0)),

@@ -1,6 +1,7 @@
 //! Runs the jobs that take a picture, and describes their results.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use blockcam::unstable::each::{EachJob, EachOutput};
 use blockcam::unstable::{Job, Output, counted};
@@ -53,10 +54,20 @@ pub fn describe(output: &Output) -> Outcome {
 }
 
 fn of_picture(picture: &PictureInfo) -> Outcome {
-    Outcome::default()
+    let outcome = Outcome::default()
         .key("width", picture.width)
         .key("height", picture.height)
-        .missing(picture.missing.clone())
+        .missing(picture.missing.clone());
+    picture
+        .style
+        .into_iter()
+        .fold(outcome, |outcome, style| outcome.key("style", style.to_string()))
+}
+
+fn with_preview(outcome: Outcome, preview: Option<&PathBuf>) -> Outcome {
+    preview.into_iter().fold(outcome, |outcome, path| {
+        outcome.file(path).summary(format_args!("Wrote {}", path.display()))
+    })
 }
 
 fn describe_render(output: &RenderOutput) -> Outcome {
@@ -81,7 +92,7 @@ fn describe_film(output: &FilmOutput) -> Outcome {
 
 fn describe_map_files(output: &MapFilesOutput) -> Outcome {
     let verb = if output.dry_run { "Would write" } else { "Wrote" };
-    let outcome = of_picture(&output.picture)
+    let outcome = with_preview(of_picture(&output.picture), output.preview.as_ref())
         .summary(format_args!(
             "{verb} {} for Minecraft {} to {}",
             counted(output.maps.len(), "map"),
@@ -97,7 +108,7 @@ fn describe_install(output: &InstallOutput) -> Outcome {
     let album = &output.album;
     let ids: BTreeSet<_> = album.maps.iter().map(|map| map.id).collect();
     let verb = if output.dry_run { "Would install" } else { "Installed" };
-    let outcome = of_picture(&output.picture)
+    let outcome = with_preview(of_picture(&output.picture), output.preview.as_ref())
         .summary(format_args!(
             "{verb} \"{}\" in {}: {} ({}), taking {}",
             album.name,

@@ -6,7 +6,7 @@ use blockcam::unstable::Job;
 use blockcam::{RenderJob, Result};
 use clap::Args;
 
-use crate::options::{PictureArgs, ZoomArg};
+use crate::options::{GridArg, PictureArgs, ZoomArg};
 use crate::outcome::Outcome;
 use crate::{App, pictures};
 
@@ -21,6 +21,8 @@ pub struct RenderArgs {
     #[command(flatten)]
     zoom: ZoomArg,
     #[command(flatten)]
+    grid: GridArg,
+    #[command(flatten)]
     picture: PictureArgs,
 }
 
@@ -29,6 +31,7 @@ impl RenderArgs {
         let (picture, each) = self.picture.into_settings();
         let mut job = RenderJob::new(self.source, self.output);
         job.zoom = self.zoom.zoom;
+        job.grid = self.grid.grid;
         job.picture = picture;
         pictures::run(Job::Render(job), each, app)
     }

@@ -12,6 +12,7 @@ use crate::job::build::{BuildJob, BuildSettings};
 use crate::job::film::{FilmJob, FilmSettings, WallJob};
 use crate::job::maps::{InstallJob, MapFilesJob};
 use crate::job::picture_job::Job;
+use crate::job::preview::Preview;
 use crate::job::render::RenderJob;
 use crate::job::settings::{PictureSettings, parse};
 use crate::setting::Setting;
@@ -23,6 +24,7 @@ pub(super) struct Fields {
     pub each: Option<String>,
     output: PathBuf,
     zoom: Option<u32>,
+    grid: bool,
     into: Option<PathBuf>,
     name: Option<String>,
     dry_run: bool,
@@ -63,26 +65,39 @@ impl Fields {
     pub fn into_job(self, kind: Kind) -> Result<Job> {
         let Self { sources, output, name, dry_run, first_id, picture, film, .. } = self;
         let zoom = self.zoom.unwrap_or(1);
+        let grid = self.grid;
+        let preview = self.preview.clone().map(|path| Preview { path, zoom, grid });
         let source = || match sources.as_slice() {
             [only] => Ok(only.clone()),
             _ => Err(Error::usage(format!("a shot that `{kind}` makes takes one `source`"))),
         };
         Ok(match (kind, self.into) {
             (Kind::Render, _) => {
-                Job::Render(RenderJob { source: source()?, output, zoom, picture })
+                Job::Render(RenderJob { source: source()?, output, zoom, grid, picture })
             }
-            (Kind::Map, Some(into)) => {
-                Job::Install(InstallJob { source: source()?, into, name, dry_run, picture })
-            }
-            (Kind::Map, None) => {
-                Job::MapFiles(MapFilesJob { source: source()?, output, first_id, dry_run, picture })
-            }
+            (Kind::Map, Some(into)) => Job::Install(InstallJob {
+                source: source()?,
+                into,
+                name,
+                dry_run,
+                preview,
+                picture,
+            }),
+            (Kind::Map, None) => Job::MapFiles(MapFilesJob {
+                source: source()?,
+                output,
+                first_id,
+                dry_run,
+                preview,
+                picture,
+            }),
             (Kind::Schematic, _) => Job::Build(BuildJob {
                 source: source()?,
                 output,
                 split: self.split,
                 preview: self.preview,
                 zoom,
+                grid,
                 materials: self.materials,
                 guide: self.guide,
                 near: self.near,
@@ -105,6 +120,7 @@ impl Fields {
 
     fn switch(&mut self, setting: Setting) -> Option<&mut bool> {
         match setting {
+            Setting::Grid => Some(&mut self.grid),
             Setting::DryRun => Some(&mut self.dry_run),
             Setting::NoTextures => Some(&mut self.picture.no_textures),
             Setting::Shadows => Some(&mut self.picture.shadows),
@@ -146,11 +162,14 @@ impl Fields {
             Setting::Seed => picture.seed = Some(whole(text)?),
             Setting::Box => picture.bounds = Some(parse::bounds(text)?),
 
-            Setting::Maps => picture.maps = Some(parse::dimensions(text)?),
-            Setting::Size => picture.size = Some(parse::dimensions(text)?),
+            Setting::Maps => picture.maps = Some(parse::open_dimensions(text)?),
+            Setting::Size => picture.size = Some(parse::open_dimensions(text)?),
             Setting::Colors => picture.colors = Some(parse::choice(text)?),
             Setting::GameVersion => picture.game_version = Some(text.parse()?),
             Setting::Dither => picture.dither = Some(parse::choice(text)?),
+            Setting::Style => picture.style = Some(parse::choice(text)?),
+            Setting::DitherStrength => picture.dither_strength = Some(parse::share(text)?),
+            Setting::Crop => picture.crop = Some(parse::crop(text)?),
             Setting::Shades => picture.shades = Some(whole(text)?),
             Setting::Fit => picture.fit = Some(parse::choice(text)?),
             Setting::Brightness => picture.brightness = Some(parse::factor(text)?),
@@ -195,7 +214,7 @@ impl Fields {
 
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
-            Setting::Strict | Setting::NightVision | Setting::OnlyStock => {}
+            Setting::Strict | Setting::NightVision | Setting::OnlyStock | Setting::Grid => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
             }
         }

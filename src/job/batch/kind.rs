@@ -20,13 +20,16 @@ impl Kind {
             Pos | Yaw | Pitch | Tp | As | Each | Take | Facing | Dimension | Seed => true,
             Box | Strict | Background | NightVision => true,
             Maps | Size | Colors | GameVersion | Dither | Shades | Fit => true,
+            Style | DitherStrength | Crop => true,
             Brightness | Contrast | Saturation => true,
             Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,
             Samples | Time | Shadows | Projection => true,
-            Zoom => self != Self::Map,
+            Zoom => true,
+            Grid => self != Self::Animate,
+            Preview => matches!(self, Self::Map | Self::Schematic),
             Into | Name | DryRun => matches!(self, Self::Map | Self::Animate),
             FirstId => self == Self::Map,
-            Split | Preview | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
+            Split | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
             | Supports | SupportBlock | Water | MinCount | OnlyStock | Near => {
                 self == Self::Schematic
             }

@@ -16,6 +16,9 @@ use crate::setting::Setting;
 
 const DESTINATIONS: [Setting; 2] = [Setting::Output, Setting::Into];
 
+/// A build may write these alone.
+const BUILD_FILES: [Setting; 3] = [Setting::Preview, Setting::Materials, Setting::Guide];
+
 #[derive(Clone, Copy)]
 pub(super) struct Shot<'a> {
     pub file: &'a ShotFile,
@@ -36,7 +39,9 @@ impl<'a> Shot<'a> {
         let source =
             self.find(&[Setting::Source]).ok_or_else(|| Error::usage("it has no `source`"))?;
         fields.read(source, &self.file.folder)?;
-        self.find(&DESTINATIONS).ok_or_else(|| Error::usage("it has no `output` or `into`"))?;
+        self.find(&DESTINATIONS)
+            .or(self.find(&BUILD_FILES))
+            .ok_or_else(|| Error::usage("it has no `output` or `into`"))?;
         let kind = self.kind(pattern::expand_all(&fields.sources)?.len());
 
         let entries = self.entries(kind)?;
@@ -77,6 +82,7 @@ impl<'a> Shot<'a> {
             "gif" | "apng" => Kind::Animate,
             "litematic" | "schem" | "nbt" => Kind::Schematic,
             "" if self.find(&[Setting::FirstId]).is_some() => Kind::Map,
+            "" if self.find(&BUILD_FILES).is_some() => Kind::Schematic,
             _ if self.has_own(&[Setting::Orbit, Setting::Path, Setting::Frames]) => Kind::Animate,
             _ => Kind::Render,
         }

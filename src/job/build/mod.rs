@@ -14,7 +14,7 @@ mod write;
 
 use std::path::Path;
 
-pub use self::output::{BlockCount, BuildOutput, BuildPart};
+pub use self::output::{BlockCount, BuildOutput, BuildPart, ItemCount};
 pub use self::plan::BuildJob;
 pub use self::settings::BuildSettings;
 use super::files;

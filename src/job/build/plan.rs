@@ -12,7 +12,7 @@ use crate::fs::pattern;
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
-use crate::job::settings::plan::{Plan, Purpose, check_zoom};
+use crate::job::settings::plan::{Purpose, check_zoom};
 use crate::job::{Session, files};
 use crate::map_color::MAP_SIZE;
 use crate::mapart::build::{self, BuildRules, Subject};
@@ -38,6 +38,8 @@ pub struct BuildJob {
     pub preview: Option<PathBuf>,
     /// Repeats each pixel of the preview so many times across and down.
     pub zoom: u32,
+    /// Draws the borders between maps on the preview.
+    pub grid: bool,
     /// Also writes how many of each block it takes, as CSV.
     pub materials: Option<PathBuf>,
     /// Also writes a printable HTML page.
@@ -59,6 +61,7 @@ impl BuildJob {
             split: None,
             preview: None,
             zoom: 1,
+            grid: false,
             materials: None,
             guide: None,
             near: None,
@@ -73,7 +76,7 @@ impl BuildJob {
     }
 
     pub(in crate::job) fn run_in(&self, run: &Run, turn: Turn) -> Result<BuildOutput> {
-        let plan = Plan::new(&self.picture, Purpose::Build)?;
+        let plan = run.plan(&self.source, &self.picture, Purpose::Build)?;
         let format = self.check(plan.size())?;
         let corner = self.corner()?;
         let rules = self.build.rules(run.cx)?;
@@ -82,18 +85,18 @@ impl BuildJob {
         let capture = run.capture(&source, &plan, turn.viewer)?;
         let rules = BuildRules {
             version: capture.quantizing.version,
-            dither: plan.dither,
+            mixing: capture.quantizing.mixing,
             maps_in_part: self.maps_in_part(),
             ..rules
         };
         let rules = self.within_format(rules, format, plan.size(), run.cx);
-        let subject = match &capture.raster {
+        let subject = match &capture.artwork.raster {
             Raster::Map(image) => Subject::Map(image),
-            Raster::Color(image) => Subject::Image(image),
+            Raster::Color(image) => Subject::Image(image, &capture.artwork.evenness),
         };
         let build = build::plan(subject, &rules, run.cx)?;
         // The picture may take hundreds of megabytes, which the schematics now need.
-        drop(capture.raster);
+        drop(capture.artwork);
 
         let parts = self.parts(&build, corner, run.cx)?;
         self.check_outputs(&source, &parts)?;

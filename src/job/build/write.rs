@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::fs::atomic::{self, Sealed};
 use crate::fs::check_distinct;
 use crate::job::files;
+use crate::job::preview::magnified;
 use crate::mapart::build::{Area, Build};
 use crate::mapart::schematic::{Format, Schematic, guide, materials};
 use crate::message::message;
@@ -86,7 +87,7 @@ impl BuildJob {
     ) -> Result<()> {
         let mut drafts = Vec::new();
         if let Some(path) = &self.preview {
-            let picture = Raster::Map(build.picture.clone()).zoomed(self.zoom, cx)?;
+            let picture = magnified(Raster::Map(build.picture.clone()), self.zoom, self.grid, cx)?;
             drafts.push(files::draft_still(path, &picture, None, cx)?);
         }
         if let Some(path) = &self.materials {

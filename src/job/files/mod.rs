@@ -14,7 +14,9 @@ use std::path::Path;
 pub(crate) use self::animation::Animation;
 pub(crate) use self::build::{read_blocks, read_schematic, read_stock, schematic_format};
 pub(crate) use self::film::{FRAME_PLACEHOLDER, FilmFormat, write_film, write_numbered, write_raw};
-pub(crate) use self::still::{check_still_name, draft_still, read_picture, read_record};
+pub(crate) use self::still::{
+    HEAD_BYTES, check_still_name, draft_still, read_picture, read_record,
+};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::{Draft, Sealed};

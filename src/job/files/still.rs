@@ -1,22 +1,32 @@
 //! Files of single pictures.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use image::RgbaImage;
 use serde_json::Value;
 
 use super::{draft, of_reading, open, unknown_ending};
 use crate::context::Context;
 use crate::error::Result;
 use crate::fs::atomic::Sealed;
+use crate::mapart::convert::Original;
 use crate::picture;
 use crate::picture::still::{self, Format, Still};
+use crate::picture::svg::{self, Svg};
 use crate::raster::Raster;
 
-pub(crate) fn read_picture(path: &Path, cx: &Context) -> Result<RgbaImage> {
-    of_reading(path, picture::decode(open(path)?, cx), cx)
+/// Enough for the signature of any image format.
+pub(crate) const HEAD_BYTES: usize = 64;
+
+pub(crate) fn read_picture(path: &Path, cx: &Context) -> Result<Original> {
+    let mut file = BufReader::new(open(path)?);
+    let head = of_reading(path, file.fill_buf(), cx)?;
+    if svg::is_markup(&head[..head.len().min(HEAD_BYTES)]) {
+        return of_reading(path, Svg::read(file, cx), cx).map(Original::Svg);
+    }
+    let image = of_reading(path, picture::decode(file, cx), cx)?;
+    Ok(Original::Raster(Raster::Color(image)))
 }
 
 /// How a PNG of ours was taken.

@@ -142,6 +142,6 @@ fn a_damaged_picture_keeps_its_decoder_s_error_as_a_source() {
     use std::error::Error as _;
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, b"\x89PNG\r\n\x1a\n").unwrap();
-    let error = read_picture(file.path(), &Context::new()).unwrap_err();
+    let error = read_picture(file.path(), &Context::new()).map(drop).unwrap_err();
     assert!(error.source().unwrap().source().unwrap().is::<image::ImageError>());
 }

@@ -9,6 +9,7 @@ use super::route::{DEFAULT_SECONDS, Route};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::capture::{PictureInfo, check_view};
 use crate::job::files::{self, Animation};
+use crate::job::fitting;
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
 use crate::job::settings::camera::LookPlan;
@@ -16,10 +17,12 @@ use crate::job::settings::plan::Plan;
 use crate::job::settings::{Colors, PictureSettings};
 use crate::job::source::{Content, Source};
 use crate::job::world::World;
-use crate::mapart::{Dither, Overlay, Quantizing, TemporalHold, convert};
+use crate::mapart::convert::{self, Artwork, Original};
+use crate::mapart::{Dither, Overlay, Quantizing, TemporalHold};
 use crate::message::message;
 use crate::motion::{MAX_FRAMES, progress};
 use crate::picture::animation::Frame;
+use crate::picture::style::Findings;
 use crate::raster::Raster;
 use crate::setting::Setting;
 use crate::version::GameVersion;
@@ -32,6 +35,8 @@ pub(super) struct Frames<'a> {
     film: &'a FilmSettings,
     plan: &'a Plan,
     quantizing: Quantizing,
+    /// Those of the first picture, which settle the style of all.
+    findings: Option<Findings>,
     /// The version that the sources have by themselves.
     usual_version: GameVersion,
     /// `None` if the film is of pictures.
@@ -92,12 +97,22 @@ impl<'a> Frames<'a> {
             None => Some(sources.len()).filter(|&count| count > 1),
         };
         let total = frame_count(film, plan, route.as_ref(), of_sources)?;
+        let quantizing = plan.quantizing(usual_version);
+        let findings = match first {
+            Source::Picture(original) => {
+                let [_, shape] = original.part(plan.framing.crop)?;
+                let findings = plan.framing.apply(original, &quantizing, run.cx)?.1;
+                findings.inspect(|&findings| fitting::explain(findings, shape, plan, run.cx))
+            }
+            Source::World(_) => None,
+        };
         Ok(Self {
+            findings,
             run,
             sources,
             film,
             plan,
-            quantizing: plan.quantizing(usual_version),
+            quantizing,
             usual_version,
             route,
             animation,
@@ -136,39 +151,51 @@ impl<'a> Frames<'a> {
     pub fn finish(self) -> PictureInfo {
         let settings =
             self.first_settings.unwrap_or_else(|| self.plan.resolved(self.usual_version, None));
-        PictureInfo::new(self.plan, self.missing.into_iter().collect(), settings, self.run.cx)
+        let missing = self.missing.into_iter().collect();
+        let style = self.findings.map(|findings| findings.treatment.style);
+        PictureInfo { style, ..PictureInfo::new(self.plan, missing, settings, self.run.cx) }
     }
 
     fn make(&mut self, number: u32) -> Result<Frame> {
         let cx = self.run.cx;
-        let mut raster = self.plan.fit(self.picture(number)?, &self.quantizing, cx)?;
+        let mut artwork = self.picture(number)?;
         if let Some(overlay) = &self.overlay {
-            raster = overlay.lay_over(raster, &self.quantizing, cx)?;
+            artwork = overlay.lay_over(artwork, &self.quantizing, cx)?;
         }
         let seconds = match (&self.animation, self.film.fps) {
             (Some(animation), None) => animation.seconds[number as usize],
             _ => 1.0 / self.fps(),
         };
-        Ok(Frame { number, raster: self.colored(raster)?, seconds })
+        Ok(Frame { number, raster: self.colored(artwork)?, seconds })
     }
 
-    fn picture(&mut self, number: u32) -> Result<Raster> {
+    fn picture(&mut self, number: u32) -> Result<Artwork> {
         if let Some(animation) = &mut self.animation {
-            return animation.frame(number, self.run.cx).map(Raster::Color);
+            let frame = animation.frame(number, self.run.cx)?;
+            return self.fit(Original::Raster(Raster::Color(frame)));
         }
         let name = self.sources.get(number as usize).unwrap_or(&self.sources[0]);
         match self.run.source(name)? {
-            Source::World(world) => self.shoot(&world, name, number),
-            Source::Picture(raster) => {
+            Source::World(world) => {
+                let view = self.shoot(&world, name, number)?;
+                self.plan.fit_view(view, &self.quantizing, self.run.cx)
+            }
+            Source::Picture(original) => {
                 if open_animation(name, self.run)?.is_some() {
                     self.run.cx.warn(format!(
                         "of {} only the first frame is used, as it is one of several sources",
                         name.display()
                     ));
                 }
-                Ok(raster)
+                self.fit(original)
             }
         }
+    }
+
+    fn fit(&self, original: Original) -> Result<Artwork> {
+        let mut framing = self.plan.framing;
+        framing.treatment = self.findings.map_or(framing.treatment, |findings| findings.treatment);
+        Ok(framing.apply(original, &self.quantizing, self.run.cx)?.0)
     }
 
     fn shoot(&mut self, world: &World, name: &Path, number: u32) -> Result<Raster> {
@@ -206,16 +233,16 @@ impl<'a> Frames<'a> {
     }
 
     /// All of a film's frames are in map colours, or all are in full colour.
-    fn colored(&mut self, raster: Raster) -> Result<Raster> {
-        let spreads_errors = matches!(self.plan.dither, Dither::Diffusion | Dither::Best);
-        Ok(match (self.plan.colors, raster) {
-            (Colors::Full, raster) => Raster::Color(raster.into_rgba(self.run.cx)?),
+    fn colored(&mut self, artwork: Artwork) -> Result<Raster> {
+        let spreads_errors = matches!(self.plan.mixing.method(), Dither::Diffusion | Dither::Best);
+        Ok(match (self.plan.colors, &artwork.raster) {
+            (Colors::Full, _) => Raster::Color(artwork.raster.into_rgba(self.run.cx)?),
             (Colors::Map, Raster::Color(image)) if spreads_errors => {
-                let dithered =
-                    convert::quantize(Raster::Color(image.clone()), &self.quantizing, self.run.cx)?;
+                let image = image.clone();
+                let dithered = convert::quantize(artwork, &self.quantizing, self.run.cx)?;
                 Raster::Map(self.hold.hold(image, dithered))
             }
-            (_, raster) => self.plan.finish(raster, &self.quantizing, self.run.cx)?,
+            _ => self.plan.finish(artwork, &self.quantizing, self.run.cx)?,
         })
     }
 }
@@ -256,12 +283,9 @@ fn open_animation(name: &Path, run: &Run) -> Result<Option<Animation>> {
 }
 
 fn first_readable(sources: &[PathBuf], run: &Run) -> Result<Source> {
-    let Some((first, others)) = sources.split_first() else {
-        return Err(Error::usage(message!["a film needs a ", Setting::Source]));
-    };
     let source = run
-        .source(first)
-        .or_else(|error| others.iter().find_map(|name| run.source(name).ok()).ok_or(error));
+        .source(super::first_of(sources)?)
+        .or_else(|error| sources[1..].iter().find_map(|name| run.source(name).ok()).ok_or(error));
     run.cx.check_cancelled().and(source)
 }
 

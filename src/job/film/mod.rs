@@ -13,7 +13,7 @@ pub use self::wall::WallJob;
 use super::files::{self, FilmFormat};
 use super::picture_job::Turn;
 use super::session::Run;
-use super::settings::plan::{Plan, Purpose, check_zoom};
+use super::settings::plan::{Purpose, check_zoom};
 use super::settings::{PictureSettings, conflicts};
 use super::viewpoint::check_point;
 use super::{PictureInfo, Session};
@@ -80,6 +80,10 @@ pub struct FilmOutput {
     pub size: [u32; 2],
 }
 
+fn first_of(sources: &[PathBuf]) -> Result<&PathBuf> {
+    sources.first().ok_or_else(|| Error::usage(message!["a film needs a ", Setting::Source]))
+}
+
 impl FilmSettings {
     fn check(&self, picture: &PictureSettings) -> Result<()> {
         let mut given = picture.given();
@@ -132,7 +136,7 @@ impl FilmJob {
         self.film.check(&self.picture)?;
         let sources = pattern::expand_all(&self.sources)?;
         let format = self.format(&sources)?;
-        let plan = Plan::new(&self.picture, Purpose::Film)?;
+        let plan = run.plan(first_of(&sources)?, &self.picture, Purpose::Film)?;
         check_zoom(self.zoom, plan.size())?;
         let size = plan.size().map(|side| side * self.zoom);
 

@@ -13,7 +13,7 @@ use crate::job::maps::{InstallOutput, PendingInstall, Target};
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
-use crate::job::settings::plan::{Plan, Purpose};
+use crate::job::settings::plan::Purpose;
 use crate::message::message;
 use crate::raster::Raster;
 use crate::setting::Setting;
@@ -73,7 +73,7 @@ impl WallJob {
             )));
         }
         let sources = pattern::expand_all(&self.sources)?;
-        let plan = Plan::new(&self.picture, Purpose::Wall(version))?;
+        let plan = run.plan(super::first_of(&sources)?, &self.picture, Purpose::Wall(version))?;
         let mut frames = Frames::new(run, &sources, &self.film, &plan, turn)?;
         if frames.total > MAX_FRAMES {
             let limit = format!("a moving wall has {MAX_FRAMES} frames at most; lower ");

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::{MapFile, give_commands, map_files};
 use crate::context::Context;
 use crate::error::Result;
+use crate::fs::atomic::Sealed;
 use crate::fs::pattern;
 use crate::install::WorldLock;
 use crate::install::album::{self, Entry, Install, TileSet};
 use crate::job::picture_job::Turn;
+use crate::job::preview::Preview;
 use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
-use crate::job::settings::plan::{Plan, Purpose};
+use crate::job::settings::plan::Purpose;
 use crate::job::{PictureInfo, Session};
 use crate::mapart::convert;
 use crate::setting::Setting;
@@ -30,6 +32,8 @@ pub struct InstallJob {
     pub name: Option<String>,
     /// Says what would be done, and writes nothing.
     pub dry_run: bool,
+    /// Also writes what the maps will show.
+    pub preview: Option<Preview>,
     /// The pose, the look, the size and the colours.
     pub picture: PictureSettings,
 }
@@ -46,7 +50,9 @@ pub struct InstallOutput {
     pub album: AlbumPicture,
     /// How many of its maps have ids that are new to the save.
     pub new_ids: usize,
-    /// Whether nothing was written.
+    /// The preview, if one was asked for.
+    pub preview: Option<PathBuf>,
+    /// Whether no map was written.
     pub dry_run: bool,
 }
 
@@ -92,6 +98,7 @@ pub(crate) struct PendingInstall {
     pub target: Target,
     install: Install,
     picture: PictureInfo,
+    preview: Option<(PathBuf, Sealed)>,
 }
 
 impl InstallJob {
@@ -102,6 +109,7 @@ impl InstallJob {
             into: into.into(),
             name: None,
             dry_run: false,
+            preview: None,
             picture: PictureSettings::default(),
         }
     }
@@ -113,11 +121,16 @@ impl InstallJob {
 
     pub(in crate::job) fn prepare(&self, run: &Run, turn: Turn) -> Result<PendingInstall> {
         let target = Target::open(run, &self.into, self.name.as_deref(), self.dry_run)?;
-        let plan = Plan::new(&self.picture, Purpose::Maps(target.save.version()))?;
+        let plan = run.plan(&self.source, &self.picture, Purpose::Maps(target.save.version()))?;
         let source = pattern::expand_to_one(&self.source)?;
+        self.preview.iter().try_for_each(|preview| preview.check(&source, plan.size()))?;
         let capture = run.capture(&source, &plan, turn.viewer)?;
-        let image = convert::quantize(capture.raster, &capture.quantizing, run.cx)?;
-        Ok(target.with(TileSet::still(&image), &source, capture.info))
+        let image = convert::quantize(capture.artwork, &capture.quantizing, run.cx)?;
+        let draft = |preview: &Preview| {
+            preview.draft(&image, run.cx).map(|draft| (preview.path.clone(), draft))
+        };
+        let preview = self.preview.as_ref().map(draft).transpose()?;
+        Ok(PendingInstall { preview, ..target.with(TileSet::still(&image), &source, capture.info) })
     }
 }
 
@@ -144,7 +157,7 @@ impl Target {
             source.file_name().unwrap_or(source.as_os_str()).to_string_lossy().into_owned();
         let settings = picture.settings.record();
         let install = Install { tiles, name: self.name.clone(), source, settings };
-        PendingInstall { target: self, install, picture }
+        PendingInstall { target: self, install, picture, preview: None }
     }
 }
 
@@ -158,14 +171,16 @@ impl PendingInstall {
         let save = pending[0].target.save.clone();
         let dry_run = pending[0].target.dry_run;
         let (installs, pictures): (Vec<_>, Vec<_>) =
-            pending.into_iter().map(|one| (one.install, one.picture)).unzip();
+            pending.into_iter().map(|one| (one.install, (one.picture, one.preview))).unzip();
         let results = album::install(&save, installs, dry_run)?.into_iter().zip(pictures);
-        let outputs = results.map(|(installed, picture)| {
+        let outputs = results.map(|(installed, (picture, preview))| {
             let installed = installed?;
+            let preview = preview.map(|(path, draft)| draft.commit().map(|()| path)).transpose()?;
             Ok(InstallOutput {
                 picture,
                 world: save.data_home(),
                 album: AlbumPicture::new(&installed.entry, &save),
+                preview,
                 new_ids: installed.new_ids,
                 dry_run,
             })

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use super::{MapFile, give_commands, map_files};
 use crate::context::Context;
 use crate::error::Result;
+use crate::fs::atomic::Sealed;
 use crate::fs::pattern;
 use crate::install::map_dat;
 use crate::job::picture_job::Turn;
+use crate::job::preview::Preview;
 use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
-use crate::job::settings::plan::{Plan, Purpose};
+use crate::job::settings::plan::Purpose;
 use crate::job::{PictureInfo, Session};
 use crate::mapart::convert;
 use crate::message::message;
@@ -30,6 +32,8 @@ pub struct MapFilesJob {
     pub first_id: u32,
     /// Says what would be done, and writes nothing.
     pub dry_run: bool,
+    /// Also writes what the maps will show.
+    pub preview: Option<Preview>,
     /// The pose, the look, the size and the colours.
     pub picture: PictureSettings,
 }
@@ -48,7 +52,9 @@ pub struct MapFilesOutput {
     pub maps: Vec<MapFile>,
     /// The `/give` command of each map.
     pub commands: Vec<String>,
-    /// Whether nothing was written.
+    /// The preview, if one was asked for.
+    pub preview: Option<PathBuf>,
+    /// Whether no map was written.
     pub dry_run: bool,
 }
 
@@ -60,6 +66,7 @@ impl MapFilesJob {
             output: output.into(),
             first_id,
             dry_run: false,
+            preview: None,
             picture: PictureSettings::default(),
         }
     }
@@ -70,14 +77,19 @@ impl MapFilesJob {
     }
 
     pub(in crate::job) fn run_in(&self, run: &Run, turn: Turn) -> Result<MapFilesOutput> {
-        let plan = Plan::new(&self.picture, Purpose::LooseMaps)?;
-        let capture = run.capture(&pattern::expand_to_one(&self.source)?, &plan, turn.viewer)?;
-        let image = convert::quantize(capture.raster, &capture.quantizing, run.cx)?;
+        let plan = run.plan(&self.source, &self.picture, Purpose::LooseMaps)?;
+        let source = pattern::expand_to_one(&self.source)?;
+        self.preview.iter().try_for_each(|preview| preview.check(&source, plan.size()))?;
+        let capture = run.capture(&source, &plan, turn.viewer)?;
+        let image = convert::quantize(capture.artwork, &capture.quantizing, run.cx)?;
+        let preview =
+            self.preview.as_ref().map(|preview| preview.draft(&image, run.cx)).transpose()?;
         let folder = MapFolder { path: self.output.clone(), version: capture.quantizing.version };
         let tiles = image.tiles();
         // The maps of every turn may end up in one save.
         let first_id = self.first_id.saturating_add(turn.number.saturating_mul(tiles.len() as u32));
         let ids = map_dat::write_loose(&folder, first_id, &tiles, self.dry_run, run.cx)?;
+        preview.map_or(Ok(()), Sealed::commit)?;
         explain_counter(folder.version, ids[ids.len() - 1], run.cx);
         Ok(MapFilesOutput {
             picture: capture.info,
@@ -85,6 +97,7 @@ impl MapFilesJob {
             maps: map_files(&folder, &[ids], image.grid().0),
             version: folder.version,
             folder: folder.path,
+            preview: self.preview.as_ref().map(|preview| preview.path.clone()),
             dry_run: self.dry_run,
         })
     }

@@ -15,7 +15,7 @@ pub use self::background::Background;
 pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;
-use crate::picture::Fit;
+use crate::picture::{Fit, Style};
 use crate::render::camera::Projection;
 use crate::version::GameVersion;
 
@@ -51,7 +51,7 @@ pub struct PictureSettings {
     /// Fails, and writes nothing, where a warning would say that the camera is blind.
     pub strict: bool,
 
-    /// The size in maps of 128 pixels, across and down.
+    /// The size in maps of 128 pixels, across and down. A side of 0 follows the picture's shape.
     pub maps: Option<[u32; 2]>,
     /// The size in pixels. The default is one map, or 1280 x 720 for a still in the game look.
     pub size: Option<[u32; 2]>,
@@ -59,11 +59,18 @@ pub struct PictureSettings {
     pub colors: Option<Colors>,
     /// Whose colours, blocks and file forms to use. The default is the save's, else 1.21.1.
     pub game_version: Option<GameVersion>,
-    /// Diffusion, but ordered for a film.
+    /// What kind of picture an image is. The default is to tell by looking.
+    pub style: Option<Style>,
+    /// Diffusion, but ordered for a film. Unless it is given, the fills of a drawing are not dithered.
     pub dither: Option<Dither>,
+    /// From 0 to 1, the default. Less is calmer from near, and less true from afar.
+    pub dither_strength: Option<f64>,
     /// 4, or 3 to keep to the shades that blocks can make.
     pub shades: Option<u8>,
-    /// What to do with an image of another shape than the frame.
+    /// The part of an image to use: its left, top, width and height, in the image's pixels.
+    pub crop: Option<[u32; 4]>,
+    /// What to do with an image of another shape than the frame. The default is to crop it, but to
+    /// contain pixel art that would lose over a tenth.
     pub fit: Option<Fit>,
     /// A factor from 0 to 5, where 1 changes nothing.
     pub brightness: Option<f64>,

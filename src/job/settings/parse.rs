@@ -16,6 +16,8 @@ use crate::motion::pose_text;
 pub use crate::motion::pose_text::{column, number, point};
 use crate::select::Selector;
 
+const BY: [char; 5] = ['x', 'X', '×', '*', ','];
+
 /// One of an enum's names, in any case.
 pub fn choice<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
     let is_named = |choice: &T| choice.to_string().eq_ignore_ascii_case(text.trim());
@@ -28,12 +30,40 @@ pub fn choice<T: VariantArray + Display + Copy>(text: &str) -> Result<T> {
 /// `3x2`, with any usual sign for "by".
 pub fn dimensions(text: &str) -> Result<[u32; 2]> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
-    let sides = text
-        .split_once(['x', 'X', '×', '*', ','])
-        .and_then(|(across, down)| Some([side(across)?, side(down)?]));
+    let sides = text.split_once(BY).and_then(|(across, down)| Some([side(across)?, side(down)?]));
     sides.ok_or_else(|| {
         Error::usage("expected two whole numbers above 0, across and then down, as in 3x2")
     })
+}
+
+/// The same, or `3x` or `x2`, where the side that is left out becomes 0.
+pub fn open_dimensions(text: &str) -> Result<[u32; 2]> {
+    let text = text.trim();
+    let filled = match (text.starts_with(BY), text.ends_with(BY)) {
+        (true, false) => dimensions(&format!("1{text}")).map(|[_, down]| [0, down]),
+        (false, true) => dimensions(&format!("{text}1")).map(|[across, _]| [across, 0]),
+        _ => dimensions(text),
+    };
+    filled.map_err(|_| Error::usage("expected whole numbers above 0, across and then down, as in 3x2, or 3x or x2 to follow the picture's shape"))
+}
+
+/// Left, top, width and height.
+pub fn crop(text: &str) -> Result<[u32; 4]> {
+    let words = text.split([',', ';', ' ']).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<u32>> = words.map(|word| word.parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok([x, y, width, height]),
+        _ => Err(Error::usage(
+            "expected the left, the top, the width and the height in whole pixels, as in 40,0,500,500",
+        )),
+    }
+}
+
+/// `0.5` or `50%`.
+pub fn share(text: &str) -> Result<f64> {
+    let share =
+        factor(text).ok().filter(|&share| share <= 1.0 && !text.trim().starts_with(['+', '-']));
+    share.ok_or_else(|| Error::usage("expected a number from 0 to 1, as in 0.5 or 50%"))
 }
 
 /// `1.2`, `120%` or `+20%`.
@@ -128,6 +158,27 @@ mod tests {
     fn a_factor_may_be_a_percentage() {
         assert_eq!(["0,75", "75%", "-25%"].map(|text| factor(text).unwrap()), [0.75; 3]);
         assert!(["120", "-1", "nan", ""].iter().all(|text| factor(text).is_err()));
+    }
+
+    #[test]
+    fn a_side_may_be_left_open() {
+        assert_eq!(
+            ["3x", " X2", "3 × 2"].map(|text| open_dimensions(text).unwrap()),
+            [[3, 0], [0, 2], [3, 2]]
+        );
+        assert!(
+            ["x", "0x", "x0", "3", "x3x", "3x0"].iter().all(|text| open_dimensions(text).is_err())
+        );
+    }
+
+    #[test]
+    fn a_crop_has_four_whole_numbers() {
+        assert_eq!(["0,1,2,3", "0, 1, 2, 3"].map(|text| crop(text).unwrap()), [[0, 1, 2, 3]; 2]);
+        assert!(
+            ["0,1,2", "0,1,0,3", "-1,1,2,3", "0,5,1,2,3", "0.5,1,2,3"]
+                .iter()
+                .all(|text| crop(text).is_err())
+        );
     }
 
     #[test]

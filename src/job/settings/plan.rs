@@ -7,9 +7,10 @@ use crate::error::{Error, Result, check_range};
 use crate::geom::{BlockBox, WORLD_EDGE};
 use crate::job::viewpoint::Viewpoint;
 use crate::map_color::MAP_SIZE;
-use crate::mapart::{Dither, Quantizing, backdrop, convert};
+use crate::mapart::convert::{self, Artwork, Framing, Original};
+use crate::mapart::{Dither, Mixing, Quantizing};
 use crate::message::message;
-use crate::picture::Framing;
+use crate::picture::{Style, Tones};
 use crate::raster::{self, Raster};
 use crate::setting::Setting;
 use crate::version::GameVersion;
@@ -50,9 +51,9 @@ pub(crate) struct Plan {
     pub strict: bool,
     /// Whether whoever asked may not know that there is a finer look.
     pub suggests_game_look: bool,
-    framing: Framing,
+    pub framing: Framing,
     pub colors: Colors,
-    pub dither: Dither,
+    pub mixing: Mixing,
     shades: u8,
     /// `None` leaves it to the source.
     game_version: Option<GameVersion>,
@@ -77,11 +78,16 @@ impl Plan {
         // Diffused errors would crawl from frame to frame.
         let dither =
             settings.dither.unwrap_or(if is_moving { Dither::Ordered } else { Dither::default() });
+        let strength = settings.dither_strength.unwrap_or(1.0);
+        check_range(Setting::DitherStrength, strength, 0.0..=1.0)?;
         let shades = shades(settings, purpose)?;
         let resolved = PictureSettings {
             size: Some(size),
             colors: Some(colors),
+            style: settings.style,
             dither: (colors == Colors::Map).then_some(dither),
+            dither_strength: settings.dither_strength,
+            crop: settings.crop,
             shades: (colors == Colors::Map).then_some(shades),
             fit: settings.fit,
             brightness: settings.brightness,
@@ -101,9 +107,13 @@ impl Plan {
             suggests_game_look: matches!(purpose, Purpose::Still | Purpose::Film)
                 && settings.look.is_none()
                 && settings.size.is_some_and(|[width, height]| width * height >= LARGE_PIXELS),
-            framing: framing(settings)?,
+            framing: framing(settings, size, colors)?,
             colors,
-            dither,
+            mixing: Mixing {
+                dither,
+                strength: strength as f32,
+                everywhere: settings.dither.is_some(),
+            },
             shades,
             game_version: game_version(settings, purpose)?,
             resolved,
@@ -117,23 +127,26 @@ impl Plan {
     /// `usual` is the version that the source would have by itself.
     pub fn quantizing(&self, usual: GameVersion) -> Quantizing {
         let version = self.game_version.unwrap_or(usual);
-        Quantizing { dither: self.dither, shades: self.shades, version }
+        Quantizing { mixing: self.mixing, shades: self.shades, version }
     }
 
-    /// The picture at its size, over its background, and with its tones adjusted.
-    pub fn fit(&self, raster: Raster, how: &Quantizing, cx: &Context) -> Result<Raster> {
-        let raster = convert::fit(raster, self.size(), &self.framing, cx)?;
-        match self.resolved.background {
-            Some(Background::Color(color)) => backdrop::fill(raster, color, how, cx),
-            _ => Ok(raster),
+    /// A picture of a world has its size already, and is a photo unless the settings say otherwise.
+    pub fn fit_view(&self, view: Raster, how: &Quantizing, cx: &Context) -> Result<Artwork> {
+        if self.framing.crop.is_some() {
+            let cause = " is for images; a view of a world is narrowed with ";
+            return Err(Error::usage(message![Setting::Crop, cause, Setting::Fov]));
         }
+        let style =
+            self.resolved.style.filter(|&style| style != Style::Auto).unwrap_or(Style::Photo);
+        let framing = Framing { treatment: style.into(), ..self.framing };
+        Ok(framing.apply(Original::Raster(view), how, cx)?.0)
     }
 
     /// The picture in the colours that were asked for.
-    pub fn finish(&self, raster: Raster, how: &Quantizing, cx: &Context) -> Result<Raster> {
+    pub fn finish(&self, artwork: Artwork, how: &Quantizing, cx: &Context) -> Result<Raster> {
         match self.colors {
-            Colors::Map => convert::quantize(raster, how, cx).map(Raster::Map),
-            Colors::Full => Ok(raster),
+            Colors::Map => convert::quantize(artwork, how, cx).map(Raster::Map),
+            Colors::Full => Ok(artwork.raster),
         }
     }
 
@@ -152,6 +165,10 @@ impl Plan {
             settings.bounds = self.bounds.map(|bounds| [bounds.min.into(), bounds.max.into()]);
             settings.set_pose(placement.pose);
             settings.dimension = Some(placement.dimension.as_str().to_owned());
+        }
+        // Spelled out, the default would dither fills too.
+        if !self.mixing.everywhere && (shot.is_none() || settings.style.is_some()) {
+            settings.dither = None;
         }
         settings
     }
@@ -214,16 +231,29 @@ fn shades(settings: &PictureSettings, purpose: Purpose) -> Result<u8> {
     }
 }
 
-fn framing(settings: &PictureSettings) -> Result<Framing> {
+fn framing(settings: &PictureSettings, size: [u32; 2], colors: Colors) -> Result<Framing> {
     let factor = |setting, given: Option<f64>| {
         let factor = given.unwrap_or(1.0);
         check_range(setting, factor, 0.0..=MAX_FACTOR).map(|()| factor as f32)
     };
+    if let Some([_, _, width, height]) = settings.crop {
+        check_range(Setting::Crop, width.min(height).into(), 1.0..=u32::MAX.into())?;
+    }
     Ok(Framing {
-        fit: settings.fit.unwrap_or_default(),
-        brightness: factor(Setting::Brightness, settings.brightness)?,
-        contrast: factor(Setting::Contrast, settings.contrast)?,
-        saturation: factor(Setting::Saturation, settings.saturation)?,
+        size,
+        crop: settings.crop,
+        fit: settings.fit,
+        treatment: settings.style.unwrap_or_default().into(),
+        tones: Tones {
+            brightness: factor(Setting::Brightness, settings.brightness)?,
+            contrast: factor(Setting::Contrast, settings.contrast)?,
+            saturation: factor(Setting::Saturation, settings.saturation)?,
+        },
+        background: match settings.background {
+            Some(Background::Color(color)) => Some(color),
+            _ => None,
+        },
+        is_for_map_colors: colors == Colors::Map,
     })
 }
 

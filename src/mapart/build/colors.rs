@@ -13,7 +13,8 @@ use crate::map_color::{BaseColor, MapImage};
 use crate::mapart::dither::limits::{Budget, Limits, PLENTY};
 use crate::mapart::dither::palette::Palette;
 use crate::mapart::dither::stairs::Staircase;
-use crate::mapart::dither::{Dither, Meter, dither, keep_shades, opaque};
+use crate::mapart::dither::{Dither, Meter, Mixing, Target, dither, keep_shades, opaque};
+use crate::picture::Evenness;
 use crate::version::GameVersion;
 
 const PRICING_ROUNDS: usize = 30;
@@ -22,8 +23,8 @@ const MAX_PRICE: f32 = 1e9;
 /// The picture to build.
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a> {
-    /// In full colour, to be dithered.
-    Image(&'a RgbaImage),
+    /// In full colour, to be dithered. The evenness may be empty.
+    Image(&'a RgbaImage, &'a [Evenness]),
     /// In map colours already, which are kept wherever they can be built.
     Map(&'a MapImage),
 }
@@ -31,14 +32,14 @@ pub(crate) enum Subject<'a> {
 impl Subject<'_> {
     pub fn size(self) -> (u32, u32) {
         match self {
-            Self::Image(image) => image.dimensions(),
+            Self::Image(image, _) => image.dimensions(),
             Self::Map(image) => (image.width, image.height),
         }
     }
 
     pub(super) fn opaque_pixels(self, cx: &Context) -> Result<usize> {
         match self {
-            Self::Image(image) => cancel::bands(image.as_chunks().0, cx)
+            Self::Image(image, _) => cancel::bands(image.as_chunks().0, cx)
                 .map(|band| Ok(band?.iter().filter_map(opaque).count()))
                 .sum(),
             Self::Map(image) => {
@@ -50,27 +51,51 @@ impl Subject<'_> {
     }
 }
 
+enum Aim<'a> {
+    Dithered(Target),
+    Kept(&'a MapImage),
+}
+
 /// The picture within all limits. Where no block is left, a pixel is transparent.
 pub(super) fn choose(
     subject: Subject<'_>,
-    method: Dither,
+    mixing: Mixing,
     mut palette: Palette,
     staircase: Staircase,
     budget: Budget,
     cx: &Context,
 ) -> Result<MapImage> {
     let rounds = if budget == [PLENTY; 64] { 0 } else { PRICING_ROUNDS };
-    let mut meter = Meter::new(subject.size(), rounds + method.passes(), cx);
-    let mut attempt = |palette: &Palette, method, budget| {
-        let limits = Limits::new(staircase, palette, subject.size().0, budget);
-        match subject {
-            Subject::Image(image) => {
-                dither(Level::new(), image, method, palette, Some(&limits), &mut meter)
+    let mut meter = Meter::new(subject.size(), rounds + mixing.method().passes(), cx);
+    let limits =
+        |palette: &Palette, budget| Limits::new(staircase, palette, subject.size().0, budget);
+    let aim = match subject {
+        Subject::Image(image, evenness) => {
+            let limits = limits(&palette, budget);
+            Aim::Dithered(Target::new(
+                image.clone(),
+                evenness,
+                mixing,
+                &palette,
+                Some(&limits),
+                cx,
+            )?)
+        }
+        Subject::Map(image) => Aim::Kept(image),
+    };
+    let mut attempt = |palette: &Palette, mixing, budget| {
+        let limits = limits(palette, budget);
+        match &aim {
+            Aim::Dithered(target) => {
+                dither(Level::new(), target, mixing, palette, Some(&limits), &mut meter)
             }
-            Subject::Map(image) => keep_shades(image, palette, Some(limits), &mut meter),
+            Aim::Kept(image) => keep_shades(image, palette, Some(limits), &mut meter),
         }
     };
-    let quick = if method == Dither::Best { Dither::Diffusion } else { method };
+    let quick = match mixing.dither {
+        Dither::Best => Mixing { dither: Dither::Diffusion, ..mixing },
+        _ => mixing,
+    };
     let mut market = [Price::FREE; 64];
     for _ in 0..rounds {
         let demand = count(&attempt(&palette, quick, [PLENTY; 64])?, cx)?;
@@ -82,7 +107,7 @@ pub(super) fn choose(
             entry.price = market[usize::from(BaseColor::of_pixel(entry.pixel).0)].value as i32;
         }
     }
-    let picture = attempt(&palette, method, budget)?;
+    let picture = attempt(&palette, mixing, budget)?;
     meter.finish();
     Ok(picture)
 }

@@ -66,7 +66,7 @@ pub(crate) fn plan(subject: Subject<'_>, rules: &BuildRules, cx: &Context) -> Re
         let staircase = Staircase { stairs: rules.stairs, top: layers as i16 - 1, north };
         let picture = colors::choose(
             subject,
-            rules.dither,
+            rules.mixing,
             allocation.palette(),
             staircase,
             allocation.budget(),

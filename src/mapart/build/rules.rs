@@ -3,7 +3,7 @@
 use super::lists::{BlockList, Stock};
 use super::material::Material;
 use crate::block::BlockState;
-use crate::mapart::dither::{Dither, Stairs};
+use crate::mapart::dither::{Dither, Mixing, Stairs};
 use crate::version::GameVersion;
 
 /// Which blocks get another beneath them.
@@ -34,7 +34,7 @@ impl Supports {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BuildRules {
     pub version: GameVersion,
-    pub dither: Dither,
+    pub mixing: Mixing,
     pub stairs: Stairs,
     /// In layers, supports included. The world's height is always a limit too.
     pub max_height: Option<u32>,
@@ -56,7 +56,7 @@ impl Default for BuildRules {
     fn default() -> Self {
         Self {
             version: GameVersion::DEFAULT,
-            dither: Dither::default(),
+            mixing: Dither::default().into(),
             stairs: Stairs::default(),
             max_height: None,
             blocks: BlockList::default(),

@@ -15,7 +15,7 @@ use crate::mapart::survey::{self, ColumnScan, MapBlock};
 use crate::version::GameVersion;
 
 fn planned(image: &RgbaImage, rules: &BuildRules) -> Result<Build> {
-    plan(Subject::Image(image), rules, &Context::new())
+    plan(Subject::Image(image, &[]), rules, &Context::new())
 }
 
 fn painted(build: &Build) -> MapImage {
@@ -65,7 +65,7 @@ fn any_rules_give_a_build_that_shows_its_picture_within_its_height() {
         let preset = lists::PRESETS[random.usize(..lists::PRESETS.len())];
         let least = 1 + u32::from(supports == Supports::All || preset == "carpet");
         let rules = BuildRules {
-            dither: METHODS[random.usize(..4)],
+            mixing: METHODS[random.usize(..4)].into(),
             stairs: [Stairs::Valley, Stairs::Classic, Stairs::Flat][random.usize(..3)],
             max_height: Some(random.u32(least..14)),
             blocks: BlockList::preset(preset),
@@ -117,7 +117,7 @@ fn no_build_is_taller_than_its_world() {
     let white = RgbaImage::from_pixel(1, 900, Rgba([255; 4]));
     for (version, layers) in [("1.17.1", 256), ("1.18", 384)] {
         let version = version.parse().unwrap();
-        let rules = BuildRules { version, dither: Dither::None, ..BuildRules::default() };
+        let rules = BuildRules { version, mixing: Dither::None.into(), ..BuildRules::default() };
         let build = planned(&white, &rules).unwrap();
         assert_eq!(build.size(build.whole(), &Context::new()).unwrap()[1], layers);
     }
@@ -141,7 +141,8 @@ fn a_scarce_block_is_spread_over_the_whole_picture() {
     let wool = BuildRules { blocks: BlockList::preset("wool"), ..BuildRules::default() };
     assert!(count(&planned(&brick, &wool).unwrap(), "red_wool") > 2000);
     for dither in [Dither::Diffusion, Dither::Best] {
-        let rules = BuildRules { stock: stock("red_wool,800"), dither, ..wool.clone() };
+        let rules =
+            BuildRules { stock: stock("red_wool,800"), mixing: dither.into(), ..wool.clone() };
         for quarter in planned(&brick, &rules).unwrap().picture.pixels.chunks(64 * 16) {
             let red = quarter.iter().filter(|&&pixel| pixel / 4 == 28).count();
             assert!((100..300).contains(&red), "{dither:?}: {red}");
@@ -203,6 +204,6 @@ fn the_pricing_of_a_stock_can_be_cancelled() {
     let (cx, heard) = cancelling_at_progress();
     let blocks = BlockList::preset("wool");
     let rules = BuildRules { blocks, stock: stock("red_wool,5"), ..BuildRules::default() };
-    let error = plan(Subject::Image(&gradient(300, 300)), &rules, &cx).err().unwrap();
+    let error = plan(Subject::Image(&gradient(300, 300), &[]), &rules, &cx).err().unwrap();
     assert_eq!((error.kind(), heard.lock().len()), (crate::ErrorKind::Cancelled, 1));
 }

@@ -1,6 +1,8 @@
 //! What a build still allows as its pixels are chosen: the room left in each column, and the blocks
 //! left in stock.
 
+use std::sync::Arc;
+
 use super::palette::{Class, Classes, Palette};
 use super::stairs::{Cell, HeightRange, Staircase, Stairs};
 use crate::cancel;
@@ -21,6 +23,8 @@ pub(in crate::mapart) struct Limits {
     columns: Vec<(Cell, HeightRange)>,
     budget: Budget,
     pixels_done: usize,
+    /// For each pixel, where its block must be for the fills to its south to fit. Empty without fills.
+    reserved: Arc<Vec<HeightRange>>,
 }
 
 impl Limits {
@@ -33,7 +37,43 @@ impl Limits {
         classes.dedup();
         let north = Some(staircase.north);
         let columns = vec![(north, staircase.room(north)); width as usize];
-        Self { staircase, classes, cells, columns, budget, pixels_done: 0 }
+        Self {
+            staircase,
+            classes,
+            cells,
+            columns,
+            budget,
+            pixels_done: 0,
+            reserved: Arc::default(),
+        }
+    }
+
+    /// These limits, with room and blocks set aside for `pins`: a map pixel for each pixel that is
+    /// decided already, and 0 for any other.
+    pub fn reserving(&self, pins: &[u8], cx: &Context) -> Result<Self> {
+        let mut limits =
+            Self { reserved: Arc::new(self.needed_by(pins, |_| {}, cx)?), ..self.clone() };
+        for band in cancel::bands(pins, cx) {
+            band?.iter().for_each(|&pin| limits.take(BaseColor::of_pixel(pin)));
+        }
+        Ok(limits)
+    }
+
+    /// The entries that can cover an area, and not just the row south of a transparent pixel.
+    pub fn usable(&self, palette: &Palette) -> Palette {
+        let north = Some(self.staircase.north);
+        let fits = |class| {
+            self.staircase.may_follow(north, class)
+                && !self
+                    .staircase
+                    .southward(north, self.staircase.anywhere(), Some(class))
+                    .is_empty()
+        };
+        Palette(palette.0.iter().copied().filter(|entry| fits(entry.class)).collect())
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
     }
 
     pub fn cell(&self, pixel: u8) -> Cell {
@@ -42,7 +82,11 @@ impl Limits {
 
     /// What may come next in column `x`.
     pub fn allowed(&self, x: usize) -> Classes {
-        self.allowed_within(x, self.staircase.anywhere())
+        let reserved = self.reserved.get(self.row() * self.columns.len() + x);
+        let sparing = reserved.map(|&needed| self.allowed_within(x, needed));
+        sparing
+            .filter(|allowed| allowed.meets(Classes::ALL))
+            .unwrap_or_else(|| self.allowed_within(x, self.staircase.anywhere()))
     }
 
     /// What may come next in column `x`, when the rows to the south need it within `needed`.
@@ -91,6 +135,44 @@ impl Limits {
 
     pub fn put_back(&mut self, base: BaseColor) {
         self.budget[usize::from(base.0)] += 1;
+    }
+
+    /// For each pixel, where its block must be for the `pins` to its south to fit, if the pixels
+    /// between take whichever shade helps. `on_overrun` hears of each pin that cannot fit.
+    pub fn needed_by(
+        &self,
+        pins: &[u8],
+        mut on_overrun: impl FnMut(usize),
+        cx: &Context,
+    ) -> Result<Vec<HeightRange>> {
+        let (width, staircase) = (self.columns.len(), self.staircase);
+        let north = Some(staircase.north);
+        let mut needed = cancel::filled(staircase.anywhere(), pins.len(), cx)?;
+        for (y, row) in pins.chunks(width).enumerate().rev() {
+            cx.check_cancelled()?;
+            for (at, &pin) in (y * width..).zip(row) {
+                let via = |class| staircase.northward(north, needed[at], Some(class));
+                let before = match self.cell(pin) {
+                    Some(class) => {
+                        let above = at.checked_sub(width).map_or(north, |at| self.cell(pins[at]));
+                        via(class).and(staircase.room(above))
+                    }
+                    None => {
+                        let ways =
+                            self.classes.iter().map(|&class| via(class).and(staircase.anywhere()));
+                        ways.filter(|way| !way.is_empty())
+                            .reduce(HeightRange::or)
+                            .unwrap_or(staircase.anywhere())
+                    }
+                };
+                if before.is_empty() {
+                    on_overrun(at);
+                } else if y > 0 {
+                    needed[at - width] = before;
+                }
+            }
+        }
+        Ok(needed)
     }
 
     /// For each pixel, where its block must be for the rest of its column to fit.

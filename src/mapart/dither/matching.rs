@@ -1,11 +1,10 @@
 //! Methods that treat each pixel alone.
 
 use fearless_simd::{Level, dispatch};
-use image::RgbaImage;
 
 use super::picker::Picker;
 use super::space::{Point, Space};
-use super::{Meter, opaque};
+use super::{Meter, Target, opaque};
 use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage, PIXEL_RGB, Shade};
 use crate::version::GameVersion;
@@ -13,19 +12,23 @@ use crate::version::GameVersion;
 /// The nearest colour to each pixel. The picker's space is [`Space::Uniform`].
 pub(super) fn closest(
     level: Level,
-    image: &RgbaImage,
+    target: &Target,
     mut picker: Picker,
     meter: &mut Meter,
 ) -> Result<MapImage> {
+    let image = &target.image;
+    let points = points(Space::Uniform);
     let width = image.width() as usize;
     let mut result = MapImage::blank(image.width(), image.height());
-    for (row, colors) in result.pixels.chunks_mut(width).zip(image.as_chunks().0.chunks(width)) {
+    let rows = result.pixels.chunks_mut(width).zip(image.as_chunks().0.chunks(width));
+    for (y, (row, colors)) in rows.enumerate() {
         meter.visit(width)?;
         dispatch!(level, simd => {
             for (x, (pixel, rgba)) in row.iter_mut().zip(colors).enumerate() {
-                *pixel = match opaque(rgba) {
-                    Some(rgb) => picker.pick(simd, x, Space::Uniform.point(rgb), None),
-                    None => picker.skip(x),
+                *pixel = match (target.pin(y * width + x), opaque(rgba)) {
+                    (Some(pin), _) => picker.pin(simd, x, pin, points[usize::from(pin)].unwrap_or_default()),
+                    (_, Some(rgb)) => picker.pick(simd, x, Space::Uniform.point(rgb), None),
+                    _ => picker.skip(x),
                 };
             }
         });
@@ -61,17 +64,20 @@ pub(super) fn keep_shades(
 pub(super) fn within_limits(
     level: Level,
     mut image: MapImage,
+    target: &Target,
     mut picker: Picker,
     meter: &mut Meter,
 ) -> Result<MapImage> {
     let points = points(Space::Root);
     for (rows_left, row) in image.pixels.rchunks_mut(image.width as usize).enumerate().rev() {
         meter.visit(row.len())?;
+        let first = (image.height as usize - 1 - rows_left) * row.len();
         dispatch!(level, simd => {
             for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = match points[usize::from(*pixel)] {
-                    Some(point) => picker.pick_ahead(simd, x, rows_left, point),
-                    None => picker.skip(x),
+                *pixel = match (points[usize::from(*pixel)], target.pin(first + x)) {
+                    (Some(point), Some(pin)) => picker.pin(simd, x, pin, point),
+                    (Some(point), None) => picker.pick_ahead(simd, x, rows_left, point),
+                    (None, _) => picker.skip(x),
                 };
             }
         });

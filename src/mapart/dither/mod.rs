@@ -1,12 +1,18 @@
 //! Chooses map colours for a picture.
 //!
-//! Every method walks the picture from north to south and asks a [`picker::Picker`] for the nearest
+//! A [`Target`] first settles the fills of a drawing, and moves colours into the palette's reach. Every
+//! method then walks the picture from north to south and asks a [`picker::Picker`] for the nearest
 //! colour that is allowed. For a build, that is how a height limit and a stock of blocks are kept.
 
 mod diffuse;
+mod fills;
+mod gamut;
+mod highlights;
+mod likeness;
 pub(super) mod limits;
 mod matching;
 mod meter;
+mod mixture;
 mod nearest;
 mod noise;
 mod ordered;
@@ -15,6 +21,7 @@ mod picker;
 mod refine;
 mod space;
 pub(super) mod stairs;
+mod target;
 
 use fearless_simd::Level;
 use image::RgbaImage;
@@ -25,10 +32,12 @@ use self::palette::Palette;
 use self::picker::Picker;
 use self::space::Space;
 pub use self::stairs::Stairs;
+pub(super) use self::target::Target;
 use crate::cancel;
 use crate::context::Context;
 use crate::error::Result;
 use crate::map_color::{FIRST_OPAQUE_PIXEL, MapImage};
+use crate::picture::Evenness;
 use crate::version::GameVersion;
 
 /// How colours that a map lacks are made from those that it has.
@@ -57,20 +66,53 @@ impl Dither {
     }
 }
 
-/// Which map colours a picture may use, and how.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Quantizing {
+/// How a picture is dithered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mixing {
     pub dither: Dither,
+    /// From 0 to 1. Less is calmer, and less true from afar.
+    pub strength: f32,
+    /// Whether the fills of a drawing are dithered too.
+    pub everywhere: bool,
+}
+
+impl From<Dither> for Mixing {
+    fn from(dither: Dither) -> Self {
+        Self { dither, strength: 1.0, everywhere: false }
+    }
+}
+
+impl Mixing {
+    pub fn method(self) -> Dither {
+        if self.strength > 0.0 { self.dither } else { Dither::None }
+    }
+
+    fn keeps_fills(self) -> bool {
+        !self.everywhere || self.method() == Dither::None
+    }
+}
+
+/// Which map colours a picture may use, and how.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Quantizing {
+    pub mixing: Mixing,
     /// 4, or 3 to keep to the shades that blocks can make.
     pub shades: u8,
     pub version: GameVersion,
 }
 
-/// The picture in map colours. Pixels that are less than half opaque become transparent.
-pub(super) fn quantize(image: &RgbaImage, how: &Quantizing, cx: &Context) -> Result<MapImage> {
-    let mut meter = Meter::new(image.dimensions(), how.dither.passes(), cx);
-    let dithered =
-        dither(Level::new(), image, how.dither, &Palette::of_files(how), None, &mut meter)?;
+/// The picture in map colours. Pixels that are less than half opaque become transparent. `evenness` may
+/// be empty.
+pub(super) fn quantize(
+    image: RgbaImage,
+    evenness: &[Evenness],
+    how: &Quantizing,
+    cx: &Context,
+) -> Result<MapImage> {
+    let palette = Palette::of_files(how);
+    let mut meter = Meter::new(image.dimensions(), how.mixing.method().passes(), cx);
+    let target = Target::new(image, evenness, how.mixing, &palette, None, cx)?;
+    let dithered = dither(Level::new(), &target, how.mixing, &palette, None, &mut meter)?;
     meter.finish();
     Ok(dithered)
 }
@@ -98,29 +140,32 @@ pub(super) fn keep_shades(
 /// An opaque pixel for which `limits` leave no colour comes out transparent.
 pub(super) fn dither(
     level: Level,
-    image: &RgbaImage,
-    method: Dither,
+    target: &Target,
+    mixing: Mixing,
     palette: &Palette,
     limits: Option<&Limits>,
     meter: &mut Meter,
 ) -> Result<MapImage> {
-    let picker = || Picker::approximate(palette, limits.cloned());
-    match method {
+    let reserved = limits.map(|limits| limits.reserving(target.pins(), meter.cx)).transpose()?;
+    let picker = |limits| Picker::approximate(palette, limits);
+    match mixing.method() {
         Dither::None => {
-            let exact = Picker::new(palette, Space::Uniform, limits.cloned());
-            matching::closest(level, image, exact, meter)
+            matching::closest(level, target, Picker::new(palette, Space::Uniform, reserved), meter)
         }
-        Dither::Diffusion => diffuse::diffuse(level, image, picker(), meter),
+        Dither::Diffusion => {
+            diffuse::diffuse(level, target, mixing.strength, picker(reserved), meter)
+        }
         Dither::Ordered => {
-            let mixed = ordered::mix(level, image, &palette.repriced(|_| 0), meter.cx)?;
+            let unpriced = palette.repriced(|_| 0);
+            let mixed = ordered::mix(level, target, mixing.strength, &unpriced, meter.cx)?;
             match limits {
-                Some(_) => matching::within_limits(level, mixed, picker(), meter),
+                Some(_) => matching::within_limits(level, mixed, target, picker(reserved), meter),
                 None => Ok(mixed),
             }
         }
         Dither::Best => {
-            let draft = diffuse::diffuse(level, image, picker(), meter)?;
-            refine::refine(level, image, draft, palette, limits, meter)
+            let draft = diffuse::diffuse(level, target, mixing.strength, picker(reserved), meter)?;
+            refine::refine(level, target, mixing.strength, draft, palette, limits, meter)
         }
     }
 }

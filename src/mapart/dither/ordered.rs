@@ -3,21 +3,18 @@
 //! Each colour has a recipe: eight map pixels, from dark to light, whose light averages to it. Blue
 //! noise picks one of the eight. Recipes are worked out on first use, for a grid of colours.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3A;
-use image::RgbaImage;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::nearest::Search;
 use super::noise;
-use super::opaque;
-use super::palette::{Classes, Palette, light_of};
+use super::palette::{Classes, LastUsed, Palette, light_of};
 use super::space::{self, Space};
+use super::{Target, opaque};
 use crate::color;
 use crate::context::Context;
 use crate::error::Result;
@@ -30,11 +27,9 @@ const POINTS: usize = 255 / SPACING + 1;
 /// How much of the error so far an ingredient makes up for. More is truer in colour, and grainier.
 const MAKE_UP: f32 = 0.8;
 
-/// The last palette's recipes, so that each frame of a film need not find them again.
-static LAST_USED: Mutex<Option<Arc<Recipes>>> = Mutex::new(None);
+static RECIPES: LastUsed<Recipes> = LastUsed::new();
 
 struct Recipes {
-    palette: Palette,
     search: Search,
     lights: [Vec3A; 256],
     /// Colours that the map has need no mixing.
@@ -45,18 +40,28 @@ struct Recipes {
 
 pub(super) fn mix(
     level: Level,
-    image: &RgbaImage,
+    target: &Target,
+    strength: f32,
     palette: &Palette,
     cx: &Context,
 ) -> Result<MapImage> {
-    let recipes = Recipes::shared(palette);
+    let recipes = RECIPES.get(palette, Recipes::new);
+    let image = &target.image;
     let noise = &*noise::BLUE;
     let width = image.width() as usize;
     let mut result = MapImage::blank(image.width(), image.height());
     let rows = result.pixels.par_chunks_mut(width).zip(image.as_chunks().0.par_chunks(width));
     rows.enumerate().try_for_each(|(y, (pixels, colors))| {
         for (x, (pixel, rgba)) in pixels.iter_mut().zip(colors).enumerate() {
-            *pixel = opaque(rgba).map_or(0, |rgb| recipes.pixel(level, rgb, noise.at(x, y)));
+            let noise = noise.at(x, y);
+            let mixed = |rgb| match target.mixture(y * width + x) {
+                Some(mixture) => {
+                    let threshold = 0.5 + (f32::from(noise) - 127.5) / 256.0 * strength;
+                    mixture.at(color::to_linear(rgb).into(), threshold)
+                }
+                None => recipes.pixel(level, rgb, noise, strength),
+            };
+            *pixel = opaque(rgba).map_or(0, mixed);
         }
         cx.check_cancelled()
     })?;
@@ -64,15 +69,8 @@ pub(super) fn mix(
 }
 
 impl Recipes {
-    fn shared(palette: &Palette) -> Arc<Self> {
-        let mut last = LAST_USED.lock();
-        last.take_if(|recipes| recipes.palette != *palette);
-        Arc::clone(last.get_or_insert_with(|| Arc::new(Self::new(palette))))
-    }
-
     fn new(palette: &Palette) -> Self {
         Self {
-            palette: palette.clone(),
             search: Search::new(palette, Space::Root),
             lights: std::array::from_fn(|pixel| light_of(pixel as u8).into()),
             exact: palette
@@ -85,7 +83,7 @@ impl Recipes {
     }
 
     /// The noise's high bits choose from the recipe, and its low bits round the colour to the grid.
-    fn pixel(&self, level: Level, rgb: [u8; 3], noise: u8) -> u8 {
+    fn pixel(&self, level: Level, rgb: [u8; 3], noise: u8, strength: f32) -> u8 {
         if let Some(&pixel) = self.exact.get(&rgb) {
             return pixel;
         }
@@ -98,7 +96,9 @@ impl Recipes {
             recipe = u64::from_le_bytes(dispatch!(level, simd => self.work_out(simd, light)));
             slot.store(recipe, Ordering::Relaxed);
         }
-        recipe.to_le_bytes()[usize::from(noise / 32)]
+        // A weaker dither keeps to the middle of the recipe.
+        let place = 3.5 + (f32::from(noise / 32) - 3.5) * strength;
+        recipe.to_le_bytes()[place.round() as usize]
     }
 
     /// Each ingredient makes up for the error of those before it.

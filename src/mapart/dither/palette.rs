@@ -1,6 +1,9 @@
 //! The map pixels that a picture may use.
 
+use std::sync::Arc;
+
 use glam::Vec3;
+use parking_lot::Mutex;
 
 use super::Quantizing;
 use crate::color;
@@ -73,6 +76,21 @@ impl Palette {
     /// Runs of at most `N` entries of one class: a vector's worth.
     pub fn groups<const N: usize>(&self) -> impl Iterator<Item = &[Candidate]> {
         self.0.chunk_by(|a, b| a.class == b.class).flat_map(|class| class.chunks(N))
+    }
+}
+
+/// What was worked out for the last palette, so that each frame of a film need not do so again.
+pub(super) struct LastUsed<T>(Mutex<Option<(Palette, Arc<T>)>>);
+
+impl<T> LastUsed<T> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
+    pub fn get(&self, palette: &Palette, make: fn(&Palette) -> T) -> Arc<T> {
+        let mut last = self.0.lock();
+        last.take_if(|(own, _)| own != palette);
+        last.get_or_insert_with(|| (palette.clone(), Arc::new(make(palette)))).1.clone()
     }
 }
 

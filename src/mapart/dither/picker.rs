@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::limits::Limits;
 use super::nearest::{Found, Memo, Search};
 use super::noise;
-use super::palette::{Classes, Palette};
+use super::palette::{Candidate, Classes, Palette};
 use super::space::{Point, Space};
 use crate::map_color::{BaseColor, Shade};
 
@@ -20,15 +20,21 @@ pub(super) struct Picker {
     memo: Option<Memo>,
     /// One, or one for each mark-up where colours have prices.
     searches: Vec<Search>,
+    priced: [bool; 256],
     limits: Option<Limits>,
 }
 
 impl Picker {
     pub fn new(palette: &Palette, space: Space, limits: Option<Limits>) -> Self {
-        let is_priced = palette.0.iter().any(|entry| entry.price > 0);
-        let markups = if is_priced { MARKUPS } else { 1 };
+        let mut priced = [false; 256];
+        palette.0.iter().for_each(|entry| priced[usize::from(entry.pixel)] = entry.price > 0);
+        let markups = if priced.contains(&true) { MARKUPS } else { 1 };
+        let is_left = |entry: &&Candidate| {
+            limits.as_ref().is_none_or(|limits| limits.has(BaseColor::of_pixel(entry.pixel)))
+        };
+        let palette = Palette(palette.0.iter().filter(is_left).copied().collect());
         let search = |markup| Search::new(&palette.repriced(|price| price >> markup), space);
-        Self { memo: None, searches: (0..markups).map(search).collect(), limits }
+        Self { memo: None, searches: (0..markups).map(search).collect(), priced, limits }
     }
 
     /// For dithering, which passes its errors on and so can do with a nearly nearest colour.
@@ -82,6 +88,35 @@ impl Picker {
             }
         }
         self.place(x, found.pixel())
+    }
+
+    /// Takes this very pixel, unless it is scarce or column `x` has no room for it.
+    #[inline(always)]
+    pub fn try_place(&mut self, x: usize, pixel: u8) -> bool {
+        let Some(limits) = &self.limits else { return true };
+        let is_free = limits.has(BaseColor::of_pixel(pixel)) && !self.priced[usize::from(pixel)];
+        let fits =
+            limits.cell(pixel).is_some_and(|class| limits.allowed(x).meets(Classes::of(class)));
+        if is_free && fits {
+            self.place(x, pixel);
+        }
+        is_free && fits
+    }
+
+    /// A pixel whose block is set aside already. Where its shade cannot be, as south of a transparent
+    /// pixel, the block stays and the shade gives way. `point` is its colour.
+    #[inline(always)]
+    pub fn pin<S: Simd>(&mut self, simd: S, x: usize, pixel: u8, point: Point) -> u8 {
+        let Some(limits) = &mut self.limits else { return pixel };
+        let (base, allowed) = (BaseColor::of_pixel(pixel), limits.allowed(x));
+        let is_allowed =
+            |&pixel: &u8| limits.cell(pixel).is_some_and(|class| allowed.meets(Classes::of(class)));
+        let others = [Shade::Normal, Shade::Bright, Shade::Dark].map(|shade| base.shaded(shade));
+        let Some(pixel) = [pixel].into_iter().chain(others).find(is_allowed) else {
+            return self.pick(simd, x, point, None);
+        };
+        limits.advance(x, pixel);
+        pixel
     }
 
     /// Records a transparent pixel.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::limits::Limits;
 use super::palette::{Candidate, Classes, Palette, light_of};
-use super::{Meter, opaque, space};
+use super::{Meter, Target, opaque, space};
 use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage};
 use crate::{cancel, color};
@@ -20,8 +20,8 @@ use crate::{cancel, color};
 /// A Gaussian with a deviation of one pixel.
 const BLUR: [f32; 5] = [0.054_489, 0.244_201, 0.402_62, 0.244_201, 0.054_489];
 
-/// What a pixel's own squared difference costs, where the blurred picture's costs 1.
-const GRAIN_COST: f32 = 0.05;
+/// What a pixel's own squared difference costs, where the blurred picture's costs 1, at full strength.
+const GRAIN_COST: f32 = 0.08;
 const MAX_SWEEPS: usize = 8;
 
 /// Two passes measure the draft's error.
@@ -33,17 +33,19 @@ const METRICS_PER_BAND: usize = 1 << 14;
 /// Improves `draft`, which must keep to `limits`, and keeps to them too.
 pub(super) fn refine(
     level: Level,
-    image: &RgbaImage,
+    target: &Target,
+    strength: f32,
     mut draft: MapImage,
     palette: &Palette,
     limits: Option<&Limits>,
     meter: &mut Meter,
 ) -> Result<MapImage> {
-    let mut blurred = BlurredError::new(image, &draft, meter)?;
+    let mut blurred =
+        BlurredError::new(&target.image, &draft, GRAIN_COST / strength.powi(3), meter)?;
     let groups: Vec<Group> = palette.groups::<8>().map(Group::new).collect();
     for _ in 0..MAX_SWEEPS {
         let limits = limits.cloned();
-        let changes = dispatch!(level, simd => sweep(simd, image, &mut draft, &mut blurred, &groups, limits, meter))?;
+        let changes = dispatch!(level, simd => sweep(simd, target, &mut draft, &mut blurred, &groups, limits, meter))?;
         if changes <= draft.pixels.len() / 1000 {
             break;
         }
@@ -55,7 +57,7 @@ pub(super) fn refine(
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
-    image: &RgbaImage,
+    target: &Target,
     draft: &mut MapImage,
     blurred: &mut BlurredError,
     groups: &[Group],
@@ -75,13 +77,13 @@ fn sweep<S: Simd>(
         scarce[usize::from(BaseColor::of_pixel(entry.pixel).0)] = entry.price > 0;
     }
     let mut changes = 0;
-    for (at, (pixel, rgba)) in draft.pixels.iter_mut().zip(image.as_chunks().0).enumerate() {
+    for (at, (pixel, rgba)) in draft.pixels.iter_mut().zip(target.image.as_chunks().0).enumerate() {
         let x = at % blurred.width;
         if x == 0 {
             meter.visit(blurred.width)?;
         }
         let old = *pixel;
-        if let Some(rgb) = opaque(rgba).filter(|_| old != 0) {
+        if let Some(rgb) = opaque(rgba).filter(|_| old != 0 && target.pin(at).is_none()) {
             let choice = blurred.choice(at, light_of(old), color::to_linear(rgb));
             let allowed = limits.as_ref().map_or(Classes::ALL, |l| l.allowed_within(x, needed[at]));
             let is_free = |base: BaseColor| {
@@ -114,10 +116,16 @@ struct BlurredError {
     metrics: Vec<Mat3>,
     /// The blurred error, times that place's metric.
     pulls: Vec<Vec3>,
+    grain_cost: f32,
 }
 
 impl BlurredError {
-    fn new(image: &RgbaImage, draft: &MapImage, meter: &mut Meter) -> Result<Self> {
+    fn new(
+        image: &RgbaImage,
+        draft: &MapImage,
+        grain_cost: f32,
+        meter: &mut Meter,
+    ) -> Result<Self> {
         let (width, height) = (image.width() as usize, image.height() as usize);
         let colors = image.as_chunks().0;
         let light = |at: usize| opaque(&colors[at]).map(color::to_linear);
@@ -134,7 +142,7 @@ impl BlurredError {
             metrics.par_extend(band.into_par_iter().map(|at| metric(blurred(at))));
         }
         let pulls = cancel::filled(Vec3::ZERO, colors.len(), meter.cx)?;
-        let mut error = Self { width, height, metrics, pulls };
+        let mut error = Self { width, height, metrics, pulls, grain_cost };
         for (y, row) in draft.pixels.chunks(width).enumerate() {
             meter.visit(width)?;
             for (at, &pixel) in (y * width..).zip(row) {
@@ -160,7 +168,13 @@ impl BlurredError {
             curvature += self.metrics[at] * (weight * weight);
             slope += self.pulls[at] * (2.0 * weight);
         });
-        Choice { current, curvature, slope, original: space::uniform(original) }
+        Choice {
+            current,
+            curvature,
+            slope,
+            original: space::uniform(original),
+            grain_cost: self.grain_cost,
+        }
     }
 }
 
@@ -210,6 +224,7 @@ struct Choice {
     slope: Vec3,
     /// How the original pixel looks.
     original: Vec3,
+    grain_cost: f32,
 }
 
 impl Choice {
@@ -250,7 +265,7 @@ impl Choice {
             + g * (g * y_axis.y + b * (2.0 * y_axis.z) + self.slope.y)
             + b * (b * z_axis.z + self.slope.z);
         let [lightness, a, b] = offsets(simd, &group.looks, self.original);
-        blurred + (lightness * lightness + a * a + b * b) * GRAIN_COST
+        blurred + (lightness * lightness + a * a + b * b) * self.grain_cost
     }
 }
 

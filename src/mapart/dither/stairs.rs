@@ -33,6 +33,11 @@ impl HeightRange {
         self.low > self.high
     }
 
+    /// With all that lies between.
+    pub fn or(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }

@@ -16,11 +16,11 @@ pub(in crate::mapart) const METHODS: [Dither; 4] =
     [Dither::None, Dither::Diffusion, Dither::Ordered, Dither::Best];
 
 pub(in crate::mapart) fn how(dither: Dither) -> Quantizing {
-    Quantizing { dither, shades: 4, version: GameVersion::DEFAULT }
+    Quantizing { mixing: dither.into(), shades: 4, version: GameVersion::DEFAULT }
 }
 
 fn quantize(image: &RgbaImage, how: &Quantizing) -> MapImage {
-    super::quantize(image, how, &Context::new()).unwrap()
+    super::quantize(image.clone(), &[], how, &Context::new()).unwrap()
 }
 
 fn restrict(image: &MapImage, how: &Quantizing) -> MapImage {
@@ -68,6 +68,58 @@ fn dithering_is_far_truer_than_matching_and_best_is_truest() {
     assert!(diffusion < 1.5, "{diffusion}");
 }
 
+/// The mean light of a plain picture once it is dithered, and the colours that make it.
+fn mixed(rgb: [u8; 3], method: Dither) -> (Vec3, Vec<u8>) {
+    let plain = RgbaImage::from_pixel(64, 64, Rgba([rgb[0], rgb[1], rgb[2], 255]));
+    let pixels = quantize(&plain, &how(method)).pixels;
+    (pixels.iter().map(|&pixel| super::palette::light_of(pixel)).sum::<Vec3>() / 4096.0, pixels)
+}
+
+fn hue(light: Vec3) -> glam::Vec2 {
+    let lab: Lab = LinSrgb::from(light.to_array()).into_color();
+    glam::Vec2::new(lab.a, lab.b)
+}
+
+#[test]
+fn a_colour_out_of_range_keeps_its_hue() {
+    for rgb in [[191, 230, 255], [255, 227, 208], [255, 208, 232], [208, 255, 216], [0, 255, 255]] {
+        for method in METHODS {
+            let turn = hue(mixed(rgb, method).0).angle_to(hue(color::to_linear(rgb))).to_degrees();
+            let most = if method == Dither::None { 30.0 } else { 10.0 };
+            assert!(turn.abs() <= most, "{rgb:?} turns by {turn} with {method}");
+        }
+    }
+}
+
+#[test]
+fn skies_get_no_turquoise_and_grey_walls_no_pink() {
+    let (diamond, pink) = (BaseColor(31), BaseColor(20));
+    for (rgb, stranger) in [([125, 168, 255], diamond), ([200, 194, 192], pink)] {
+        for method in METHODS {
+            let strangers = mixed(rgb, method)
+                .1
+                .into_iter()
+                .filter(|&pixel| BaseColor::of_pixel(pixel) == stranger);
+            assert!(strangers.count() <= 8, "{rgb:?} with {method}");
+        }
+    }
+}
+
+#[test]
+fn a_weaker_dither_lies_between_a_full_one_and_none() {
+    let image = gradient(96, 96);
+    for dither in [Dither::Diffusion, Dither::Ordered, Dither::Best] {
+        let at = |strength| {
+            let mixing = Mixing { strength, ..dither.into() };
+            quantize(&image, &Quantizing { mixing, ..how(dither) })
+        };
+        let [full, half, none] =
+            [1.0, 0.5, 0.0].map(|strength| blurred_error(&image, &at(strength)));
+        assert!(full < half && half < none, "{dither}: {full} {half} {none}");
+        assert_eq!(at(0.0), quantize(&image, &how(Dither::None)));
+    }
+}
+
 #[test]
 fn map_colours_stay_as_they_are() {
     let colors = every_color();
@@ -85,9 +137,11 @@ fn every_instruction_set_and_thread_count_gives_the_same_pixels() {
     for method in METHODS {
         let cx = Context::new();
         let meter = &mut Meter::new(image.dimensions(), method.passes(), &cx);
-        let portable = alone
-            .install(|| dither(Level::baseline(), &image, method, &palette, None, meter))
-            .unwrap();
+        let portable = alone.install(|| {
+            let target =
+                Target::new(image.clone(), &[], method.into(), &palette, None, &cx).unwrap();
+            dither(Level::baseline(), &target, method.into(), &palette, None, meter).unwrap()
+        });
         assert_eq!(quantize(&image, &how(method)), portable, "{method:?}");
     }
 }
@@ -98,7 +152,7 @@ fn shades_versions_and_transparency_are_kept() {
     image.pixels_mut().step_by(7).for_each(|pixel| pixel[3] = 127);
     let version = "1.14.4".parse().unwrap();
     for dither in METHODS {
-        let result = quantize(&image, &Quantizing { dither, shades: 3, version });
+        let result = quantize(&image, &Quantizing { mixing: dither.into(), shades: 3, version });
         for (at, &pixel) in result.pixels.iter().enumerate() {
             assert_eq!(pixel == 0, at % 7 == 0);
             assert!(Shade::of_pixel(pixel) != Shade::Darkest && pixel < 52 * 4);
@@ -119,7 +173,8 @@ fn an_ordered_pixel_ignores_its_neighbours() {
 
 #[test]
 fn restricting_keeps_the_shade_where_it_can() {
-    let old = Quantizing { dither: Dither::None, shades: 3, version: "1.14.4".parse().unwrap() };
+    let old =
+        Quantizing { mixing: Dither::None.into(), shades: 3, version: "1.14.4".parse().unwrap() };
     let colors = every_color();
     for (&before, after) in colors.pixels.iter().zip(restrict(&colors, &old).pixels) {
         assert!(BaseColor::of_pixel(after).exists_in(old.version));
@@ -156,7 +211,7 @@ fn a_slow_dither_tells_of_its_progress_and_stops_when_cancelled() {
         if method == Dither::Ordered {
             cx.cancel();
         }
-        let error = super::quantize(&image, &how(method), &cx).unwrap_err();
+        let error = super::quantize(image.clone(), &[], &how(method), &cx).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Cancelled);
         assert_eq!(heard.lock().len(), usize::from(method != Dither::Ordered));
     }
@@ -171,7 +226,7 @@ fn progress_only_rises_and_ends_at_its_total() {
             sink.lock().push(done as f64 / total as f64);
         }
     });
-    super::quantize(&gradient(320, 320), &how(Dither::Best), &cx).unwrap();
+    super::quantize(gradient(320, 320), &[], &how(Dither::Best), &cx).unwrap();
     let heard = heard.lock();
     assert!(heard.len() > 4 && heard.is_sorted_by(|a, b| a < b) && heard.last() == Some(&1.0));
 }

@@ -31,7 +31,7 @@ const HDR_TRANSFERS: [u8; 2] = [16, 18];
 pub(crate) enum PictureError {
     #[error("{0}")]
     Io(#[from] io::Error),
-    #[error("it is not a PNG, JPEG, WebP, GIF or BMP picture; save it as one of those")]
+    #[error("it is not a PNG, JPEG, WebP, GIF, BMP or SVG picture; save it as one of those")]
     OtherFormat,
     #[error(
         "it is {0}x{1} pixels, and the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} a side; \

@@ -6,7 +6,7 @@ use blockcam::unstable::{Job, parse};
 use blockcam::{BuildJob, Result, Stairs, Supports};
 use clap::Args;
 
-use crate::options::{PictureArgs, ZoomArg, choice, parsed};
+use crate::options::{GridArg, PictureArgs, ZoomArg, choice, parsed};
 use crate::outcome::Outcome;
 use crate::{App, pictures};
 
@@ -26,6 +26,8 @@ pub struct SchematicArgs {
     preview: Option<PathBuf>,
     #[command(flatten)]
     zoom: ZoomArg,
+    #[command(flatten)]
+    grid: GridArg,
     /// Also write how many of each block it takes, as CSV
     #[arg(long, value_name = "FILE")]
     materials: Option<PathBuf>,
@@ -96,6 +98,7 @@ impl SchematicArgs {
         job.build.supports = self.rules.supports;
         job.build.support_block = self.rules.support_block;
         job.build.water = self.rules.water;
+        job.grid = self.grid.grid;
         job.picture = picture;
         pictures::run(Job::Build(job), each, app)
     }

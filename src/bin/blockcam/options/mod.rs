@@ -48,6 +48,13 @@ pub struct ZoomArg {
     pub zoom: u32,
 }
 
+#[derive(Args)]
+pub struct GridArg {
+    /// Draw the borders between maps on the picture or preview
+    #[arg(long)]
+    pub grid: bool,
+}
+
 impl PictureArgs {
     /// The settings, and the selector of `--each`.
     pub fn into_settings(self) -> (PictureSettings, Option<String>) {

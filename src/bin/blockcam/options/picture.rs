@@ -1,7 +1,7 @@
 //! The picture's size and colours.
 
 use blockcam::unstable::parse;
-use blockcam::{Background, Colors, Dither, Fit, GameVersion, PictureSettings};
+use blockcam::{Background, Colors, Dither, Fit, GameVersion, PictureSettings, Style};
 use clap::Args;
 
 use super::{choice, parsed};
@@ -9,11 +9,11 @@ use super::{choice, parsed};
 #[derive(Args)]
 #[command(next_help_heading = "Picture")]
 pub struct FrameArgs {
-    /// The size in maps of 128 pixels, columns by rows [default: 1x1]
-    #[arg(long, value_name = "CxR", value_parser = parsed(parse::dimensions), conflicts_with = "size")]
+    /// The size in maps of 128 pixels, columns by rows; 3x or x2 follows the picture's shape [default: 1x1]
+    #[arg(long, value_name = "CxR", value_parser = parsed(parse::open_dimensions), conflicts_with = "size")]
     maps: Option<[u32; 2]>,
     /// The size in pixels [default: 1280x720 for a game-look render]
-    #[arg(long, value_name = "WxH", value_parser = parsed(parse::dimensions))]
+    #[arg(long, value_name = "WxH", value_parser = parsed(parse::open_dimensions))]
     size: Option<[u32; 2]>,
     /// Which colours to use [default: map, but full for a game-look render or film]
     #[arg(long, hide_possible_values = true, value_name = "map|full")]
@@ -27,12 +27,21 @@ pub struct FrameArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Colour")]
 pub struct ColorArgs {
-    /// How to mix colours that a map lacks [default: diffusion, but ordered for a film]
+    /// What kind of picture an image is [default: auto]
+    #[arg(long, value_name = "KIND", value_parser = choice::<Style>(), ignore_case = true)]
+    style: Option<Style>,
+    /// How to mix colours that a map lacks, even in a drawing's fills [default: diffusion; ordered in a film]
     #[arg(long, value_name = "METHOD", value_parser = choice::<Dither>(), ignore_case = true)]
     dither: Option<Dither>,
+    /// Less is calmer from near, and less true from afar [default: 1]
+    #[arg(long, value_name = "0..1", value_parser = parsed(parse::share))]
+    dither_strength: Option<f64>,
     /// 3 keeps to the shades that blocks can make [default: 4, but 3 for a build]
     #[arg(long, value_name = "3|4", value_parser = clap::value_parser!(u8).range(3..=4))]
     shades: Option<u8>,
+    /// Use only this part of an image, in its pixels from the top left
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parsed(parse::crop))]
+    crop: Option<[u32; 4]>,
     /// What to do with an image of another shape than the frame [default: crop]
     #[arg(long, value_name = "HOW", value_parser = choice::<Fit>(), ignore_case = true)]
     fit: Option<Fit>,
@@ -61,7 +70,10 @@ impl FrameArgs {
 
 impl ColorArgs {
     pub fn write_into(self, settings: &mut PictureSettings) {
+        settings.style = self.style;
         settings.dither = self.dither;
+        settings.dither_strength = self.dither_strength;
+        settings.crop = self.crop;
         settings.shades = self.shades;
         settings.fit = self.fit;
         settings.brightness = self.brightness;
