@@ -103,6 +103,38 @@ mod tests {
     }
 
     #[test]
+    fn any_scribble_is_resized_in_any_style() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..300 {
+            let [width, height, across, down] = [90, 90, 40, 40].map(|most| random.u32(1..most));
+            let colors: Vec<_> = (0..random.usize(1..6))
+                .map(|_| Rgba((random.u32(..) | random.u32(..) << 24).to_le_bytes()))
+                .collect();
+            let [block, slant, noise] = [12, 3, 9].map(|most| random.u32(1..most));
+            let image = RgbaImage::from_fn(width, height, |x, y| {
+                let mut color = colors[((x + y * (slant - 1)) / block * 7 + y / block * (x / block))
+                    as usize
+                    % colors.len()];
+                color[1] = color[1].saturating_add(random.u32(..noise) as u8);
+                color
+            });
+            let (style, fit) =
+                (Style::VARIANTS[round % 4], Fit::VARIANTS.get(round / 4 % 4).copied());
+            let styled = style::resize(
+                image,
+                UVec2::new(across, down),
+                fit,
+                style.into(),
+                true,
+                &Context::new(),
+            )
+            .unwrap();
+            assert_eq!(styled.image.dimensions(), (across, down));
+            assert!([0, (across * down) as usize].contains(&styled.evenness.len()));
+        }
+    }
+
+    #[test]
     fn any_shape_fits_any_frame() {
         for fit in [Fit::Crop, Fit::Contain, Fit::Stretch] {
             for (from, to) in [((1, 1), (9, 4)), ((700, 1), (3, 50)), ((2, 300), (1, 1))] {

@@ -60,7 +60,7 @@ impl From<Style> for Treatment {
 pub(crate) const SLIGHT_LOSS: f64 = 0.1;
 
 /// A picture with a smaller share of one kind is not mixed.
-const LEAST_PART: f32 = 0.12;
+const LEAST_PART: f32 = 0.15;
 
 /// Unless it `may_redraw`, whatever is not found to be pixel art is a photo.
 pub(crate) fn resize(

@@ -250,7 +250,7 @@ fn an_even_area_stays_even_under_a_height_cap() {
     let sandbox = with_drawings();
     for options in ["", "--dither none", "--dither best", "--stairs classic", "--supports all"] {
         for (source, margin) in
-            [("poster.svg", [118, 92, 4, 30]), ("night-sign.svg", [0, 0, 6, 100])]
+            [("poster.svg", [6, 112, 116, 10]), ("night-sign.svg", [0, 0, 6, 100])]
         {
             if (source, options) == ("night-sign.svg", "--dither best") {
                 continue;

@@ -3,6 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3A;
 
+use super::noise;
 use super::palette::light_of;
 use super::picker::Picker;
 use super::{Meter, Target, opaque, space};
@@ -18,8 +19,9 @@ const BELOW_BEHIND: f32 = 0.20;
 const EAGERNESS: f32 = 1.2;
 /// A pixel takes on no more error than its own light and this, so bright areas spare dark edges.
 const MIN_REACH: f32 = 0.1;
-/// Nor more tint than it has itself and this share of its light, so a grey wall gets no pink specks.
-const TINT_SHARE: f32 = 0.16;
+/// It repays no more tint than it has itself and up to this share of its light, so a grey wall gets no
+/// pink specks.
+const TINT_SHARE: f32 = 0.3;
 const MIN_TINT: f32 = 0.008;
 
 /// The picker's space is [`space::Space::Root`].
@@ -104,11 +106,15 @@ impl Diffusion<'_> {
             }
         }
         // Green stands for grey: it has most of the light.
-        let most_tint =
-            Vec3A::splat(MIN_TINT + TINT_SHARE * light.y + (light - light.y).abs().max_element());
-        let owed = owed.max(owed.y - most_tint).min(owed.y + most_tint);
-        let wanted = space::root(light + owed * EAGERNESS);
+        let own_tint = MIN_TINT + (light - light.y).abs().max_element();
+        let limited = |share: f32| {
+            let most = Vec3A::splat(own_tint + share * light.y);
+            owed.max(owed.y - most).min(owed.y + most)
+        };
+        // One limit for all pixels would draw a contour.
+        let chance = f32::from(noise::scramble(x as u32, y as u32) as u8) / 255.0;
+        let wanted = space::root(light + limited(TINT_SHARE * chance) * EAGERNESS);
         let pixel = self.picker.pick_ahead(simd, x, height as usize - 1 - y, wanted);
-        (pixel, space::clip(light + owed) - self.lights[usize::from(pixel)])
+        (pixel, space::clip(light + limited(TINT_SHARE)) - self.lights[usize::from(pixel)])
     }
 }

@@ -26,7 +26,7 @@ const ENOUGH_CONTRAST: f32 = 30.0;
 /// What it costs to lose all of that, beside [`Look::cost_of`].
 const MERGING_COST: f32 = 400.0;
 /// What it costs if they differ in quite another way, as when a rosy cheek is merely darker.
-const TURNING_COST: f32 = 400.0;
+const TURNING_COST: f32 = 800.0;
 /// Neighbours that differ by less may merge at a discount.
 const PLAIN_DIFFERENCE: f32 = 3.0;
 

@@ -24,6 +24,9 @@ const NEAR: f32 = 0.035;
 /// So it does if a calm mixture comes this near in every channel of sRGB.
 const LEAST_SHIFT: f32 = 4.0;
 
+/// A lightness in Oklab. A darker grey is out of range.
+const BLACK: f32 = 0.2;
+
 pub(super) struct Gamut {
     paints: Paints,
     own: FxHashSet<[u8; 3]>,
@@ -82,7 +85,9 @@ impl Gamut {
     fn node(&self, at: usize) -> Option<Box<Node>> {
         let rgb = STRIDES.map(|stride| (at / stride % POINTS * SPACING) as u8);
         let wanted = color::to_oklab(color::to_linear(rgb));
-        if self.paints.gap(wanted) < NEAR {
+        // The tint of a grey is not worth specks of colour.
+        let is_grey = wanted.y.hypot(wanted.z) < NEAR && wanted.x > BLACK;
+        if is_grey || self.paints.gap(wanted) < NEAR {
             return None;
         }
         let mixture = self.paints.mix(wanted)?;

@@ -6,7 +6,7 @@ use super::palette::{Palette, light_of};
 use crate::color;
 
 /// What a difference in Oklab counts for: in lightness, in chroma, and across the hue.
-const WEIGHTS: Vec3 = Vec3::new(0.6, 1.0, 6.0);
+const WEIGHTS: Vec3 = Vec3::new(0.55, 1.0, 6.0);
 /// Below this chroma, the last two grow in proportion, or a pastel would be taken for grey.
 const PASTEL: f32 = 0.11;
 /// Less chroma than this is a tint that does not matter.
@@ -18,8 +18,10 @@ const MAX_STEPS: usize = 12;
 /// An ingredient shows as confetti if its colour is further off than this, in Oklab. Being only paler,
 /// lighter or darker counts as less far.
 const CONFETTI: f32 = 0.06;
-const LIGHTNESS_SHARE: f32 = 0.5;
+const LIGHTNESS_SHARE: f32 = 0.75;
 const PALER_SHARE: f32 = 0.3;
+/// Across the hue, anything beyond this counts threefold. Pastels are allowed more.
+const FOREIGN_HUE: f32 = 0.08;
 /// What the squares of that excess and of an ingredient's plain distance cost, where the mixture's
 /// squared error costs 1.
 const CONFETTI_COST: f32 = 1.3;
@@ -76,7 +78,8 @@ impl Paints {
                 Vec3::new(off.x * LIGHTNESS_SHARE, off.y - (1.0 - PALER_SHARE) * paler, off.z)
                     .length()
                     - CONFETTI;
-            CONFETTI_COST * excess.max(0.0).powi(2) + GRAIN_COST * off.length_squared()
+            let excess = excess.max(0.0) + 2.0 * (off.z.abs() - FOREIGN_HUE * boost).max(0.0);
+            CONFETTI_COST * excess * excess + GRAIN_COST * off.length_squared()
         };
         let costs: Vec<f32> = self.looks.iter().map(cost).collect();
 

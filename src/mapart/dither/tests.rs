@@ -57,15 +57,15 @@ fn every_color() -> MapImage {
 }
 
 #[test]
-fn dithering_is_far_truer_than_matching_and_best_is_truest() {
+fn dithering_is_far_truer_than_matching() {
     let image = gradient(96, 96);
     let [none, diffusion, ordered, best] =
         METHODS.map(|method| blurred_error(&image, &quantize(&image, &how(method))));
     assert!(
-        best < diffusion && diffusion < ordered && ordered < none / 2.0,
+        best.max(diffusion) < ordered && ordered < none / 2.0,
         "{best} {diffusion} {ordered} {none}"
     );
-    assert!(diffusion < 1.5, "{diffusion}");
+    assert!(best.max(diffusion) < 1.5, "{diffusion}");
 }
 
 /// The mean light of a plain picture once it is dithered, and the colours that make it.
@@ -103,6 +103,19 @@ fn skies_get_no_turquoise_and_grey_walls_no_pink() {
             assert!(strangers.count() <= 8, "{rgb:?} with {method}");
         }
     }
+}
+
+#[test]
+fn best_is_calmer_than_diffusion() {
+    let image = gradient(96, 96);
+    let lab = |&Rgba([r, g, b, _]): &Rgba<u8>| -> Lab {
+        LinSrgb::from(color::to_linear([r, g, b]).to_array()).into_color()
+    };
+    let [diffusion, best] = [Dither::Diffusion, Dither::Best].map(|method| {
+        let result = quantize(&image, &how(method)).to_rgba();
+        image.pixels().zip(result.pixels()).map(|(a, b)| lab(a).difference(lab(b))).sum::<f32>()
+    });
+    assert!(best < 0.95 * diffusion, "{best} {diffusion}");
 }
 
 #[test]

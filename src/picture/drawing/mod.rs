@@ -87,7 +87,11 @@ pub(super) fn redraw(
             if pixel[3] >= 128 {
                 let is_varied = even == Evenness::Varied;
                 opaque += 1.0;
-                drawn += f64::from(!is_varied);
+                // A photo's sky has plateaus too, but not of paper white or black.
+                let is_paper = [0..12, 244..256]
+                    .iter()
+                    .any(|range| pixel.0[..3].iter().all(|&c| range.contains(&i32::from(c))));
+                drawn += f64::from(!is_varied && (even != Evenness::Plateau || is_paper));
                 photographed += f64::from(is_varied && is_in_photo);
             }
         }

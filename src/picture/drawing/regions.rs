@@ -54,6 +54,22 @@ struct Member {
     tolerance: u8,
 }
 
+impl Fill {
+    fn of(color: Color, members: &[Member], large: usize, noise: &Noise) -> Self {
+        let [mut exact, mut open, mut exact_in_the_open] = [0; 3];
+        for member in members {
+            let is_exact = member.color.gap(color) <= noise.in_the_open - 2;
+            let is_open = member.tolerance == noise.in_the_open;
+            exact += usize::from(is_exact);
+            open += usize::from(is_open);
+            exact_in_the_open += usize::from(is_exact && is_open);
+        }
+        // Away from edges, even a JPEG has a fill's very colour. A faint gradient has not.
+        let fades = open >= large && 4 * exact_in_the_open < 3 * open;
+        Self { color, is_large: !fades && exact >= large.max(members.len() / 5), fades }
+    }
+}
+
 impl Regions {
     pub fn find(sheet: &Sheet, noise: &Noise, inks: &mut Inks) -> Self {
         let large = (6.0 * sheet.cell.element_product()).max(100.0) as usize;
@@ -99,23 +115,13 @@ impl Regions {
             && patch.len() >= LEAST_PATCH.max(whole / 100)
             && let Some(color) = peak(patch)
         {
-            let (label, before) = (self.kinds.len(), patch.len());
-            let mut exact = 0;
-            patch.retain(|member| {
-                exact += usize::from(member.color.gap(color) <= noise.in_the_open - 2);
-                let belongs = member.color.gap(color) <= member.tolerance;
-                if belongs {
-                    self.labels[member.at as usize] = label as u32;
-                }
-                !belongs
-            });
-            let area = before - patch.len();
-            self.kinds.push(Pixel::Fill(Fill {
-                color,
-                is_large: exact >= large.max(area / 2),
-                fades: false,
-            }));
-            areas.push((label, area));
+            let label = self.kinds.len();
+            let members: Vec<_> = patch
+                .extract_if(.., |member| member.color.gap(color) <= member.tolerance)
+                .collect();
+            members.iter().for_each(|member| self.labels[member.at as usize] = label as u32);
+            self.kinds.push(Pixel::Fill(Fill::of(color, &members, large, noise)));
+            areas.push((label, members.len()));
         }
         if patch.len() >= large.max((FADING_SHARE * whole as f32) as usize) {
             patch.iter().for_each(|member| self.labels[member.at as usize] = GRADIENT);

@@ -50,7 +50,29 @@ pub(super) fn cells(strokes: &Strokes, size: UVec2, cx: &Context) -> Result<Cell
     };
     let rows: Vec<_> = (0..cells.size.y).into_par_iter().map(in_row).collect::<Result<_>>()?;
     restore(&mut cells, &rows.concat(), strokes);
+    if strokes.noise.is_lossy() {
+        drop_echoes(&mut cells);
+    }
     Ok(cells)
+}
+
+/// A JPEG's ringing may pass for faint lines beside a strong one.
+fn drop_echoes(cells: &mut Cells) {
+    const ECHO_SHARE: f32 = 0.33;
+    let ground_if_echo = |cell: IVec2| {
+        let Paint::Line(line) = cells.at(cell) else { return None };
+        let strength = |paint: Paint| paint.point().distance(line.ground.point());
+        let around = || cells.around(cell, IVec2::splat(2)).map(|cell| cells.at(cell));
+        let is_source = |paint: Paint| {
+            paint.is_drawn()
+                && !paint.color().is_some_and(|color| line.sides.contains(&color))
+                && ECHO_SHARE * strength(paint) > strength(Paint::Line(line))
+        };
+        let ground = around().find(|paint| paint.color() == Some(line.ground))?;
+        around().any(is_source).then_some((cell, ground))
+    };
+    let echoes: Vec<_> = cells.around(IVec2::ZERO, cells.size).filter_map(ground_if_echo).collect();
+    echoes.into_iter().for_each(|(cell, ground)| cells.set(cell, ground));
 }
 
 /// Looks from a cell's middle to the next one's. The outer cells look to the border too.
@@ -79,8 +101,11 @@ fn find_dropouts(
             .filter(|&paint| paint.is_drawn() && !ends.iter().any(|end| end.shows(paint)));
         match (run, paint) {
             (None, Some(paint)) => run = Some((step, paint)),
-            // A line's own fill knows its colour better than its edge does.
-            (Some((start, _)), Some(fill @ Paint::Fill { .. })) => run = Some((start, fill)),
+            (Some((start, known)), Some(paint))
+                if contrast(paint, ends) > contrast(known, ends) =>
+            {
+                run = Some((start, paint));
+            }
             (Some((start, paint)), None) => {
                 let other = if has_next && start > 0 { cell + axis } else { cell };
                 let (nearer, further) =
@@ -93,6 +118,11 @@ fn find_dropouts(
     }
 }
 
+/// How far a paint is from the nearer of two.
+fn contrast(paint: Paint, others: [Paint; 2]) -> f32 {
+    others.map(|other| other.point().distance(paint.point())).into_iter().fold(f32::MAX, f32::min)
+}
+
 fn restore(cells: &mut Cells, dropouts: &[Dropout], strokes: &Strokes) {
     let place = |&Dropout { nearer, further, paint }: &Dropout| {
         // The gap between two letters is a thin line too, but must not cut into them.
@@ -103,6 +133,11 @@ fn restore(cells: &mut Cells, dropouts: &[Dropout], strokes: &Strokes) {
         [nearer, further].into_iter().find(is_ground).map(|cell| (cell, cells.at(cell), paint))
     };
     let mut drawn: Vec<_> = dropouts.iter().filter_map(place).collect();
+    // Of several for one cell, the strongest stays.
+    drawn.sort_by_cached_key(|&(cell, ground, paint)| {
+        (cell.to_array(), -contrast(paint, [ground; 2]) as i32)
+    });
+    drawn.dedup_by_key(|&mut (cell, ..)| cell);
     drawn.iter().for_each(|&(cell, _, paint)| cells.set(cell, paint));
 
     // Hatching that is finer than the cells would turn solid. It is averaged instead.

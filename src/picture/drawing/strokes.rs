@@ -44,10 +44,11 @@ pub(super) struct Strokes<'a> {
 
 /// A straight way over unsettled pixels.
 struct Crossing {
+    axis: IVec2,
     ends: [Paint; 2],
     length: f32,
-    /// The colour that is least like a blend of the ends, if it is none.
-    core: Option<Color>,
+    /// The colour that is least like a blend of the ends, if it is none, and how many steps away.
+    core: Option<(Color, i32)>,
 }
 
 impl Line {
@@ -94,7 +95,7 @@ impl Paint {
         }
     }
 
-    fn point(self) -> Vec4 {
+    pub fn point(self) -> Vec4 {
         self.color().unwrap_or_default().point()
     }
 }
@@ -118,18 +119,20 @@ impl Strokes<'_> {
             let [a, b] = way.ends;
             if point.distance(a.point()) <= point.distance(b.point()) { a } else { b }
         };
-        let end = nearer_end(here);
-        match way.core {
-            Some(core) if here.distance(core.point()) <= here.distance(end.point()) => {
-                let color = |end: Paint| end.color().unwrap_or(core);
-                Paint::Line(Line {
-                    core,
-                    ground: color(nearer_end(core.point())),
-                    sides: way.ends.map(color),
-                })
-            }
-            _ => end,
+        let Some((core, step)) = way.core else { return nearer_end(here) };
+        // Beside a line it is the side that counts, not the colour.
+        let past_core = (place - at.as_dvec2() - 0.5).dot(way.axis.as_dvec2())
+            - f64::from(step * way.axis.length_squared());
+        let side = way.ends[usize::from(past_core > 0.0)];
+        if step != 0 && here.distance(core.point()) > here.distance(side.point()) {
+            return side;
         }
+        let color = |end: Paint| end.color().unwrap_or(core);
+        Paint::Line(Line {
+            core,
+            ground: color(nearer_end(core.point())),
+            sides: way.ends.map(color),
+        })
     }
 
     /// In a photo, only large fills count.
@@ -160,13 +163,13 @@ impl Strokes<'_> {
             _ => return None,
         };
         let [a, b] = [from.point(), to.point()];
-        let between = (first + 1..last).map(|step| at + axis * step);
-        let colors = between.filter(|&at| self.sheet.holds(at)).map(|at| self.sheet.at(at));
-        let strays = colors.map(|color| (locate(color.point(), a, b).1, color));
+        let between = (first + 1..last).filter(|&step| self.sheet.holds(at + axis * step));
+        let colors = between.map(|step| (self.sheet.at(at + axis * step), step));
+        let strays = colors.map(|core| (locate(core.0.point(), a, b).1, core));
         let (stray, core) = strays.max_by(|a, b| a.0.total_cmp(&b.0))?;
         // Sharpening and JPEG overshoot at an edge, by a share of its contrast.
         let is_line = stray > self.noise.least_contrast() + 0.1 * a.distance(b);
         let length = (last - first) as f32 * axis.as_vec2().length();
-        Some(Crossing { ends: [from, to], length, core: is_line.then_some(core) })
+        Some(Crossing { axis, ends: [from, to], length, core: is_line.then_some(core) })
     }
 }
