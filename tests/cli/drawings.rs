@@ -185,6 +185,27 @@ fn hairlines_stay_whole_dark_on_light_and_light_on_dark() {
 }
 
 #[test]
+fn a_thin_outline_keeps_two_fills_from_touching() {
+    let sandbox = Sandbox::default();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..6 {
+        let [x, radius, width] = [(60.0, 8.0), (30.0, 20.0), (0.4, 0.5)]
+            .map(|(least, span)| least + span * random.f64());
+        let drawing = format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="128" height="128">
+            <rect width="128" height="128" fill="#9cf"/>
+            <circle cx="{x}" cy="64" r="{radius}" fill="#fd4" stroke="#000" stroke-width="{width}"/></svg>"##
+        );
+        sandbox.write("ring.svg", &drawing);
+        export(&sandbox, "ring", 700);
+        for source in ["ring.svg", "ring.png"] {
+            let picture = sandbox.render(source);
+            assert_eq!(areas(&picture, |pixel| luma(pixel) > 100), 2, "{source} of {drawing}");
+        }
+    }
+}
+
+#[test]
 fn gradients_and_photographed_parts_are_dithered_beside_fills() {
     let sandbox = with_drawings();
     let sunset = sandbox.render("sunset.svg");

@@ -97,6 +97,20 @@ fn an_svg_is_read_however_it_was_saved() {
     }
 }
 
+/// Which of the two happens depends on whether the computer has any font.
+#[test]
+fn the_text_of_an_svg_is_drawn_or_refused_but_never_dropped() {
+    let sandbox = Sandbox::default();
+    sandbox.write("text.svg", svg(r#"<text y="7" font-size="8" font-family="No Such">H</text>"#));
+    let command = "render text.svg --background white -o out.png";
+    sandbox.attempt(command);
+    if sandbox.path("out.png").exists() {
+        assert!(sandbox.image("out.png").pixels().filter(|pixel| pixel[0] < 64).count() > 1000);
+    } else {
+        sandbox.refuses(command, "font");
+    }
+}
+
 #[test]
 fn an_svg_that_cannot_be_drawn_whole_is_refused() {
     let sandbox = with_photo(8, 8);
