@@ -111,12 +111,14 @@ pub use world::Save;
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::fs::atomic::abandon_drafts;
-    pub use crate::job::build::{paint, verify};
+    pub use crate::job::build::{paint, swatches, top_view, verify};
     pub use crate::job::picture_job::{Job, Output};
     pub use crate::job::scout::MAX_VIEWS;
+    pub use crate::job::scout::atlas;
     pub use crate::job::settings::conflicts::are_in_conflict;
     pub use crate::job::settings::parse;
     pub use crate::job::settings::plan::MAX_ZOOM;
     pub use crate::job::{album, assets, batch, counted, each, inspect, measure, recorder, select};
+    pub use crate::job::{browse, camera_path, sight};
     pub use crate::motion::MAX_FRAMES;
 }

@@ -1,6 +1,7 @@
 //! From a source and a plan to a picture.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::aim::{Aim, Choice};
 use super::fitting;
@@ -67,7 +68,14 @@ impl Run<'_> {
                 let settings = plan.resolved(GameVersion::DEFAULT, None);
                 let quantizing = plan.quantizing(GameVersion::DEFAULT);
                 let [_, shape] = original.part(plan.framing.crop)?;
-                let (artwork, findings) = plan.framing.apply(original, &quantizing, self.cx)?;
+                let kept = self.session.picture.as_ref();
+                let resized = kept.map(|kept| kept.resized(&original, &plan.framing, self.cx));
+                let (artwork, findings) = match resized.transpose()?.flatten() {
+                    Some(styled) => plan.framing.finish(styled, self.cx)?,
+                    None => {
+                        plan.framing.apply(Arc::unwrap_or_clone(original), &quantizing, self.cx)?
+                    }
+                };
                 findings.inspect(|&findings| fitting::explain(findings, shape, plan, self.cx));
                 let style = findings.map(|findings| findings.treatment.style);
                 let info =

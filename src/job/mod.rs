@@ -8,7 +8,11 @@ pub mod album;
 pub mod assets;
 #[doc(hidden)]
 pub mod batch;
+#[doc(hidden)]
+pub mod browse;
 pub(crate) mod build;
+#[doc(hidden)]
+pub mod camera_path;
 mod capture;
 #[doc(hidden)]
 pub mod each;
@@ -17,6 +21,7 @@ pub(crate) mod film;
 mod fitting;
 #[doc(hidden)]
 pub mod inspect;
+mod kept_picture;
 mod ledger;
 pub(crate) mod maps;
 #[doc(hidden)]
@@ -35,6 +40,8 @@ pub mod select;
 mod session;
 pub(crate) mod settings;
 pub(crate) mod shot;
+#[doc(hidden)]
+pub mod sight;
 mod source;
 mod viewpoint;
 mod world;

@@ -5,17 +5,17 @@ use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::files;
+use super::files::{self, FileStamp};
+use super::kept_picture::KeptPicture;
 use super::scenes::Scenes;
 use super::source::{self, Content, Source};
 use super::world::World;
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fs::pattern;
 use crate::mapart::convert::Original;
 use crate::raster::Raster;
@@ -27,9 +27,6 @@ const DEFAULT_BUDGET_BYTES: usize = 320 << 20;
 /// Enough for a batch that goes back and forth between saves, and installs in others.
 const SAVES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
-/// A path, with the file's length and time of change.
-type FileStamp = (PathBuf, u64, SystemTime);
-
 /// Keeps the chunks and assets that jobs have loaded, so that later jobs start warm. It notices regions
 /// that have changed on disk. Threads may share one, and run jobs at once.
 ///
@@ -39,6 +36,7 @@ pub struct Session {
     backups: Backups,
     /// The last that was drawn.
     schematic: Mutex<Option<(FileStamp, World)>>,
+    pub(super) picture: Option<KeptPicture>,
 }
 
 impl Session {
@@ -54,7 +52,14 @@ impl Session {
             scenes: Scenes::new(bytes),
             backups: Backups::default(),
             schematic: Mutex::default(),
+            picture: None,
         }
+    }
+
+    /// It also keeps the last image, at the cost of a second copy while that is converted.
+    #[doc(hidden)]
+    pub fn keeping_a_picture(self) -> Self {
+        Self { picture: Some(KeptPicture::default()), ..self }
     }
 
     pub(super) fn begin<'a>(&'a self, cx: &'a Context) -> Run<'a> {
@@ -91,21 +96,23 @@ impl Run<'_> {
         self.saves.borrow_mut().try_get_or_insert(name.to_owned(), open).cloned()
     }
 
-    /// Pictures are read anew each time, since an earlier shot may have written them.
     pub fn source(&self, name: &Path) -> Result<Source> {
         self.cx.check_cancelled()?;
         match Content::of(name)? {
             Content::Save => self.save(name).map(|save| Source::World(World::Save(save))),
-            Content::Image => files::read_picture(name, self.cx).map(Source::Picture),
-            Content::Map(map) => Ok(Source::Picture(Original::Raster(Raster::Map(map.image)))),
+            Content::Image => match &self.session.picture {
+                Some(kept) => kept.read(name, self.cx).map(Source::Picture),
+                None => Ok(Source::Picture(files::read_picture(name, self.cx)?.into())),
+            },
+            Content::Map(map) => {
+                Ok(Source::Picture(Original::Raster(Raster::Map(map.image)).into()))
+            }
             Content::Other => self.schematic(name).map(Source::World),
         }
     }
 
     fn schematic(&self, path: &Path) -> Result<World> {
-        let stamp =
-            path.metadata().and_then(|file| Ok((path.to_owned(), file.len(), file.modified()?)));
-        let stamp = stamp.map_err(|cause| Error::reading(path, cause))?;
+        let stamp = files::stamp(path)?;
         if let Some((kept, world)) = &*self.session.schematic.lock()
             && *kept == stamp
         {

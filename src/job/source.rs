@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::files::HEAD_BYTES;
 use super::world::World;
@@ -19,7 +20,7 @@ const MAX_MAP_BYTES: usize = 4 << 20;
 pub(super) enum Source {
     World(World),
     /// An image file or a map file.
-    Picture(Original),
+    Picture(Arc<Original>),
 }
 
 /// What a name stands for, as far as that is quick to tell.

@@ -1,4 +1,4 @@
-//! A smooth flight through poses, at an even speed.
+//! A smooth flight through poses, at an even speed or to a schedule.
 //!
 //! The curve is a cubic Hermite spline over the distance between the poses. The angles follow the
 //! same spline, but never swing past the poses on either side.
@@ -6,7 +6,11 @@
 use glam::{DVec2, DVec3};
 
 use super::curve::{monotone_slope, unwound};
+use super::schedule::Schedule;
 use crate::geom::Pose;
+
+/// The speed of a flight that has no schedule.
+const BLOCKS_PER_SECOND: f64 = 10.0;
 
 /// Turning on the spot by one degree takes as long as flying this many blocks.
 const BLOCKS_PER_DEGREE: f64 = 0.2;
@@ -34,6 +38,7 @@ pub(crate) struct Flight {
     knots: Vec<Knot>,
     /// The length flown on reaching each knot.
     flown: Vec<f64>,
+    schedule: Option<Schedule>,
 }
 
 impl Flight {
@@ -44,7 +49,7 @@ impl Flight {
             let yaw = knots.last().map_or(pose.yaw, |last| unwound(pose.yaw, last.angles.x));
             knots.push(Knot { feet: pose.feet.into(), angles: DVec2::new(yaw, pose.pitch) });
         }
-        let mut flight = Self { knots, flown: vec![0.0] };
+        let mut flight = Self { knots, flown: vec![0.0], schedule: None };
         for leg in 0..poses.len() - 1 {
             let marks = flight.leg(leg).marks(flight.flown[leg]);
             flight.flown.push(marks[PIECES]);
@@ -52,19 +57,41 @@ impl Flight {
         flight
     }
 
+    /// Reaches each pose at its time. There must be one for each, from 0 and rising.
+    pub fn timed(self, seconds: Vec<f64>) -> Self {
+        Self { schedule: Some(Schedule::new(seconds, self.flown.clone())), ..self }
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.schedule.is_some()
+    }
+
+    /// When it reaches the pose of this number, in seconds.
+    pub fn arrival(&self, pose: usize) -> f64 {
+        let at_usual_speed = self.flown[pose] / BLOCKS_PER_SECOND;
+        self.schedule.as_ref().map_or(at_usual_speed, |schedule| schedule.arrival(pose))
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.arrival(self.knots.len() - 1)
+    }
+
     /// In blocks, with turns on the spot counted in.
     pub fn length(&self) -> f64 {
         self.flown[self.flown.len() - 1]
     }
 
-    /// The pose after a share of the length, from 0 to 1.
+    /// The pose after a share of the time, from 0 to 1.
     pub fn pose(&self, progress: f64) -> Pose {
-        self.locate(progress).1
+        let flown = match &self.schedule {
+            Some(schedule) => schedule.flown(progress * self.seconds()),
+            None => progress * self.length(),
+        };
+        self.locate(flown).1
     }
 
-    /// The number of the leg, and the pose on it.
-    pub(super) fn locate(&self, progress: f64) -> (usize, Pose) {
-        let flown = progress * self.length();
+    /// The number of the leg and the pose on it, after so many blocks.
+    pub(super) fn locate(&self, flown: f64) -> (usize, Pose) {
         let stretch_of = |marks: &[f64]| {
             marks.partition_point(|&mark| mark <= flown).clamp(1, marks.len() - 1) - 1
         };

@@ -8,6 +8,7 @@ mod playback;
 mod pose_spec;
 pub(crate) mod pose_text;
 mod private;
+mod schedule;
 mod take;
 
 use glam::{DQuat, DVec3};

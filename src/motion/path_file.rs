@@ -1,4 +1,4 @@
-//! A camera path: a text file of pasted F3+C lines.
+//! A camera path: a text file of pasted F3+C lines, which may each start with a time.
 
 use std::path::{Path, PathBuf};
 
@@ -9,10 +9,19 @@ use super::check_pose;
 use super::pose_text;
 use crate::cancel;
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, check_range};
 use crate::fs::text_file;
 use crate::geom::Pose;
 use crate::world::{BlockReader, DimensionId, Terrain};
+
+/// The newest version of the file's format, which a line `format = N` may state.
+const FORMAT: &str = "1";
+
+/// A day, which is longer than any film.
+const MAX_SECONDS: f64 = 86_400.0;
+
+/// From one pose to the next.
+const LEAST_SECONDS: f64 = 1e-4;
 
 /// A film has no more frames than this either.
 const MAX_POSES: usize = super::MAX_FRAMES as usize;
@@ -28,6 +37,7 @@ pub(crate) struct CameraPath {
     file: PathBuf,
     /// The line of each pose.
     lines: Vec<usize>,
+    pub poses: Vec<Pose>,
     pub flight: Flight,
     pub dimension: Option<DimensionId>,
 }
@@ -49,7 +59,14 @@ impl CameraPath {
                 .of_kind(ErrorKind::Failure)
         };
 
-        let entries = || (1..).zip(text.lines().map(uncommented)).filter(|(_, it)| !it.is_empty());
+        let filled = || (1..).zip(text.lines().map(uncommented)).filter(|(_, it)| !it.is_empty());
+        let is_unknown =
+            |(_, entry): &(_, &str)| stated_format(entry).is_some_and(|it| it != FORMAT);
+        if let Some((line, _)) = filled().find(is_unknown) {
+            let cause = format!("this blockcam reads format {FORMAT} only; upgrade it");
+            return Err(at_line(line, Error::failure(cause)));
+        }
+        let entries = || filled().filter(|(_, entry)| stated_format(entry).is_none());
         match entries().count() {
             0 | 1 => {
                 let cause = "a path needs two lines or more, each as F3+C copies it";
@@ -65,7 +82,11 @@ impl CameraPath {
         let mut dimension = None;
         let mut poses = Vec::new();
         let mut looking_ahead = Vec::new();
+        let mut times = Vec::new();
         for (line, entry) in entries() {
+            let (time, entry) = without_time(entry);
+            check_time(time, &times, poses.len()).map_err(|error| at_line(line, error))?;
+            times.extend(time);
             let aim = pose_text::teleport(entry).map_err(|error| at_line(line, error))?;
             if let Some(id) = &aim.dimension
                 && dimension.get_or_insert_with(|| id.clone()) != id
@@ -87,7 +108,11 @@ impl CameraPath {
             poses[at] = poses[at].facing(eye_height, ahead);
         }
         let lines = entries().map(|(line, _)| line).collect();
-        Ok(Self { file: file.to_owned(), lines, flight: Flight::through(&poses), dimension })
+        let mut flight = Flight::through(&poses);
+        if let Some(start) = times.first() {
+            flight = flight.timed(times.iter().map(|time| time - start).collect());
+        }
+        Ok(Self { file: file.to_owned(), lines, poses, flight, dimension })
     }
 
     /// Warns once for each leg on which the eye enters a block. Water is there to be flown through.
@@ -97,7 +122,8 @@ impl CameraPath {
         let mut warned_legs = Vec::new();
         for probe in 0..=probes {
             cx.check_cancelled()?;
-            let (leg, pose) = self.flight.locate(f64::from(probe) / f64::from(probes));
+            let share = f64::from(probe) / f64::from(probes);
+            let (leg, pose) = self.flight.locate(share * self.flight.length());
             let eye = pose.eye(eye_height).floor();
             let block = blocks.get(eye.as_ivec3())?;
             let name = block.short_name();
@@ -122,10 +148,69 @@ impl CameraPath {
     }
 }
 
+fn stated_format(entry: &str) -> Option<&str> {
+    Some(entry.strip_prefix("format")?.trim_start().strip_prefix('=')?.trim())
+}
+
+/// Takes a time such as `2.5s` off the front.
+fn without_time(entry: &str) -> (Option<f64>, &str) {
+    let split = entry.split_once(char::is_whitespace).and_then(|(word, rest)| {
+        Some((Some(word.strip_suffix('s')?.parse().ok()?), rest.trim_start()))
+    });
+    split.unwrap_or((None, entry))
+}
+
+/// `earlier` has the times of the `poses` that came before.
+fn check_time(time: Option<f64>, earlier: &[f64], poses: usize) -> Result<()> {
+    if poses > 0 && time.is_some() == earlier.is_empty() {
+        return Err(Error::failure("give every line a time, such as 2.5s, or none"));
+    }
+    let Some(time) = time else { return Ok(()) };
+    check_range("a time in seconds", time, 0.0..=MAX_SECONDS)?;
+    match earlier.last() {
+        Some(last) if time < last + LEAST_SECONDS => {
+            Err(Error::failure(format!("{time}s is not after the line before, at {last}s")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// A `#` after `=` or `!` is a selector's tag.
 fn uncommented(line: &str) -> &str {
     let is_comment = |&at: &usize| !line[..at].ends_with(['=', '!']);
     let hash = line.match_indices('#').map(|(at, _)| at).find(is_comment);
     let code = &line[..hash.unwrap_or(line.len())];
     code.split("//").next().unwrap_or(code).trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<CameraPath> {
+        CameraPath::parse(text, Path::new("path.txt"), 1.62)
+    }
+
+    #[test]
+    fn a_timed_path_reaches_each_pose_on_time() {
+        let path = parse("format = 1\n1s 0 70 0 0 0\n2s 40 70 0 0 0\n5s /tp @s 50.0 70 0.0 0 0");
+        let flight = path.unwrap().flight;
+        assert_eq!(flight.seconds(), 4.0);
+        assert!((flight.pose(0.25).feet[0] - 40.0).abs() < 1e-6);
+        assert!((flight.pose(1.0).feet[0] - 50.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn faulty_times_and_formats_name_their_line() {
+        for (text, cause) in [
+            ("0s 0 0 0\n1 0 0", "line 2: give every line a time"),
+            ("0 0 0\n1s 1 0 0", "line 2: give every line a time"),
+            ("2s 0 0 0\n2s 1 0 0", "line 2: 2s is not after"),
+            ("0s 0 0 0\nNaNs 1 0 0", "line 2: a time in seconds must be"),
+            ("format = 2\n0 0 0\n1 0 0", "line 1: this blockcam reads format 1"),
+        ] {
+            let error = parse(text).err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }

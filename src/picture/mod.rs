@@ -24,7 +24,7 @@ use crate::context::Context;
 use crate::error::Result;
 
 /// What to do when the picture and the frame differ in shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Fit {

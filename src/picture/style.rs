@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::Result;
 
 /// What kind of picture an image is, which decides how it is resized and where it is dithered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Style {
@@ -26,6 +26,7 @@ pub enum Style {
 }
 
 /// A picture at its final size.
+#[derive(Clone)]
 pub(crate) struct Styled {
     pub image: RgbaImage,
     /// For each pixel, or empty if all are varied.

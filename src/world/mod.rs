@@ -19,6 +19,7 @@ pub(crate) use entity::{Entity, EntityTest, PLAYER};
 pub(crate) use java::archive::Backups;
 pub(crate) use java::chunk::Chunk;
 pub(crate) use java::level::Placement;
+pub(crate) use java::locate::{is_world, launcher_saves};
 pub(crate) use java::packed::Paletted;
 pub(crate) use java::player::{Player, Uuid};
 pub(crate) use java::scoreboard::{Advancements, Scoreboard};

@@ -41,7 +41,7 @@ struct FilmArgs {
     /// Fly through the F3+C lines in this file, at an even speed
     #[arg(long, value_name = "FILE", conflicts_with_all = ["orbit", "pos", "tp", "as", "each", "take", "yaw", "pitch"])]
     path: Option<PathBuf>,
-    /// How many frames [default: 6 seconds' worth; for a path, 10 blocks a second; for a take, real time]
+    /// How many frames [default: 6 seconds' worth; for a path, its own times or 10 blocks a second; for a take, real time]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     frames: Option<u32>,
     /// Frames a second [default: 10, or an animated source's own pace]

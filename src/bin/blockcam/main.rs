@@ -15,9 +15,11 @@ mod recorder;
 mod render;
 mod scout;
 mod select;
+mod studio;
 mod text;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use blockcam::unstable::{abandon_drafts, parse};
@@ -37,6 +39,7 @@ const INTERRUPTED: u8 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
+  blockcam studio                                all of it in the browser, with a live picture
   blockcam scout MyWorld -o sheet.png            what is there to photograph?
   blockcam render MyWorld -o photo.png --zoom 4  the player's view, as a map will show it
   blockcam render MyWorld -o view.png --look game
@@ -69,6 +72,7 @@ struct GlobalArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    Studio(Box<studio::StudioArgs>),
     Scout(scout::ScoutArgs),
     Render(Box<render::RenderArgs>),
     Map(Box<map::MapArgs>),
@@ -100,6 +104,7 @@ struct App {
 impl Command {
     fn run(self, app: &App) -> Result<Outcome> {
         match self {
+            Self::Studio(args) => args.run(app),
             Self::Scout(args) => args.run(app),
             Self::Render(args) => args.run(app),
             Self::Build(command) => command.run(app),
@@ -127,7 +132,7 @@ fn main() -> ExitCode {
     let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
     // Signals that are ignored, as under nohup, stay so.
-    let _ = ctrlc::try_set_handler(|| abandon_drafts(|| std::process::exit(INTERRUPTED.into())));
+    let _ = ctrlc::try_set_handler(|| leave(INTERRUPTED));
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(global.threads.unwrap_or(0).into())
         .use_current_thread();
@@ -143,10 +148,22 @@ fn main() -> ExitCode {
     if printed.is_ok() { ExitCode::from(code) } else { ExitCode::FAILURE }
 }
 
+/// Ends the program from any thread, as soon as that leaves no file half written.
+fn leave(code: u8) {
+    abandon_drafts(|| {
+        studio::remove_scratch_folder();
+        std::process::exit(code.into())
+    });
+}
+
 /// Ends the program on a wrong call.
 fn parse_arguments() -> Cli {
     let parser = Cli::command();
-    let words = join_loose_points(std::env::args_os().collect(), &point_options(&parser));
+    let mut words = join_loose_points(std::env::args_os().collect(), &point_options(&parser));
+    // A double click gives no arguments, and its window would close before the help could be read.
+    if cfg!(windows) && words.len() == 1 && std::io::stdout().is_terminal() {
+        words.push("studio".into());
+    }
     Cli::from_arg_matches(&parser.get_matches_from(words)).unwrap_or_else(|error| error.exit())
 }
 
@@ -184,7 +201,7 @@ fn point_options(command: &clap::Command) -> Vec<OsString> {
 mod tests {
     use blockcam::Setting;
     use blockcam::unstable::are_in_conflict;
-    use blockcam::unstable::batch::Kind;
+    use blockcam::unstable::batch::{FileUse, Kind};
     use strum::VariantArray;
 
     use super::*;
@@ -217,6 +234,21 @@ mod tests {
                     let is_refused = excludes(a, b) || excludes(b, a);
                     assert_eq!(are_in_conflict(one, other), is_refused, "{kind} {one:?} {other:?}");
                 }
+            }
+        }
+    }
+
+    /// The studio checks the files of just these settings against what the user chose.
+    #[test]
+    fn the_settings_that_name_files_are_known() {
+        let cli = Cli::command();
+        let of_path = clap::value_parser!(std::path::PathBuf).type_id();
+        for kind in Kind::VARIANTS {
+            for arg in cli.find_subcommand(kind.to_string()).unwrap().get_arguments() {
+                let name = arg.get_long().unwrap_or(arg.get_id().as_str());
+                let setting = Setting::VARIANTS.iter().find(|it| it.name() == name).expect(name);
+                let is_path = arg.get_value_parser().type_id() == of_path;
+                assert_eq!(FileUse::of(*setting).is_some(), is_path, "{kind} {name}");
             }
         }
     }

@@ -118,7 +118,7 @@ impl Fields {
         })
     }
 
-    fn switch(&mut self, setting: Setting) -> Option<&mut bool> {
+    pub fn switch(&mut self, setting: Setting) -> Option<&mut bool> {
         match setting {
             Setting::Grid => Some(&mut self.grid),
             Setting::DryRun => Some(&mut self.dry_run),
@@ -133,7 +133,7 @@ impl Fields {
     }
 
     /// A list stands for its items with commas between, unless the setting takes several.
-    fn set(&mut self, setting: Setting, words: &[String], folder: &Path) -> Result<()> {
+    pub fn set(&mut self, setting: Setting, words: &[String], folder: &Path) -> Result<()> {
         let text = &words.join(",");
         let path = || path_in(folder, text);
         let names_or_paths = || words.iter().map(|word| name_or_path(folder, word)).collect();

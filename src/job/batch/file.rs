@@ -12,7 +12,7 @@ use crate::setting::Setting;
 use crate::spelling;
 
 /// The newest version of the file's format, which `format = N` may state.
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 pub(super) enum Value {
     Switch(bool),

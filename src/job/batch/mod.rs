@@ -3,6 +3,7 @@
 mod fields;
 mod file;
 mod kind;
+mod named;
 mod shot;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use self::file::ShotFile;
 pub use self::kind::Kind;
+pub use self::named::{FileUse, NamedShot, by_name};
 use self::shot::Shot;
 use super::each::{EachJob, EachOutput, PreparedViews};
 use super::ledger::{self, Ledger, Ticket};

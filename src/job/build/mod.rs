@@ -9,6 +9,10 @@ mod plan;
 pub(super) mod settings;
 mod survey;
 #[doc(hidden)]
+pub mod swatches;
+#[doc(hidden)]
+pub mod top_view;
+#[doc(hidden)]
 pub mod verify;
 mod write;
 

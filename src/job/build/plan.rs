@@ -15,7 +15,7 @@ use crate::job::settings::PictureSettings;
 use crate::job::settings::plan::{Purpose, check_zoom};
 use crate::job::{Session, files};
 use crate::map_color::MAP_SIZE;
-use crate::mapart::build::{self, BuildRules, Subject};
+use crate::mapart::build::{self, Build, BuildRules, Subject};
 use crate::mapart::schematic::{Format, MAX_BLOCKS, MAX_CELLS};
 use crate::message::message;
 use crate::raster::Raster;
@@ -52,6 +52,14 @@ pub struct BuildJob {
     pub picture: PictureSettings,
 }
 
+/// All but the files.
+pub(super) struct Planned {
+    pub build: Build,
+    pub output: BuildOutput,
+    source: PathBuf,
+    format: Option<Format>,
+}
+
 impl BuildJob {
     /// With every other setting at its default.
     pub fn new(source: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
@@ -76,6 +84,21 @@ impl BuildJob {
     }
 
     pub(in crate::job) fn run_in(&self, run: &Run, turn: Turn) -> Result<BuildOutput> {
+        if self.schematic().is_none() && self.extras().next().is_none() {
+            let files = message![Setting::Output, " or ", Setting::Preview];
+            return Err(Error::usage(message!["there is nothing to write; give ", files]));
+        }
+        let Planned { build, mut output, source, format } = self.plan(run, turn)?;
+        let parts = self.parts(&build, output.corner, run.cx)?;
+        self.check_outputs(&source, &parts)?;
+        // Once the files are in place, nothing may fail.
+        self.write(&build, &parts, format, &title(&source), output.corner, run.cx)?;
+        output.parts = parts.into_iter().map(|(part, _)| part).collect();
+        output.extras = self.extras().cloned().collect();
+        Ok(output)
+    }
+
+    pub(super) fn plan(&self, run: &Run, turn: Turn) -> Result<Planned> {
         let plan = run.plan(&self.source, &self.picture, Purpose::Build)?;
         let format = self.check(plan.size())?;
         let corner = self.corner()?;
@@ -95,17 +118,8 @@ impl BuildJob {
             Raster::Color(image) => Subject::Image(image, &capture.artwork.evenness),
         };
         let build = build::plan(subject, &rules, run.cx)?;
-        // The picture may take hundreds of megabytes, which the schematics now need.
-        drop(capture.artwork);
-
-        let parts = self.parts(&build, corner, run.cx)?;
-        self.check_outputs(&source, &parts)?;
-        // Once the files are in place, nothing may fail.
-        let mut output = BuildOutput::new(&build, &rules, capture.info, corner, run.cx)?;
-        self.write(&build, &parts, format, &title(&source), corner, run.cx)?;
-        output.parts = parts.into_iter().map(|(part, _)| part).collect();
-        output.extras = self.extras().cloned().collect();
-        Ok(output)
+        let output = BuildOutput::new(&build, &rules, capture.info, corner, run.cx)?;
+        Ok(Planned { build, output, source, format })
     }
 
     /// The x and z of the north-west corner. The first row only shades the second, and lies north of
@@ -118,10 +132,6 @@ impl BuildJob {
     /// Refuses what can be told before any work is done. Returns the schematic's format, if there is one.
     fn check(&self, size: [u32; 2]) -> Result<Option<Format>> {
         let format = self.schematic().map(files::schematic_format).transpose()?;
-        if format.is_none() && self.extras().next().is_none() {
-            let files = message![Setting::Output, " or ", Setting::Preview];
-            return Err(Error::usage(message!["there is nothing to write; give ", files]));
-        }
         if let Some(preview) = &self.preview {
             files::check_still_name(preview).map_err(|error| error.about(Setting::Preview))?;
         }

@@ -9,7 +9,8 @@ mod tests;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub(crate) use self::animation::Animation;
 pub(crate) use self::build::{read_blocks, read_schematic, read_stock, schematic_format};
@@ -21,6 +22,15 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::{Draft, Sealed};
 use crate::setting::Setting;
+
+/// A path, with the file's length and time of change.
+pub(crate) type FileStamp = (PathBuf, u64, SystemTime);
+
+pub(crate) fn stamp(path: &Path) -> Result<FileStamp> {
+    let stamp =
+        path.metadata().and_then(|file| Ok((path.to_owned(), file.len(), file.modified()?)));
+    stamp.map_err(|cause| Error::reading(path, cause))
+}
 
 /// Has `write` fill a file, ready to be committed.
 pub(crate) fn draft(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::FilmSettings;
 use super::route::{DEFAULT_SECONDS, Route};
@@ -101,7 +102,8 @@ impl<'a> Frames<'a> {
         let findings = match first {
             Source::Picture(original) => {
                 let [_, shape] = original.part(plan.framing.crop)?;
-                let findings = plan.framing.apply(original, &quantizing, run.cx)?.1;
+                let findings =
+                    plan.framing.apply(Arc::unwrap_or_clone(original), &quantizing, run.cx)?.1;
                 findings.inspect(|&findings| fitting::explain(findings, shape, plan, run.cx))
             }
             Source::World(_) => None,
@@ -187,7 +189,7 @@ impl<'a> Frames<'a> {
                         name.display()
                     ));
                 }
-                self.fit(original)
+                self.fit(Arc::unwrap_or_clone(original))
             }
         }
     }

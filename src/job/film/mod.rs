@@ -37,7 +37,8 @@ pub struct FilmSettings {
     pub orbit: Option<[f64; 3]>,
     /// Flies through the F3+C lines in this file, at an even speed.
     pub path: Option<PathBuf>,
-    /// The default is 6 seconds' worth; for a path, 10 blocks a second; for a take, real time.
+    /// The default is 6 seconds' worth; for a path, its own times or 10 blocks a second; for a
+    /// take, real time.
     pub frames: Option<u32>,
     /// Frames a second. The default is 10, or an animated source's own pace.
     pub fps: Option<f64>,

@@ -14,7 +14,6 @@ use crate::setting::Setting;
 use crate::world::{DimensionId, Placement};
 
 pub(super) const DEFAULT_SECONDS: f64 = 6.0;
-const DEFAULT_BLOCKS_PER_SECOND: f64 = 10.0;
 
 /// Nearer to its centre than this, an orbit has no radius.
 const MIN_RADIUS: f64 = 0.01;
@@ -76,8 +75,9 @@ impl Route {
     /// Its natural length. `None` if the camera stands still.
     pub fn seconds(&self, fps: f64) -> Option<f64> {
         match &self.motion {
-            Motion::Flight { flight, .. } => Some(flight.length() / DEFAULT_BLOCKS_PER_SECOND),
+            Motion::Flight { flight, .. } if !flight.is_timed() => Some(flight.seconds()),
             // There is a frame at each end.
+            Motion::Flight { flight, .. } => Some(flight.seconds() + 1.0 / fps),
             Motion::Take { take, .. } => Some(take.seconds() + 1.0 / fps),
             Motion::Orbit { .. } => Some(DEFAULT_SECONDS),
             Motion::Still(_) => None,

@@ -4,7 +4,9 @@ mod assets;
 mod looks;
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -15,6 +17,7 @@ use super::settings::camera::{CameraPlan, LookPlan};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
+use crate::pack::Assets;
 use crate::raster::Raster;
 use crate::scene::voxel::ChunkCache;
 use crate::version::GameVersion;
@@ -62,6 +65,20 @@ impl Scenes {
             classic: Mutex::new(LruCache::new(SCENES_KEPT)),
             game: Mutex::new(LruCache::new(SCENES_KEPT)),
         }
+    }
+
+    /// The assets that the game look would draw a save of this version with.
+    pub fn game_assets(
+        &self,
+        paths: &[PathBuf],
+        version: GameVersion,
+        cx: &Context,
+    ) -> Result<Arc<Assets>> {
+        let wanted = match paths {
+            [] => Wanted::Installed(version),
+            paths => Wanted::Paths(paths.to_vec()),
+        };
+        self.assets.get(wanted, Instant::now(), cx).map(|set| set.assets.clone())
     }
 
     /// `version` is the terrain's own, which picks the installed jar.

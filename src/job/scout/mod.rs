@@ -1,5 +1,7 @@
 //! Finds the places in a save that are worth seeing, and good views of them.
 
+#[doc(hidden)]
+pub mod atlas;
 mod sheet;
 
 use std::path::PathBuf;

@@ -12,6 +12,7 @@ mod time;
 use std::path::PathBuf;
 
 pub use self::background::Background;
+pub(super) use self::record::is_given;
 pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;

@@ -12,10 +12,20 @@ const FORMAT: u32 = 1;
 impl PictureSettings {
     /// The settings that are not left to their defaults.
     pub(crate) fn given(&self) -> Vec<Setting> {
-        let is_given = |value: &Value| {
-            !matches!(value, Value::Null | Value::Bool(false)) && *value != json!([])
-        };
         self.values().into_iter().filter(|(_, value)| is_given(value)).map(|(key, _)| key).collect()
+    }
+
+    /// Those that are given, with nothing left out for privacy.
+    pub(crate) fn by_name(&self) -> Map<String, Value> {
+        let whole = |(setting, value): (Setting, Value)| {
+            let value = match (setting, self.pos) {
+                (Setting::Pos, Some([x, _, z])) if self.on_ground => json!(format!("{x},~,{z}")),
+                (Setting::Assets, _) => self.assets.iter().map(|it| it.to_string_lossy()).collect(),
+                _ => value,
+            };
+            (setting.name().to_owned(), value)
+        };
+        self.values().into_iter().filter(|(_, value)| is_given(value)).map(whole).collect()
     }
 
     /// The record of resolved settings.
@@ -90,6 +100,10 @@ impl PictureSettings {
             (Setting::NightVision, json!(self.night_vision.then_some(true))),
         ]
     }
+}
+
+pub(in crate::job) fn is_given(value: &Value) -> bool {
+    !matches!(value, Value::Null | Value::Bool(false)) && *value != json!([])
 }
 
 fn name(choice: Option<impl ToString>) -> Value {

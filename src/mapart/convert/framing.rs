@@ -35,6 +35,16 @@ pub(crate) struct Framing {
     pub is_for_map_colors: bool,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Resizing {
+    size: [u32; 2],
+    crop: Option<[u32; 4]>,
+    fit: Option<Fit>,
+    style: Style,
+    background: Option<[u8; 3]>,
+    is_for_map_colors: bool,
+}
+
 impl Framing {
     /// A picture that needs nothing stays as it is, map colours included, and has no findings.
     pub fn apply(
@@ -56,13 +66,23 @@ impl Framing {
             }
             other => other,
         };
-        let Styled { mut image, evenness, findings } = self.resize(original, cx)?;
+        self.finish(self.resize(original, cx)?, cx)
+    }
+
+    /// All that [`Self::resize`] depends on, for a still picture.
+    pub fn resizing(&self) -> Resizing {
+        let Self { size, crop, fit, treatment, tones: _, background, is_for_map_colors } = *self;
+        Resizing { size, crop, fit, style: treatment.style, background, is_for_map_colors }
+    }
+
+    pub fn finish(&self, resized: Styled, cx: &Context) -> Result<(Artwork, Option<Findings>)> {
+        let Styled { mut image, evenness, findings } = resized;
         self.tones.apply(&mut image, cx)?;
         backdrop::behind(&mut image, self.background, cx)?;
         Ok((Artwork { raster: Raster::Color(image), evenness }, Some(findings)))
     }
 
-    fn resize(&self, original: Original, cx: &Context) -> Result<Styled> {
+    pub fn resize(&self, original: Original, cx: &Context) -> Result<Styled> {
         let size = UVec2::from(self.size);
         let mut treatment = self.treatment;
         let is_auto = treatment.style == Style::Auto;

@@ -6,7 +6,7 @@ mod original;
 mod overlay;
 mod temporal_hold;
 
-pub(crate) use self::framing::Framing;
+pub(crate) use self::framing::{Framing, Resizing};
 pub(crate) use self::original::Original;
 pub(crate) use self::overlay::Overlay;
 pub(crate) use self::temporal_hold::TemporalHold;

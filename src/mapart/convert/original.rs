@@ -11,6 +11,7 @@ use crate::picture::{Fit, Window};
 use crate::raster::Raster;
 use crate::setting::Setting;
 
+#[derive(Clone)]
 pub(crate) enum Original {
     Raster(Raster),
     Svg(Svg),

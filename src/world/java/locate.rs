@@ -126,7 +126,7 @@ fn describe(files: Files, folder: &Path) -> Result<Location> {
     Ok(Location { files, loose_regions: !is_world(&world), world, dimension })
 }
 
-fn is_world(folder: &Path) -> bool {
+pub(crate) fn is_world(folder: &Path) -> bool {
     ["level.dat", "level.dat_old", "region"].iter().any(|name| folder.join(name).exists())
 }
 
@@ -198,17 +198,19 @@ fn main_of_server(root: &Path, files: &Files, cx: &Context) -> Result<Option<Pat
     }
 }
 
-/// The save of that name in the official launcher or in a Prism instance.
-fn in_launchers(name: &Path) -> Result<PathBuf> {
+/// The folders in the `saves` of the official launcher and of Prism's instances.
+pub(crate) fn launcher_saves() -> Vec<PathBuf> {
     let instances =
         launcher::prism().into_iter().flat_map(|prism| files::subfolders(&prism.join("instances")));
     let games =
         instances.flat_map(|instance| [".minecraft", "minecraft"].map(|game| instance.join(game)));
-    let saves: Vec<_> = launcher::official()
-        .into_iter()
-        .chain(games)
-        .flat_map(|game| files::subfolders(&game.join("saves")))
-        .collect();
+    let games = launcher::official().into_iter().chain(games);
+    games.flat_map(|game| files::subfolders(&game.join("saves"))).collect()
+}
+
+/// The save of that name in the official launcher or in a Prism instance.
+fn in_launchers(name: &Path) -> Result<PathBuf> {
+    let saves = launcher_saves();
     let matching: Vec<_> =
         saves.iter().filter(|save| save.file_name() == Some(name.as_os_str())).collect();
     let name = name.display();

@@ -49,6 +49,10 @@ impl BlockList {
         Self::from_list(List::parse(bytes, name).map_err(Error::failure)?).map_err(Error::failure)
     }
 
+    pub fn states(&self) -> impl Iterator<Item = &BlockState> {
+        self.materials.iter().map(|material| &material.state)
+    }
+
     pub(in crate::mapart::build) fn preset(name: &str) -> Self {
         let materials = table::rows(include_str!("../../../../palettes/building_blocks.tsv"))
             .filter(|[_, presets]| name == "all" || presets.split(' ').any(|preset| preset == name))

@@ -1,0 +1,161 @@
+// The state as the settings of commands. Previews, downloads and copied commands all start here,
+// so they cannot differ.
+
+import { state } from "./state.js";
+
+/** @import { Pair, Pose, Settings, Shot } from "./types.js" */
+
+export const MAP_PIXELS = 128;
+
+/** The keys that each group of settings is made from. */
+export const SCENE_KEYS = /** @type {const} */ ([
+  "source",
+  "look",
+  "projection",
+  "fov",
+  "viewHeight",
+  "distance",
+  "time",
+  "shadows",
+  "night-vision",
+  "assets",
+  "box",
+  "extra",
+]);
+export const WALL_KEYS = /** @type {const} */ (["source", "across", "down", "keepsShape", "crop", "fit"]);
+export const COLOR_KEYS = /** @type {const} */ ([
+  "style",
+  "dither",
+  "dither-strength",
+  "brightness",
+  "contrast",
+  "saturation",
+  "game-version",
+]);
+export const BUILD_KEYS = /** @type {const} */ ([
+  "stairs",
+  "max-height",
+  "supports",
+  "water",
+  "splits",
+  "blocks",
+  "ownBlocks",
+  "stock",
+  "only-stock",
+]);
+
+export const isPicture = () => state.source?.kind === "picture";
+
+export const projection = () => (state.look === "game" ? state.projection : "perspective");
+
+/** @template T @param {T} value @param {T} usual */
+const unless = (value, usual) => (value === usual ? null : value);
+
+/** @param {number} number @param {number} digits */
+const rounded = (number, digits) => Number(number.toFixed(digits));
+
+/** @param {string} size As in `640x360`. */
+export const sides = (size) => /** @type {Pair} */ (size.split("x").map(Number));
+
+/** How the world is drawn, from wherever. @returns {Settings} */
+export function scene() {
+  const source = state.source?.path ?? null;
+  if (isPicture()) return { source, ...state.extra };
+  const game = {
+    time: unless(state.time, 6000),
+    shadows: state.shadows,
+    "night-vision": state["night-vision"],
+    projection: unless(state.projection, "perspective"),
+  };
+  return {
+    source,
+    look: state.look,
+    fov: projection() === "orthographic" ? state.viewHeight : state.fov,
+    distance: state.distance,
+    box: state.box.trim() || null,
+    assets: state.assets,
+    ...(state.look === "game" ? game : {}),
+    ...state.extra,
+  };
+}
+
+/** With its pose, if the source is a world. @param {Pose | null} pose @returns {Settings} */
+export function view(pose = state.pose) {
+  if (!pose) return scene();
+  return {
+    ...scene(),
+    pos: pose.pos.map((axis) => rounded(axis, 3)),
+    yaw: rounded(pose.yaw, 2),
+    pitch: rounded(pose.pitch, 2),
+    dimension: pose.dimension,
+  };
+}
+
+/** The part of the picture that is used, and how it goes into its frame. @returns {Settings} */
+export function cut() {
+  return isPicture() ? { crop: state.crop, fit: unless(state.fit, "crop") } : {};
+}
+
+/** How a picture becomes a wall of maps. @returns {Settings} */
+export function wall() {
+  const isDithered = state.dither !== "none";
+  return {
+    maps: isPicture() && state.keepsShape ? `${state.across}x` : `${state.across}x${state.down}`,
+    ...cut(),
+    style: isPicture() ? unless(state.style, "auto") : null,
+    dither: unless(state.dither, "auto"),
+    "dither-strength": isDithered ? unless(state["dither-strength"], 1) : null,
+    brightness: unless(state.brightness, 1),
+    contrast: unless(state.contrast, 1),
+    saturation: unless(state.saturation, 1),
+    "game-version": state["game-version"].trim() || null,
+  };
+}
+
+/** @param {Settings} [more] @returns {Shot} */
+export function wallShot(more) {
+  return { command: "render", settings: { ...view(), ...wall(), colors: "map", ...more } };
+}
+
+/** @param {Settings} [more] @returns {Shot} */
+export function buildShot(more) {
+  const rules = {
+    stairs: unless(state.stairs, "valley"),
+    "max-height": state["max-height"] || null,
+    supports: unless(state.supports, "needed"),
+    water: state.water,
+    split: state.splits ? "1x1" : null,
+    blocks: state.blocks === "own" ? (state.ownBlocks?.path ?? null) : unless(state.blocks, "all"),
+    stock: state.stock || null,
+    "only-stock": state["only-stock"] && state.stock !== "",
+  };
+  return { command: "schematic", settings: { ...view(), ...wall(), shades: null, ...rules, ...more } };
+}
+
+/** Whether the camera's frame is a wall of maps, and not a size in pixels. */
+export const isWallFramed = () => state.frame === "wall" || state.mapColors;
+
+/** The size of what the camera or the film makes. @returns {Pair} */
+export function frameSize() {
+  if (isWallFramed()) return [state.across * MAP_PIXELS, state.down * MAP_PIXELS];
+  return sides(state.screen === "film" ? state.filmSize : state.size);
+}
+
+/** The camera's or the film's size and colours. @returns {Settings} */
+export function framing() {
+  if (state.mapColors) return { ...wall(), colors: "map" };
+  /** @type {Settings} */
+  const smooth = state.look === "game" && !("samples" in state.extra) ? { samples: 2 } : {};
+  return { size: frameSize().join("x"), ...smooth };
+}
+
+/** @param {Settings} [more] @returns {Shot} */
+export function cameraShot(more) {
+  return { command: "render", settings: { ...view(), ...framing(), ...more } };
+}
+
+/** @param {Settings} more @returns {Shot} */
+export function filmShot(more) {
+  const settings = { ...scene(), path: state.course?.path ?? null, fps: state.fps, ...more };
+  return { command: "animate", settings };
+}

@@ -1,0 +1,162 @@
+// Puts maps into a world: a dry run shows what would change, and only a confirmation changes it.
+
+import { call, callForPixels, latestOnly, Problem } from "../core/server.js";
+import { wallShot } from "../core/shots.js";
+import { state } from "../core/state.js";
+import { button, field, hint } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { fill, h, paint } from "../ui/dom.js";
+import { clearProblems, errorSlot, showProblem } from "../ui/notices.js";
+import { counted, sentence } from "../ui/words.js";
+import { showGameCommands } from "./game-commands.js";
+import { installation } from "./offers.js";
+import { dismiss, follow, showProgress, start } from "./tasks.js";
+import { track } from "./tray.js";
+import { worldPicker } from "./world-picker.js";
+
+/** @import { Shot, Task } from "../core/types.js" */
+
+const TYPING_MS = 350;
+
+export async function showInstall() {
+  // Fails here, beside the timeline, if there is no film yet.
+  installation({});
+  const preview = h("canvas", { className: "wall", role: "img", ariaLabel: "The maps" });
+  const name = h("input", { type: "text", spellcheck: false });
+  const changes = h("div", { className: "changes", role: "status" });
+  const confirm = button("Put in world", install, { kind: "primary" });
+  const nextSignal = latestOnly();
+  /** What was tried, and so what a confirmation is for. @type {Shot | null} */
+  let tried = null;
+  let isNamed = false;
+  let typing = 0;
+
+  /** @returns {AbortSignal} */
+  function forgetTrial() {
+    clearTimeout(typing);
+    tried = null;
+    confirm.disabled = true;
+    return nextSignal();
+  }
+
+  async function tryOut() {
+    const signal = forgetTrial();
+    clearProblems(dialog);
+    const bar = h("progress", { ariaLabel: "Working out what would change" });
+    fill(changes, state.into ? bar : hint("Choose a world to see what would change."));
+    drawPreview(preview, signal);
+    if (!state.into) return;
+    try {
+      /** @type {{pictures: {name: string}[]}} */
+      const { pictures } = await call("album", { path: state.into.path }, signal);
+      const taken = pictures.map((picture) => picture.name.toLowerCase());
+      if (!isNamed) name.value = freeName(taken);
+      const shot = installation({ into: state.into.path, name: name.value });
+      const trial = await dryRun(shot, bar, signal);
+      fill(changes, ...describe(trial, taken.includes(trial.result.name.toLowerCase())));
+      tried = shot;
+      confirm.disabled = false;
+    } catch (error) {
+      if (!signal.aborted) fill(changes);
+      showProblem(error, "into");
+    }
+  }
+
+  async function install() {
+    if (!tried) return;
+    confirm.disabled = true;
+    clearProblems(dialog);
+    const running = track(
+      await start(tried, { kind: "install", title: `${name.value}, into ${state.into?.name}` }),
+    );
+    // A film takes long, and the tray has its progress.
+    if (tried.command === "animate") dialog.close();
+    const task = await running;
+    if (task?.result) {
+      dialog.close();
+      showGameCommands(task.result);
+    } else if (task?.problem && dialog.open) {
+      confirm.disabled = false;
+      showProblem(new Problem(task.problem), "into");
+    }
+  }
+
+  name.oninput = () => {
+    isNamed = true;
+    forgetTrial();
+    typing = setTimeout(tryOut, TYPING_MS);
+  };
+  const form = h(
+    "div",
+    { className: "stack" },
+    worldPicker(tryOut),
+    field("name", "Name", name),
+    changes,
+    errorSlot("dialog"),
+  );
+  const dialog = openDialog(
+    "Put in world",
+    h("div", { className: "install" }, preview, form),
+    h(
+      "footer",
+      {},
+      button("Cancel", () => dialog.close()),
+      confirm,
+    ),
+  );
+  dialog.classList.add("wide");
+  dialog.addEventListener("close", forgetTrial);
+  name.value = freeName([]);
+  await tryOut();
+}
+
+/** @param {HTMLCanvasElement} canvas @param {AbortSignal} signal */
+async function drawPreview(canvas, signal) {
+  const shot = wallShot({ "game-version": state.into?.version ?? null });
+  // The dry run tells what is wrong, if anything is.
+  const packet = await callForPixels("picture", shot, signal).catch(() => null);
+  if (packet) paint(canvas, packet.head.size, packet.body);
+}
+
+/** @param {Shot} shot @param {HTMLProgressElement} bar @param {AbortSignal} signal */
+async function dryRun(shot, bar, signal) {
+  const started = await start(
+    { ...shot, settings: { ...shot.settings, "dry-run": true } },
+    { kind: "trial", title: "" },
+  );
+  const task = await follow(started, (task) => (signal.aborted ? dismiss(task) : showProgress(bar, task)));
+  await dismiss(started);
+  signal.throwIfAborted();
+  if (!task?.result) throw new Problem(task?.problem ?? { kind: "cancelled", message: "" });
+  return task;
+}
+
+/** So that nothing is replaced unless the user names it. @param {string[]} taken In lower case. */
+function freeName(taken) {
+  const base = [...(state.source?.name ?? "")].slice(0, 40).join("").trim() || "picture";
+  let name = base;
+  for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${base} ${number}`;
+  return name;
+}
+
+/** @param {Task} trial @param {boolean} replaces */
+function describe({ result, report }, replaces) {
+  const maps = new Set(result.maps.map((/** @type {{id: number}} */ map) => map.id)).size;
+  const lines = [
+    result.new_ids > 0 && `Adds ${counted(result.new_ids, "new map")}.`,
+    replaces &&
+      `Replaces “${result.name}” of your album, wherever its ${counted(maps - result.new_ids, "map")} may hang.`,
+    result.functions && "Adds commands that hang it, in the “blockcam” data pack.",
+    "Changes no block and no other map. The album can undo it.",
+  ];
+  const isBuild = state.screen === "art" && state.artKind === "build";
+  return [
+    h("h3", {}, "What will change"),
+    h("ul", {}, ...lines.map((line) => line && h("li", {}, line))),
+    ...report.warnings.map((text) => h("p", { className: "caution" }, sentence(text))),
+    isBuild && hint("These are ready-made map items. For the blocks, download a schematic."),
+    state.source?.path === state.into?.path &&
+      !state.source?.isLasting &&
+      hint("This world is a copy that goes when the studio stops."),
+  ];
+}
