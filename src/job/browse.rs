@@ -62,7 +62,7 @@ pub fn launcher_worlds(cx: &Context) -> Vec<LauncherWorld> {
     let describe = |path: PathBuf| {
         let save = Save::open_with(&path, cx).ok()?;
         let played = path.join("level.dat").metadata().and_then(|file| file.modified()).ok();
-        Some(LauncherWorld { name: save.name(), version: save.version(), played, path })
+        Some(LauncherWorld { name: plain(&save.name()), version: save.version(), played, path })
     };
     let mut worlds: Vec<_> = world::launcher_saves().into_iter().filter_map(describe).collect();
     worlds.sort_by_key(|world| Reverse(world.played));
@@ -97,7 +97,7 @@ pub fn glance(name: &Path, session: &Session, cx: &Context) -> Result<Glance> {
             let ids = save.dimensions().iter().map(|dimension| dimension.id.as_str().to_owned());
             let players = save.players().into_iter();
             Glance::Save {
-                name: save.name(),
+                name: plain(&save.name()),
                 version: save.version(),
                 dimensions: ids.collect(),
                 players: players.map(|player| (player.name, (&player.placement).into())).collect(),
@@ -107,9 +107,21 @@ pub fn glance(name: &Path, session: &Session, cx: &Context) -> Result<Glance> {
     })
 }
 
+/// Without the codes, such as `§l`, that colour a name in the game.
+fn plain(name: &str) -> String {
+    let mut pieces = name.split('§');
+    let start = pieces.next().unwrap_or_default().chars();
+    start.chain(pieces.flat_map(|piece| piece.chars().skip(1))).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_loses_its_colours() {
+        assert_eq!(plain("My §lgood§r é§7world§"), "My good éworld");
+    }
 
     #[test]
     fn the_unpacked_sample_is_the_whole_sample() {

@@ -31,7 +31,6 @@ test("each control changes the result, and the command gives the same", async ({
   await open(PHOTO);
   await converted(page);
   const preview = labelled(page, "Map art preview");
-  await labelled(page, "Divider").press("Home");
   for (const change of [
     () => labelled(page, "Maps across").fill("3"),
     () =>
@@ -69,9 +68,13 @@ test("the crop box is dragged", async ({ page, open }) => {
 
 test("a build keeps to its height and its blocks, and its files agree", async ({ page, open, home }) => {
   await open(FACE, "--maps", "1x1");
+  await expect(page.getByText("Taken for a drawing.")).toBeVisible();
   await radio(page, "Blocks to build").check();
   await radio(page, "Shape").check();
   await labelled(page, "Height limit").fill("6");
+  await labelled(page, "Where you will build").fill("1000, -300");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("corner at x 960, z -321")).toBeVisible();
   await radio(page, "Blocks").check();
   await labelled(page, "Set of blocks").selectOption("wool");
   await converted(page);

@@ -81,6 +81,7 @@ test("each control changes the picture at once", async ({ page }) => {
     ["Lens", () => labelled(page, "Field of view").fill("40")],
     ["", () => radio(page, "Isometric").check()],
     ["World", () => button(page, "Cut out what is ahead").click()],
+    ["", () => labelled(page, "Background").selectOption("transparent")],
     ["Frame", () => labelled(page, "Show in map colours").check()],
     ["Light", () => radio(page, "Classic").check()],
   ]) {

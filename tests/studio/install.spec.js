@@ -39,6 +39,10 @@ test("an install says what will change, waits for a yes, and can be undone", asy
   await button(page, "Redo").click();
   await expect(page.locator(".album .card")).toContainText("face");
   expect(names(home)).toEqual(["face"]);
+  await page.locator(".album .card").click();
+  await button(page, "Remove from the album").click();
+  await expect(page.getByText("Nothing here yet")).toBeVisible();
+  expect(names(home)).toEqual([]);
 });
 
 test("a name that is taken is replaced only on request, and with a warning", async ({ page, open, home }) => {
@@ -46,6 +50,9 @@ test("a name that is taken is replaced only on request, and with a warning", asy
   await open(FACE, "--maps", "1x1", "--brightness", "0.5");
   const dialog = await chooseWorld(page);
   await expect(labelled(page, "Name")).toHaveValue("face 2");
+  await labelled(dialog, "Maps across").fill("3");
+  await expect(dialog).toContainText("Adds 3 new maps");
+  await labelled(dialog, "Maps across").fill("1");
   await labelled(page, "Name").fill("face");
   await expect(dialog).toContainText("Replaces “face”");
 });

@@ -60,6 +60,14 @@ pub async fn redo(State(studio): Shared, Json(Named { path }): Json<Named>) -> A
     with_album(studio, path, |album| Ok(Json(step_json(album.redo(false)?)))).await
 }
 
+/// Its maps stay, so that walls which show it do not go blank.
+pub async fn remove(State(studio): Shared, Json(wanted): Json<Wanted>) -> Answer<Json<Vec<u32>>> {
+    with_album(studio, wanted.path, move |album| {
+        Ok(Json(album.remove(&wanted.name, false, false)?))
+    })
+    .await
+}
+
 pub async fn command(
     State(studio): Shared,
     Json(Order { path, verb }): Json<Order>,

@@ -49,6 +49,7 @@ pub fn all(studio: Arc<Studio>) -> Router {
         .route("/api/album/picture", post(album::picture))
         .route("/api/album/undo", post(album::undo))
         .route("/api/album/redo", post(album::redo))
+        .route("/api/album/remove", post(album::remove))
         .route("/api/album/command", post(album::command))
         .with_state(studio)
 }

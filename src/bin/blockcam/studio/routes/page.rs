@@ -8,7 +8,6 @@ use rust_embed::Embed;
 use serde_json::{Value, json};
 
 use super::Shared;
-use crate::studio::files::MAX_UPLOAD_BYTES;
 
 /// A debug build reads them from disk, so that a change to the page needs no new build.
 #[derive(Embed)]
@@ -30,11 +29,7 @@ pub async fn file(Path(name): Path<String>) -> Response {
 }
 
 pub async fn hello(State(studio): Shared) -> Json<Value> {
-    Json(json!({
-        "run": studio.run_id,
-        "settings": studio.first_settings,
-        "maxUploadBytes": MAX_UPLOAD_BYTES,
-    }))
+    Json(json!({"run": studio.run_id, "settings": studio.first_settings}))
 }
 
 /// The page learns that it worked when its connection breaks.

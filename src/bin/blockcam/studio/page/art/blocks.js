@@ -2,7 +2,7 @@
 
 import { Problem, upload } from "../core/server.js";
 import { set, state, watch } from "../core/state.js";
-import { button, field, hint, menu, more, toggle, when } from "../ui/controls.js";
+import { button, field, hint, menu, more, numberField, toggle, when } from "../ui/controls.js";
 import { fill, h, pickFile } from "../ui/dom.js";
 import { fileName, plainName } from "../ui/words.js";
 import { onResult } from "./result.js";
@@ -25,6 +25,7 @@ export function blockControls() {
   const presets = menu("blocks", "Set of blocks", { ...PRESETS, own: "My own choice" });
   return [
     presets,
+    numberField("min-count", "Leave out rare blocks", { min: 0, max: 16_384, placeholder: "Fewer than…" }),
     stock(),
     hint("Click a block to use it for its colour. Click it again to do without that colour."),
     palette(),

@@ -2,10 +2,12 @@
 
 import { isPicture } from "../core/shots.js";
 import { state, watch } from "../core/state.js";
+import { backgroundField } from "../ui/background.js";
 import { choice, hint, menu, more, numberField, slider, textField, toggle, when } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { wallSize } from "../ui/wall.js";
-import { percent } from "../ui/words.js";
+import { percent, sentence } from "../ui/words.js";
+import { onResult } from "./result.js";
 
 const TONE = { min: 0, max: 2, step: 0.02, usual: 1, show: percent };
 
@@ -16,6 +18,9 @@ const DITHERS = {
   ordered: "Even pattern",
   none: "None: flat colours",
 };
+
+/** @type {Record<string, string | undefined>} */
+const STYLES = { photo: "a photo", drawing: "a drawing", pixel: "pixel art" };
 
 const SUPPORTS = {
   needed: "Where a block would fall",
@@ -38,6 +43,7 @@ export function pictureControls() {
       ["source"],
       isPicture,
       choice("style", "Style", { auto: "Auto", photo: "Photo", drawing: "Drawing", pixel: "Pixel" }),
+      findings(),
     ),
     when(
       ["dither"],
@@ -54,13 +60,29 @@ export function pictureControls() {
         ["source"],
         isPicture,
         choice("fit", "Other shapes", { crop: "Fill", contain: "Keep whole", stretch: "Stretch" }),
+        backgroundField({ "": "Transparent" }),
       ),
       textField("game-version", "Minecraft version", "The world’s, or 1.21.1"),
     ),
   ];
 }
 
+/** What the program made of the picture. */
+function findings() {
+  const element = hint("");
+  onResult(({ style, report }) => {
+    const guess = state.style === "auto" && STYLES[style ?? ""];
+    const loss = report.notes.find((note) => note.startsWith("cropping"))?.split(";")[0];
+    element.textContent = [guess && `Taken for ${guess}.`, loss && sentence(loss)].filter(Boolean).join(" ");
+  });
+  return element;
+}
+
 export function buildControls() {
+  const corner = hint("");
+  onResult(({ build }) => {
+    if (build) corner.textContent = `Put its north-west corner at x ${build.corner.x}, z ${build.corner.z}.`;
+  });
   const explanation = hint("");
   watch(["stairs"], () => {
     explanation.textContent = STAIRS_HINTS[state.stairs] ?? "";
@@ -76,5 +98,6 @@ export function buildControls() {
     menu("supports", "Supports", SUPPORTS),
     toggle("water", "Water blues"),
     toggle("splits", "A file for each map"),
+    h("div", { className: "stack tight" }, textField("near", "Where you will build", "x, z"), corner),
   ];
 }

@@ -12,6 +12,9 @@ import { swatches } from "./swatches.js";
 const STACK = 64;
 const SHULKER_BOX = 27 * STACK;
 
+/** The picture's own notes stand beside its style. @param {string} note */
+const isOfBuild = (note) => !/^(taken for|cropping)/.test(note);
+
 export function materials() {
   const element = h("div", { className: "stack" });
   /** @type {Result | null} */
@@ -23,15 +26,17 @@ export function materials() {
     const textures = await swatches(build.version);
     const rows = build.materials.map(({ block, count }) => {
       const swatch = textures.find((known) => `minecraft:${known.block}` === block);
-      const amount = h("td", {}, count.toLocaleString("en"), h("small", {}, inBulk(count)));
-      return h("tr", {}, h("td", {}, swatch?.picture()), h("th", { scope: "row" }, plainName(block)), amount);
+      return row(swatch?.picture(), block, count);
     });
+    const rawRows = build.raw_materials.map(({ item, count }) => row(undefined, item, count));
     const table = h("table", { className: "materials", ariaLabel: "Materials" }, h("tbody", {}, ...rows));
     fill(
       element,
       ...report.warnings.map((text) => h("p", { className: "caution" }, sentence(text))),
       table,
-      ...report.notes.map(sentence).map(hint),
+      h("h3", {}, "Made from"),
+      h("table", { className: "materials", ariaLabel: "Raw materials" }, h("tbody", {}, ...rawRows)),
+      ...report.notes.filter(isOfBuild).map(sentence).map(hint),
     );
   }
 
@@ -41,6 +46,12 @@ export function materials() {
   });
   watch(["artTab"], show);
   return element;
+}
+
+/** @param {HTMLElement | undefined} picture @param {string} id @param {number} count */
+function row(picture, id, count) {
+  const amount = h("td", {}, count.toLocaleString("en"), h("small", {}, inBulk(count)));
+  return h("tr", {}, h("td", {}, picture), h("th", { scope: "row" }, plainName(id)), amount);
 }
 
 /** @param {number} count */

@@ -86,5 +86,5 @@ export function model() {
     iconButton("minus", "Zoom out", () => zoom(1 / 1.5)),
     iconButton("plus", "Zoom in", () => zoom(1.5)),
   ];
-  return { element: h("div", { className: "view" }, canvas), buttons };
+  return { element: h("div", { className: "view model" }, canvas), buttons };
 }

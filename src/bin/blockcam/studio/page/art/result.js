@@ -14,14 +14,16 @@ import { state, watch } from "../core/state.js";
 import { h, paint } from "../ui/dom.js";
 import { clearProblems, showProblem } from "../ui/notices.js";
 
-/** @import { Packet, Pair, Report, Settings } from "../core/types.js" */
+/** @import { Packet, Pair, Report } from "../core/types.js" */
 
 /**
  * @typedef {object} Build As `schematic --json` prints it.
  * @property {string} version
  * @property {number} blocks
  * @property {[number, number, number]} size
+ * @property {{x: number, z: number}} corner
  * @property {{block: string, count: number}[]} materials
+ * @property {{item: string, count: number}[]} raw_materials
  */
 
 /**
@@ -29,7 +31,7 @@ import { clearProblems, showProblem } from "../ui/notices.js";
  * @property {HTMLCanvasElement} image
  * @property {Pair} size
  * @property {Pair} maps
- * @property {Settings} settings With every default filled in.
+ * @property {string | null} style What an image was treated as.
  * @property {Report} report
  * @property {Build | null} build
  * @property {(x: number, y: number) => {block: string, layer: number} | null} blockAt
@@ -106,7 +108,7 @@ function resultOf({ head, body }) {
     image: paint(h("canvas"), head.size, body),
     size: head.size,
     maps: [Math.ceil(width / MAP_PIXELS), Math.ceil(height / MAP_PIXELS)],
-    settings: head.settings,
+    style: head.style,
     report: head.report,
     build: head.build ?? null,
     blockAt(x, y) {

@@ -10,6 +10,7 @@ import { goAbove } from "./travel.js";
 
 /** @import { Pair } from "../core/types.js" */
 
+const USUAL_SCALE = 0.8;
 const KEY_STEP_PIXELS = 24;
 
 /** In flight, the cores are better spent on the viewfinder. */
@@ -19,7 +20,7 @@ export function overview() {
   const canvas = h("canvas", { role: "application", ariaLabel: "Overview map" });
   canvas.title = "Click to go there. With the keyboard: arrows, then Enter.";
   /** In pixels a block. */
-  let scale = 0.8;
+  let scale = USUAL_SCALE;
   /** The x and z in the middle. Null follows the camera. @type {Pair | null} */
   let panned = null;
   let timer = 0;
@@ -59,7 +60,9 @@ export function overview() {
   }
 
   const enlarge = iconButton("expand", "Large map", () => {
-    enlarge.ariaPressed = String(element.classList.toggle("large"));
+    const isLarge = element.classList.toggle("large");
+    enlarge.ariaPressed = String(isLarge);
+    ({ scale, panned } = (isLarge && wholeLand(canvas)) || { scale: USUAL_SCALE, panned: null });
   });
   const buttons = [
     iconButton("plus", "Zoom the map in", () => zoom(1.6)),
@@ -87,4 +90,18 @@ export function overview() {
   });
   watch(["atlas", "course", "keyframes", "screen", "fov"], redraw);
   return element;
+}
+
+/** The view that shows the island nearest to the camera whole.
+ * @param {HTMLCanvasElement} canvas @returns {{scale: number, panned: Pair} | null} */
+function wholeLand({ clientWidth, clientHeight }) {
+  const [x = 0, , z = 0] = state.pose?.pos ?? [];
+  const views = (state.atlas?.islands ?? []).map(({ corner, scale, image }) => {
+    const [width, length] = [image.width / scale, image.height / scale];
+    /** @type {Pair} */
+    const panned = [corner[0] + width / 2, corner[1] + length / 2];
+    const gap = Math.max(Math.abs(x - panned[0]) - width / 2, Math.abs(z - panned[1]) - length / 2);
+    return { scale: 0.95 * Math.min(clientWidth / width, clientHeight / length), panned, gap };
+  });
+  return views.sort((a, b) => a.gap - b.gap)[0] ?? null;
 }

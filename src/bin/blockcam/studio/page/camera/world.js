@@ -4,6 +4,7 @@ import { blockAt, resolve } from "../core/aiming.js";
 import { Problem } from "../core/server.js";
 import { projection, view } from "../core/shots.js";
 import { set, state, watch } from "../core/state.js";
+import { backgroundField } from "../ui/background.js";
 import { browse } from "../ui/browser.js";
 import { button, field, hint, iconButton, optionsOf, textField, when } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -15,8 +16,9 @@ import { goTo } from "./travel.js";
 const BOX_REACH = { least: [-24, -12, -24], most: [24, 32, 24] };
 
 export function worldControls() {
+  const background = backgroundField({ "": "The sky", transparent: "Transparent" });
   const hasSeveral = () => (state.source?.dimensions?.length ?? 0) > 1;
-  return [when(["source"], hasSeveral, dimensions()), cutOut(), textures()];
+  return [when(["source"], hasSeveral, dimensions()), cutOut(), background, textures()];
 }
 
 function dimensions() {

@@ -20,6 +20,7 @@ export const SCENE_KEYS = /** @type {const} */ ([
   "night-vision",
   "assets",
   "box",
+  "background",
   "extra",
 ]);
 export const WALL_KEYS = /** @type {const} */ (["source", "across", "down", "keepsShape", "crop", "fit"]);
@@ -38,6 +39,8 @@ export const BUILD_KEYS = /** @type {const} */ ([
   "supports",
   "water",
   "splits",
+  "min-count",
+  "near",
   "blocks",
   "ownBlocks",
   "stock",
@@ -60,7 +63,8 @@ export const sides = (size) => /** @type {Pair} */ (size.split("x").map(Number))
 /** How the world is drawn, from wherever. @returns {Settings} */
 export function scene() {
   const source = state.source?.path ?? null;
-  if (isPicture()) return { source, ...state.extra };
+  const background = state.background || null;
+  if (isPicture()) return { source, background, ...state.extra };
   const game = {
     time: unless(state.time, 6000),
     shadows: state.shadows,
@@ -73,6 +77,7 @@ export function scene() {
     fov: projection() === "orthographic" ? state.viewHeight : state.fov,
     distance: state.distance,
     box: state.box.trim() || null,
+    background,
     assets: state.assets,
     ...(state.look === "game" ? game : {}),
     ...state.extra,
@@ -124,6 +129,8 @@ export function buildShot(more) {
     "max-height": state["max-height"] || null,
     supports: unless(state.supports, "needed"),
     water: state.water,
+    "min-count": state["min-count"] || null,
+    near: state.near.trim() || null,
     split: state.splits ? "1x1" : null,
     blocks: state.blocks === "own" ? (state.ownBlocks?.path ?? null) : unless(state.blocks, "all"),
     stock: state.stock || null,

@@ -17,6 +17,7 @@ export const ofSource = () => ({
   contrast: 1,
   saturation: 1,
   style: "auto",
+  background: "",
   keyframes: /** @type {Keyframe[]} */ ([]),
   artView: "compare",
   /** Options of the command line that have no control. */
@@ -66,6 +67,8 @@ export const state = {
   supports: "needed",
   water: false,
   splits: false,
+  "min-count": 0,
+  near: "",
   /** A preset, or "own". */
   blocks: "all",
   ownBlocks: /** @type {{names: string[], path: string} | null} */ (null),

@@ -4,7 +4,7 @@ import { call, latestOnly, send } from "../core/server.js";
 import { set, state, watch } from "../core/state.js";
 import { button, hint } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { clearProblems, notify, showProblem } from "../ui/notices.js";
+import { clearProblems, errorSlot, notify, showProblem } from "../ui/notices.js";
 import { counted } from "../ui/words.js";
 import { showGameCommands } from "./game-commands.js";
 import { worldPicker } from "./world-picker.js";
@@ -40,7 +40,7 @@ export function albumScreen() {
     const none = "Nothing here yet. Frame a view or convert a picture, then choose “Put in world”.";
     fill(
       cards,
-      ...album.pictures.map((picture) => card(picture, path, signal)),
+      ...album.pictures.map((picture) => card(picture, path, signal, load)),
       album.pictures.length === 0 && empty(none),
     );
   }
@@ -77,11 +77,21 @@ function empty(text) {
   );
 }
 
-/** @param {Picture} picture @param {string} path @param {AbortSignal} signal */
-function card(picture, path, signal) {
+/** @param {Picture} picture @param {string} path @param {AbortSignal} signal @param {() => unknown} changed */
+function card(picture, path, signal, changed) {
   const { name, columns, rows, frames } = picture;
   const image = h("img", { className: "thumbnail", alt: "" });
   const detail = h("small", {}, `${columns} × ${rows}${frames ? `, ${counted(frames, "frame")}` : ""}`);
+  function open() {
+    const dialog = showGameCommands(picture);
+    async function remove() {
+      await call("album/remove", { path, name });
+      dialog.close();
+      notify(`“${name}” has left the album. Its maps stay where they hang.`);
+      changed();
+    }
+    dialog.append(errorSlot("dialog"), h("footer", {}, button("Remove from the album", remove)));
+  }
   image.onload = () => {
     image.classList.add("ready");
     URL.revokeObjectURL(image.src);
@@ -91,11 +101,5 @@ function card(picture, path, signal) {
       image.src = URL.createObjectURL(await response.blob());
     })
     .catch(() => detail.append(" · its maps cannot be read"));
-  return h(
-    "button",
-    { className: "card", onclick: () => showGameCommands(picture) },
-    image,
-    h("strong", {}, name),
-    detail,
-  );
+  return h("button", { className: "card", onclick: open }, image, h("strong", {}, name), detail);
 }

@@ -28,7 +28,7 @@ export function showGameCommands({ name, commands, functions = [] }) {
       : [];
   });
   const gives = commands.map(line);
-  openDialog(
+  return openDialog(
     `“${name}” is in your world`,
     h("p", {}, "Open the world, press T, and paste a command."),
     ...calls,

@@ -1,12 +1,13 @@
 // Puts maps into a world: a dry run shows what would change, and only a confirmation changes it.
 
 import { call, callForPixels, latestOnly, Problem } from "../core/server.js";
-import { wallShot } from "../core/shots.js";
-import { state } from "../core/state.js";
+import { WALL_KEYS, wallShot } from "../core/shots.js";
+import { state, watch } from "../core/state.js";
 import { button, field, hint } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, paint } from "../ui/dom.js";
 import { clearProblems, errorSlot, showProblem } from "../ui/notices.js";
+import { wallSize } from "../ui/wall.js";
 import { counted, sentence } from "../ui/words.js";
 import { showGameCommands } from "./game-commands.js";
 import { installation } from "./offers.js";
@@ -17,6 +18,12 @@ import { worldPicker } from "./world-picker.js";
 /** @import { Shot, Task } from "../core/types.js" */
 
 const TYPING_MS = 350;
+
+const size = wallSize();
+
+/** Belongs to the dialog that is open. */
+let resized = () => {};
+watch(WALL_KEYS, () => resized());
 
 export async function showInstall() {
   // Fails here, beside the timeline, if there is no film yet.
@@ -81,16 +88,22 @@ export async function showInstall() {
     }
   }
 
-  name.oninput = () => {
-    isNamed = true;
+  function tryOutSoon() {
     forgetTrial();
     typing = setTimeout(tryOut, TYPING_MS);
+  }
+
+  name.oninput = () => {
+    isNamed = true;
+    tryOutSoon();
   };
+  resized = tryOutSoon;
   const form = h(
     "div",
     { className: "stack" },
     worldPicker(tryOut),
     field("name", "Name", name),
+    size,
     changes,
     errorSlot("dialog"),
   );
@@ -105,7 +118,10 @@ export async function showInstall() {
     ),
   );
   dialog.classList.add("wide");
-  dialog.addEventListener("close", forgetTrial);
+  dialog.addEventListener("close", () => {
+    resized = () => {};
+    forgetTrial();
+  });
   name.value = freeName([]);
   await tryOut();
 }

@@ -14,6 +14,9 @@ import { allTasks, cancel, dismiss, follow, showProgress, start } from "./tasks.
 /** Older results make room for new ones. */
 const MAX_FINISHED = 3;
 
+/** A result that needs no reading gets out of the picture's way. */
+const SHOWN_MS = 12_000;
+
 const element = h("section", { className: "tray", ariaLabel: "Jobs" });
 
 /** Takes up the jobs of before a reload. */
@@ -63,6 +66,8 @@ export async function track(started) {
   fill(card, h("div", { className: "line" }, title, closer), ...outcome(task));
   const finished = /** @type {HTMLElement[]} */ ([...element.querySelectorAll(".dismiss")]);
   for (const older of finished.filter((other) => other !== closer).slice(0, 1 - MAX_FINISHED)) older.click();
+  const isPlain = task.result && task.report.warnings.length === 0 && (task.result.files?.length ?? 0) <= 1;
+  if (isPlain) setTimeout(() => card.classList.add("spent"), SHOWN_MS);
   return task;
 }
 

@@ -5,6 +5,7 @@ import { set, state } from "../core/state.js";
 import { browse } from "../ui/browser.js";
 import { button, field, optionsOf } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { worldDetail } from "../ui/words.js";
 
 /** @import { Source, World } from "../core/types.js" */
 
@@ -24,7 +25,9 @@ export function worldPicker(changed) {
   function show() {
     const own = state.source?.takesMaps ? [state.source] : [];
     worlds = [...own, ...worlds, ...(state.into ? [state.into] : [])];
-    const names = Object.fromEntries(worlds.map(({ path, name, version }) => [path, `${name} (${version})`]));
+    const names = Object.fromEntries(
+      worlds.map((world) => [world.path, `${world.name} (${worldDetail(world)})`]),
+    );
     fill(select, !state.into && h("option", { value: "" }, "Choose a world…"), ...optionsOf(names));
     select.value = state.into?.path ?? "";
   }

@@ -31,7 +31,15 @@ export async function openSource(path, given = {}) {
 
   const before = { ...state };
   const into = source.takesMaps ? source : state.into;
-  set({ ...ofSource(), screen: "opening", source, into, ...controlsFor(given) });
+  set({
+    ...ofSource(),
+    screen: "opening",
+    source,
+    into,
+    across: source.kind === "picture" ? 2 : 3,
+    down: 2,
+    ...controlsFor(given),
+  });
   try {
     if (source.kind !== "picture") await takeFirstView(given);
   } catch (error) {

@@ -7,6 +7,7 @@ import { button, when } from "../ui/controls.js";
 import { fill, h, pickFile } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { thumbnail } from "../ui/thumbnail.js";
+import { worldDetail } from "../ui/words.js";
 import { openFile } from "./drops.js";
 import { openSource, recentSources } from "./opening.js";
 
@@ -83,22 +84,17 @@ async function list(lists) {
   const recentCards = recent.map(({ name, path, kind, version }) =>
     card(
       name,
-      kind === "save" ? `${version}` : kind,
+      [kind === "save" ? worldDetail({ name, path, version }) : kind],
       () => call("choose", { path }),
       kind === "picture" ? PICTURE_CARD : WORLD_CARD,
     ),
   );
   const worldCards = worlds.map((world) =>
-    card(
-      world.name,
-      [world.version, lastPlayed(world)].filter(Boolean).join(" · "),
-      async () => world.path,
-      WORLD_CARD,
-    ),
+    card(world.name, [worldDetail(world), lastPlayed(world)], async () => world.path, WORLD_CARD),
   );
   const sample = card(
     "Sample world",
-    "A cottage by a pond, to try things in",
+    ["A cottage by a pond, to try things in"],
     () => call("sample"),
     WORLD_CARD,
   );
@@ -115,14 +111,14 @@ async function list(lists) {
   );
 }
 
-/** @param {string} name @param {string} detail @param {() => Promise<string>} path @param {Settings} picture */
-function card(name, detail, path, picture) {
+/** @param {string} name @param {string[]} details @param {() => Promise<string>} path @param {Settings} picture */
+function card(name, details, path, picture) {
   return h(
     "button",
     { className: "card", onclick: async () => openSource(await path()) },
     thumbnail(async () => ({ source: await path(), ...picture })),
     h("strong", {}, name),
-    h("small", {}, detail),
+    ...details.map((detail) => h("small", {}, detail)),
   );
 }
 

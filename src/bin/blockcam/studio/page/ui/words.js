@@ -3,6 +3,7 @@
 /** What the controls call the settings that messages name. @type {Record<string, string | undefined>} */
 const LABELS = {
   assets: "Textures",
+  background: "Background",
   blocks: "Set of blocks",
   box: "Cut-out",
   crop: "Crop",
@@ -14,7 +15,9 @@ const LABELS = {
   "game-version": "Minecraft version",
   maps: "Maps across",
   "max-height": "Height limit",
+  "min-count": "Leave out rare blocks",
   name: "Name",
+  near: "Where you will build",
   "only-stock": "Use nothing else",
   split: "A file for each map",
   stock: "Your stock",
@@ -48,6 +51,12 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 /** @param {string} path */
 export const fileName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+/** A world's version, after its folder if that has another name, since many are called "New World".
+ * @param {import("../core/types.js").World} world */
+export function worldDetail({ name, path, version }) {
+  return [fileName(path) !== name && fileName(path), version].filter(Boolean).join(" · ");
+}
 
 /** @param {number} ticks */
 export function clock(ticks) {
