@@ -6,7 +6,7 @@ use super::palette::{Palette, light_of};
 use crate::color;
 
 /// What a difference in Oklab counts for: in lightness, in chroma, and across the hue.
-const WEIGHTS: Vec3 = Vec3::new(0.55, 1.0, 6.0);
+const WEIGHTS: Vec3 = Vec3::new(0.55, 1.8, 6.0);
 /// Below this chroma, the last two grow in proportion, or a pastel would be taken for grey.
 const PASTEL: f32 = 0.11;
 /// Less chroma than this is a tint that does not matter.
@@ -22,6 +22,11 @@ const LIGHTNESS_SHARE: f32 = 0.75;
 const PALER_SHARE: f32 = 0.3;
 /// Across the hue, anything beyond this counts threefold. Pastels are allowed more.
 const FOREIGN_HUE: f32 = 0.08;
+/// A sky is wide and even, so any speck of another hue shows in it: there this much is foreign. It
+/// lies within 24 degrees, the angle of this cosine, around the hue of 262.
+const FOREIGN_TO_SKY: f32 = 0.065;
+const SKY_HUE: Vec2 = Vec2::new(-0.139, -0.990);
+const SKY_EDGE: f32 = 0.914;
 /// What the squares of that excess and of an ingredient's plain distance cost, where the mixture's
 /// squared error costs 1.
 const CONFETTI_COST: f32 = 1.3;
@@ -71,6 +76,8 @@ impl Paints {
         let weights = if chroma < 0.01 { WEIGHTS.with_y(WEIGHTS.z) } else { WEIGHTS };
         let boost = (PASTEL / chroma.max(FAINT)).max(1.0);
         let judge = Mat3::from_diagonal(weights * Vec3::new(1.0, boost, boost)) * turn;
+        let nearness = ((hue.dot(SKY_HUE) - SKY_EDGE) / (1.0 - SKY_EDGE)).max(0.0);
+        let sky = nearness * nearness * nearness;
         let cost = |&look: &Vec3| {
             let off = turn * (look - wanted);
             let paler = off.y.max(-chroma).min(0.0);
@@ -78,7 +85,10 @@ impl Paints {
                 Vec3::new(off.x * LIGHTNESS_SHARE, off.y - (1.0 - PALER_SHARE) * paler, off.z)
                     .length()
                     - CONFETTI;
-            let excess = excess.max(0.0) + 2.0 * (off.z.abs() - FOREIGN_HUE * boost).max(0.0);
+            let beyond = |limit: f32| (off.z.abs() - limit).max(0.0);
+            let excess = excess.max(0.0)
+                + 2.0 * beyond(FOREIGN_HUE * boost)
+                + 30.0 * sky * beyond(FOREIGN_TO_SKY);
             CONFETTI_COST * excess * excess + GRAIN_COST * off.length_squared()
         };
         let costs: Vec<f32> = self.looks.iter().map(cost).collect();

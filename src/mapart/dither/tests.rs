@@ -94,7 +94,11 @@ fn a_colour_out_of_range_keeps_its_hue() {
 #[test]
 fn skies_get_no_turquoise_and_grey_walls_no_pink() {
     let (diamond, pink) = (BaseColor(31), BaseColor(20));
-    for (rgb, stranger) in [([125, 168, 255], diamond), ([200, 194, 192], pink)] {
+    // From the zenith to the horizon.
+    let skies = [[125, 168, 255], [139, 191, 255], [159, 200, 255], [183, 212, 255]];
+    for (rgb, stranger) in
+        skies.map(|sky| (sky, diamond)).into_iter().chain([([200, 194, 192], pink)])
+    {
         for method in METHODS {
             let strangers = mixed(rgb, method)
                 .1
