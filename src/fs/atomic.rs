@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use parking_lot::{Mutex, RwLock};
-use tempfile::{PathPersistError, TempPath};
+use tempfile::TempPath;
 
+use super::{quirks, windows_names};
 use crate::error::{Error, Result};
 
 /// How the name of an unfinished file starts.
@@ -108,6 +109,9 @@ impl Drop for Registered {
 impl Draft {
     pub fn new(target: &Path) -> Result<Self> {
         let start = || {
+            if cfg!(windows) {
+                windows_names::check(target)?;
+            }
             if target.is_dir() {
                 return Err(io::Error::other("it is a folder"));
             }
@@ -153,7 +157,7 @@ impl Draft {
 
     /// Makes sure that all of it is on the disk, and closes it. What goes into a save needs this.
     pub fn seal(self) -> Result<Sealed> {
-        self.close_after(File::sync_all)
+        self.close_after(quirks::sync)
     }
 
     /// Puts the file in place, replacing any other. It does not wait for the disk, which can take longer
@@ -192,18 +196,34 @@ impl Sealed {
 
     /// Puts the file in place, replacing any other.
     pub fn commit(self) -> Result<()> {
-        self.rename(|temporary, target| temporary.persist(target))
+        self.rename(|temporary, target| rename_with(quirks::rename, temporary, target))
     }
 
     /// Puts the file in place, unless one is there already.
     pub fn commit_new(self) -> Result<()> {
-        self.rename(|temporary, target| temporary.persist_noclobber(target))
+        self.rename(|temporary, target| {
+            let Err(refusal) = temporary.persist_noclobber(target) else { return Ok(()) };
+            // On Windows it neither takes long paths nor waits for a file that is in use.
+            if cfg!(windows) || quirks::is_unsupported(&refusal.error) {
+                return rename_with(quirks::rename_if_free, refusal.path, target);
+            }
+            Err(refusal.error)
+        })
     }
 
-    fn rename(mut self, rename: fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
+    fn rename(mut self, rename: fn(TempPath, &Path) -> io::Result<()>) -> Result<()> {
         let renamed = self.temporary.file.take().map_or(Ok(()), |path| rename(path, &self.target));
-        renamed.map_err(|cause| Error::writing(&self.target, cause.error))
+        renamed.map_err(|cause| Error::writing(&self.target, cause))
     }
+}
+
+/// The temporary file is deleted only if `rename` fails.
+fn rename_with(
+    rename: fn(&Path, &Path) -> io::Result<()>,
+    mut temporary: TempPath,
+    target: &Path,
+) -> io::Result<()> {
+    rename(&temporary, target).map(|()| temporary.disable_cleanup(true))
 }
 
 /// Puts the files of one job in place with `commit`. If one fails, those before it are taken back.
@@ -319,13 +339,6 @@ pub(crate) fn read_if_any(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).map_err(|cause| Error::reading(path, cause)),
     }
-}
-
-/// Whether Windows keeps this name for a device, so that no file can have it.
-pub(crate) fn is_device_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    matches!(name.as_str(), "con" | "prn" | "aux" | "nul")
-        || matches!(name.strip_suffix(char::is_numeric), Some("com" | "lpt"))
 }
 
 #[cfg(test)]

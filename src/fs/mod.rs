@@ -3,7 +3,9 @@
 pub(crate) mod atomic;
 pub(crate) mod launcher;
 pub(crate) mod pattern;
+pub(crate) mod quirks;
 pub(crate) mod text_file;
+pub(crate) mod windows_names;
 
 use std::fs::File;
 use std::path::Path;

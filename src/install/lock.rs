@@ -3,15 +3,11 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::Duration;
 
+use super::queue::wait_for_turn;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fs::atomic;
-
-/// A blocking wait could not be cancelled.
-const RETRY_AFTER: Duration = Duration::from_millis(5);
+use crate::fs::{atomic, quirks};
 
 /// Held until dropped. Nothing else in this process may open `session.lock` meanwhile: closing any
 /// handle to it releases the lock.
@@ -23,18 +19,18 @@ pub(crate) struct WorldLock {
 }
 
 impl WorldLock {
-    /// Creates no file. A world without `session.lock` is not open, but only [`Self::keep_game_out`]
+    /// Leaves no file. A world without `session.lock` is not open, but only [`Self::keep_game_out`]
     /// keeps it so.
     pub fn take(world: &Path, cx: &Context) -> Result<Self> {
-        let queue = wait_for_other_copies(world, cx)?;
+        let queue = wait_for_turn(world, cx)?;
         let mut lock = Self { world: world.to_owned(), session: None, _queue: queue };
         if world.join("session.lock").exists() {
-            lock.keep_game_out()?;
+            lock.keep_game_out(cx)?;
         }
         Ok(lock)
     }
 
-    pub fn keep_game_out(&mut self) -> Result<()> {
+    pub fn keep_game_out(&mut self, cx: &Context) -> Result<()> {
         if self.session.is_some() {
             return Ok(());
         }
@@ -46,8 +42,15 @@ impl WorldLock {
         if let (true, Ok(model)) = (is_new, fs::metadata(self.world.join("level.dat"))) {
             atomic::take_after(&path, &model);
         }
-        if !try_lock(&session).map_err(|cause| Error::writing(&path, cause))? {
-            return Err(open_in_the_game(&self.world));
+        match try_lock(&session) {
+            Ok(true) => {}
+            Ok(false) => return Err(open_in_the_game(&self.world)),
+            Err(cause) if quirks::is_unsupported(&cause) => cx.warn(format_args!(
+                "the drive that holds {} has no locks, so blockcam cannot tell whether the world is \
+                 open; if it is, the game will ignore or overwrite these changes",
+                self.world.display()
+            )),
+            Err(cause) => return Err(Error::writing(&path, cause)),
         }
         self.session = Some(session);
         Ok(())
@@ -55,23 +58,10 @@ impl WorldLock {
 
     /// Fails if the game has the world open. It changes no file.
     pub fn check_free(world: &Path, cx: &Context) -> Result<()> {
-        let _queue = wait_for_other_copies(world, cx)?;
+        let _queue = wait_for_turn(world, cx)?;
         let session = File::options().write(true).open(world.join("session.lock"));
         let is_held = matches!(session.and_then(|session| try_lock(&session)), Ok(false));
         if is_held { Err(open_in_the_game(world)) } else { Ok(()) }
-    }
-}
-
-/// Copies of blockcam queue on the world's folder, where the system can lock one.
-fn wait_for_other_copies(world: &Path, cx: &Context) -> Result<Option<File>> {
-    let Ok(folder) = File::open(world) else { return Ok(None) };
-    loop {
-        match folder.try_lock() {
-            Ok(()) => return Ok(Some(folder)),
-            Err(fs::TryLockError::WouldBlock) => thread::sleep(RETRY_AFTER),
-            Err(fs::TryLockError::Error(_)) => return Ok(None),
-        }
-        cx.check_cancelled()?;
     }
 }
 

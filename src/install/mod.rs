@@ -4,6 +4,7 @@ pub(crate) mod album;
 mod lock;
 pub(crate) mod map_dat;
 mod pack_files;
+mod queue;
 pub(crate) mod recorder;
 mod transaction;
 

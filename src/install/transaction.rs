@@ -13,6 +13,7 @@ use super::WorldLock;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::{self, DRAFT_PREFIX, Draft, Sealed};
+use crate::fs::quirks;
 use crate::version::GameVersion;
 use crate::world::Save;
 
@@ -103,7 +104,7 @@ impl Transaction {
         let mut folders = Folders { home: &self.home, models: BTreeMap::new(), made: Vec::new() };
         let made = plan.stage(&mut folders, &self.cx).and_then(|staged| {
             self.cx.check_cancelled()?;
-            lock.keep_game_out()?;
+            lock.keep_game_out(&self.cx)?;
             atomic::uninterrupted(|| plan.apply(staged))
         });
         made.inspect_err(|_| folders.remove_made())?;
@@ -161,7 +162,7 @@ impl Plan {
         }
         if let Some([from, to]) = &self.last_rename {
             faults::next()
-                .and_then(|()| fs::rename(from, to))
+                .and_then(|()| quirks::rename(from, to))
                 .map_err(|cause| Error::writing(to, cause))?;
             sync_folder_of(to);
         }
@@ -205,7 +206,7 @@ fn sealed(path: &Path, bytes: &[u8]) -> Result<Sealed> {
 }
 
 fn delete(path: &Path) -> Result<()> {
-    match faults::next().and_then(|()| fs::remove_file(path)) {
+    match faults::next().and_then(|()| quirks::remove(path)) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::writing(path, cause)),
         _ => Ok(()),
     }
@@ -213,7 +214,7 @@ fn delete(path: &Path) -> Result<()> {
 
 /// Not every system can.
 fn sync_folder_of(path: &Path) {
-    let _ = File::open(atomic::folder_of(path)).and_then(|folder| folder.sync_all());
+    let _ = File::open(atomic::folder_of(path)).and_then(|folder| quirks::sync(&folder));
 }
 
 /// The folders that are written to.

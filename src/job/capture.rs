@@ -140,14 +140,7 @@ impl Run<'_> {
     ) -> Result<Rendered> {
         check_pose(placement.pose)?;
         let terrain = world.terrain(&placement.dimension, bounds)?;
-        self.session.scenes.render(
-            terrain,
-            world.version(),
-            camera,
-            placement.pose,
-            colors,
-            self.cx,
-        )
+        self.session.scenes.render(terrain, world.game(), camera, placement.pose, colors, self.cx)
     }
 }
 

@@ -14,6 +14,7 @@ use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::pattern;
+use crate::fs::windows_names::is_device_name;
 use crate::message::message;
 use crate::setting::Setting;
 use crate::world::Entity;
@@ -146,7 +147,7 @@ fn file_name(name: &str) -> String {
     let harmless = |c: char| if c.is_alphanumeric() || matches!(c, ' ' | '-') { c } else { '_' };
     let name: String = name.chars().take(MAX_NAME_CHARS).map(harmless).collect();
     let name = name.trim();
-    if name.is_empty() || name.starts_with('-') || crate::fs::atomic::is_device_name(name) {
+    if name.is_empty() || name.starts_with('-') || is_device_name(name) {
         format!("_{name}")
     } else {
         name.to_owned()

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::geom::{BlockBox, Pose};
 use crate::message::message;
 use crate::motion::{PoseSpec, check_pose};
+use crate::pack::Game;
 use crate::setting::Setting;
 use crate::version::GameVersion;
 use crate::world::{Assembly, DimensionId, Placement, Save, Terrain};
@@ -53,6 +54,14 @@ impl World {
             Self::Save(save) => save.version(),
             Self::Schematic { version, .. } => *version,
         }
+    }
+
+    pub fn game(&self) -> Game {
+        let folder = match self {
+            Self::Save(save) => save.game_folder().map(Path::to_owned),
+            Self::Schematic { .. } => None,
+        };
+        Game { version: self.version(), folder }
     }
 
     /// With nothing but air outside `bounds`.

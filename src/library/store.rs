@@ -125,8 +125,11 @@ impl Library {
     /// command left half done.
     fn connect(file: &Path, path: &Path) -> Result<Self> {
         let connect = || {
-            // An absolute name is never taken for a URI or for `:memory:`.
-            let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+            // An absolute name is never taken for a URI or for `:memory:`, and Windows takes a long
+            // one only in its canonical form.
+            let file = dunce::canonicalize(file)
+                .or_else(|_| std::path::absolute(file))
+                .unwrap_or_else(|_| file.to_owned());
             let connection = Connection::open_with_flags(
                 file,
                 OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,

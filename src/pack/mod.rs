@@ -33,7 +33,7 @@ pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
 pub(crate) use files::{Kind, PackFiles, stays_inside};
-pub(crate) use installed::installed_jars;
+pub(crate) use installed::{Game, installed_jars, installed_mods};
 use model::Model;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
 use stack::{Layer, Packs};

@@ -13,6 +13,7 @@ use super::java::server::Server;
 use super::terrain::Terrain;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::fs::launcher;
 use crate::version::GameVersion;
 
 /// A Minecraft Java save, opened for reading. Chunks are read when a picture needs them.
@@ -22,6 +23,7 @@ pub struct Save {
     pub(super) world: PathBuf,
     /// The world that the server around this one runs, if that is another.
     server_world: Option<PathBuf>,
+    game_folder: Option<PathBuf>,
     level: Option<Level>,
     version: GameVersion,
     dimensions: Vec<Dimension>,
@@ -84,6 +86,10 @@ impl Save {
         let named_dimension = location.dimension;
         Ok(Self {
             server_world: other_world_of_server(&world, &files, cx),
+            game_folder: match *files {
+                Files::OnDisk => launcher::game_folder_of(&world),
+                Files::Archived(_) => None,
+            },
             files,
             world,
             level,
@@ -112,6 +118,11 @@ impl Save {
     /// The world's folder, as it should appear in a message.
     pub(crate) fn path(&self) -> PathBuf {
         self.files.shown(&self.world)
+    }
+
+    /// The folder whose `saves` holds it, and whose `mods` it was played with.
+    pub(crate) fn game_folder(&self) -> Option<&Path> {
+        self.game_folder.as_deref()
     }
 
     /// The name in the game's list of worlds.
@@ -254,5 +265,6 @@ fn other_world_of_server(world: &Path, files: &Files, cx: &Context) -> Option<Pa
     let world = world.canonicalize().ok()?;
     let root = world.parent().filter(|root| files.holds(root))?;
     let main = Server::at(root, files).inspect_err(|error| cx.warn(error)).ok()??.world;
-    (main.join("level.dat").exists() && main.canonicalize().ok()? != world).then_some(main)
+    let is_other = main.join("level.dat").exists() && main.canonicalize().ok()? != world;
+    is_other.then(|| files.plain(&main))
 }

@@ -23,7 +23,9 @@ fn zip_save(sandbox: &Sandbox, folder: &str) -> ZipWriter<File> {
 fn a_world_may_be_called_anything_and_lie_anywhere() {
     let sandbox = Sandbox::with(&meadow(3955));
     let expected = sandbox.render("save");
-    for folder in ["stats", "poi", "plugins", "plugins/worlds/a", "../world", "C:\\saves\\a"] {
+    let usual = ["stats", "poi", "plugins", "plugins/worlds/a", "../world", "C:\\saves\\a"];
+    let foreign_to_windows = ["backup 12:00/world", "a/C:/world", "why?", "aux"];
+    for folder in usual.into_iter().chain(foreign_to_windows) {
         zip_save(&sandbox, folder).finish().unwrap();
         assert!(sandbox.render("backup.zip") == expected, "{folder}");
     }

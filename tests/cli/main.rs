@@ -29,4 +29,5 @@ mod sessions;
 #[doc(hidden)]
 #[path = "../support/mod.rs"]
 pub mod support;
+mod systems;
 mod walls;

@@ -137,12 +137,15 @@ fn a_dry_run_writes_nothing() {
     assert_eq!(sandbox.snapshot(""), before);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_open_world_is_read_but_not_written() {
     let sandbox = furnished(3955);
     let session = fs::File::create(sandbox.path("save/session.lock")).unwrap();
+    // As Java locks it.
+    #[cfg(unix)]
     rustix::fs::fcntl_lock(&session, rustix::fs::FlockOperation::LockExclusive).unwrap();
+    #[cfg(windows)]
+    session.lock().unwrap();
     sandbox.run("render save -o out.png");
     for command in ["map a.png --into save", "album undo save"] {
         let run = sandbox.attempt(command);
@@ -151,7 +154,6 @@ fn an_open_world_is_read_but_not_written() {
     assert!(!sandbox.path("save/data").exists());
 }
 
-#[cfg(unix)]
 #[test]
 fn copies_that_run_at_once_take_turns() {
     let sandbox = furnished(3955);

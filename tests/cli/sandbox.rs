@@ -15,6 +15,15 @@ use crate::support::world::World;
 /// The program's working folder, which is also its home.
 pub struct Sandbox(TempDir);
 
+/// The official launcher's folder in a sandbox, and the folder that holds those of the others.
+pub const LAUNCHERS: [&str; 2] = if cfg!(windows) {
+    [".minecraft", "."]
+} else if cfg!(target_os = "macos") {
+    ["Library/Application Support/minecraft", "Library/Application Support"]
+} else {
+    [".minecraft", ".local/share"]
+};
+
 pub struct Run {
     pub code: i32,
     pub stdout: String,
@@ -57,10 +66,8 @@ impl Sandbox {
         });
         let mut command = Command::new(env!("CARGO_BIN_EXE_blockcam"));
         command.args(words).current_dir(self.0.path());
-        command
-            .env("HOME", self.0.path())
-            .env("APPDATA", self.0.path())
-            .env_remove("XDG_DATA_HOME");
+        command.envs(["HOME", "USERPROFILE", "APPDATA"].map(|name| (name, self.0.path())));
+        command.env_remove("XDG_DATA_HOME");
         command
     }
 

@@ -17,12 +17,16 @@ mod scout;
 mod select;
 mod studio;
 mod text;
+mod window;
+mod words;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use blockcam::unstable::{abandon_drafts, parse};
+use blockcam::unstable::abandon_drafts;
 use blockcam::{Context, Result, Session};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -37,9 +41,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// What a shell reports of a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
+/// What Rust reports of a panic.
+const CRASHED: u8 = 101;
+
 const EXAMPLES: &str = "\
 Examples:
   blockcam studio                                all of it in the browser, with a live picture
+  blockcam cat.jpg                               the studio, starting with a picture or a world
   blockcam scout MyWorld -o sheet.png            what is there to photograph?
   blockcam render MyWorld -o photo.png --zoom 4  the player's view, as a map will show it
   blockcam render MyWorld -o view.png --look game
@@ -92,6 +100,11 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
+    /// Write the manual pages into a folder, for a package
+    #[command(hide = true)]
+    Manual {
+        folder: PathBuf,
+    },
 }
 
 /// What the commands of one run share.
@@ -122,17 +135,54 @@ impl Command {
                 let script = String::from_utf8_lossy(&script);
                 Ok(Outcome::default().answer(script.trim_end()).key("script", &script))
             }
+            Self::Manual { folder } => {
+                let written = std::fs::create_dir_all(&folder)
+                    .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+                Ok(match written {
+                    Ok(()) => Outcome::default(),
+                    Err(cause) => Outcome::default()
+                        .failed_as(1, format!("cannot write {}: {cause}", folder.display())),
+                })
+            }
         }
     }
 }
 
 fn main() -> ExitCode {
-    let Cli { command, global } = parse_arguments();
+    let mut words = std::env::args_os().collect();
+    // Explorer and Finder start a program in a terminal of its own. Linux's file managers give it none.
+    let may_be_double_click =
+        cfg!(any(windows, target_os = "macos")) && std::io::stdout().is_terminal();
+    let parser = Cli::command();
+    let is_implied = words::imply_studio(&mut words, &parser, may_be_double_click);
+    let code = match parse_arguments(parser, words) {
+        Ok(cli) => panic::catch_unwind(AssertUnwindSafe(|| run(cli))).unwrap_or(CRASHED),
+        Err(error) => {
+            // There is nowhere left to say that printing failed.
+            let _ = error.print();
+            if error.use_stderr() { 2 } else { 0 }
+        }
+    };
+    if code != 0 && is_implied {
+        window::keep_open();
+    }
+    code.into()
+}
+
+fn parse_arguments(parser: clap::Command, words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    let words = words::join_loose_points(words, &parser);
+    Cli::from_arg_matches(&parser.try_get_matches_from(words)?)
+}
+
+/// Returns the exit code.
+fn run(Cli { command, global }: Cli) -> u8 {
     let console = Console::new(global.json, global.quiet);
     let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
     // Signals that are ignored, as under nohup, stay so.
     let _ = ctrlc::try_set_handler(|| leave(INTERRUPTED));
+    #[cfg(windows)]
+    window::when_closed(|| leave(INTERRUPTED));
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(global.threads.unwrap_or(0).into())
         .use_current_thread();
@@ -145,7 +195,7 @@ fn main() -> ExitCode {
     // Freeing a loaded world piece by piece takes longer than leaving it to the system.
     std::mem::forget(app);
     abandon_drafts(|| {});
-    if printed.is_ok() { ExitCode::from(code) } else { ExitCode::FAILURE }
+    if printed.is_ok() { code } else { 1 }
 }
 
 /// Ends the program from any thread, as soon as that leaves no file half written.
@@ -154,47 +204,6 @@ fn leave(code: u8) {
         studio::remove_scratch_folder();
         std::process::exit(code.into())
     });
-}
-
-/// Ends the program on a wrong call.
-fn parse_arguments() -> Cli {
-    let parser = Cli::command();
-    let mut words = join_loose_points(std::env::args_os().collect(), &point_options(&parser));
-    // A double click gives no arguments, and its window would close before the help could be read.
-    if cfg!(windows) && words.len() == 1 && std::io::stdout().is_terminal() {
-        words.push("studio".into());
-    }
-    Cli::from_arg_matches(&parser.get_matches_from(words)).unwrap_or_else(|error| error.exit())
-}
-
-/// Lets `--pos 10 / 64 / -20` be pasted without quotes, by making one word of it.
-fn join_loose_points(mut words: Vec<OsString>, options: &[OsString]) -> Vec<OsString> {
-    let mut at = 0;
-    while at < words.len() {
-        at += 1;
-        if !options.contains(&words[at - 1]) {
-            continue;
-        }
-        let joined = |count: usize| Some(words.get(at..at + count)?.join(" ".as_ref()));
-        let is_point =
-            |text: &OsString| text.to_str().is_some_and(|text| parse::feet(text).is_ok());
-        if let Some((count, point)) =
-            [1, 3, 5].into_iter().find_map(|n| Some((n, joined(n).filter(is_point)?)))
-        {
-            words.splice(at..at + count, [point]);
-        }
-    }
-    words
-}
-
-/// The options whose value may be a point.
-fn point_options(command: &clap::Command) -> Vec<OsString> {
-    let takes_point = |arg: &&clap::Arg| {
-        arg.get_value_names()
-            .is_some_and(|names| names[0].starts_with("X,Y,Z") && !names[0].contains(".."))
-    };
-    let args = command.get_subcommands().flat_map(clap::Command::get_arguments).filter(takes_point);
-    args.filter_map(|arg| Some(format!("--{}", arg.get_long()?).into())).collect()
 }
 
 #[cfg(test)]
@@ -242,7 +251,7 @@ mod tests {
     #[test]
     fn the_settings_that_name_files_are_known() {
         let cli = Cli::command();
-        let of_path = clap::value_parser!(std::path::PathBuf).type_id();
+        let of_path = clap::value_parser!(PathBuf).type_id();
         for kind in Kind::VARIANTS {
             for arg in cli.find_subcommand(kind.to_string()).unwrap().get_arguments() {
                 let name = arg.get_long().unwrap_or(arg.get_id().as_str());
@@ -256,26 +265,5 @@ mod tests {
     #[test]
     fn the_options_are_consistent() {
         Cli::command().debug_assert();
-    }
-
-    #[test]
-    fn a_point_needs_no_quotes() {
-        let words = "render --pos 1,5 / 2 / -3 --facing 4 5 6 --at 7,8,9 10 --pos"
-            .split(' ')
-            .map(OsString::from);
-        assert_eq!(
-            join_loose_points(words.collect(), &point_options(&Cli::command())),
-            [
-                "render",
-                "--pos",
-                "1,5 / 2 / -3",
-                "--facing",
-                "4 5 6",
-                "--at",
-                "7,8,9",
-                "10",
-                "--pos"
-            ]
-        );
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use any_ascii::any_ascii;
 
-use crate::fs::atomic;
+use crate::fs::windows_names;
 
 /// With its prefix, a key must fit the 40 characters that old scoreboards allow.
 const MAX_CHARS: usize = 32;
@@ -52,7 +52,7 @@ fn spell(name: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let key = shortened(&words.join("_"), MAX_CHARS).to_owned();
-    if atomic::is_device_name(&key) { key + "_map" } else { key }
+    if windows_names::is_device_name(&key) { key + "_map" } else { key }
 }
 
 fn shortened(key: &str, chars: usize) -> &str {

@@ -12,19 +12,19 @@ use parking_lot::Mutex;
 use crate::cache::{Findings, Log};
 use crate::context::Context;
 use crate::error::{ErrorKind, Result};
+use crate::fs::atomic::folder_of;
 use crate::library;
 use crate::message::{Message, message};
-use crate::pack::{self, Assets, Watch};
+use crate::pack::{self, Assets, Game, Watch};
 use crate::setting::Setting;
-use crate::version::GameVersion;
 
 const SETS_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Wanted {
     Paths(Vec<PathBuf>),
-    /// The installed game that best suits a save of this version.
-    Installed(GameVersion),
+    /// The installed jar that best suits a save, under the mods beside it.
+    Installed(Game),
 }
 
 pub(super) struct AssetSet {
@@ -67,28 +67,39 @@ impl AssetSet {
     fn open(wanted: &Wanted, cx: &Context) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let watch = Watch::default();
+        let (mods, faults) = match wanted {
+            Wanted::Paths(_) => Default::default(),
+            Wanted::Installed(game) => pack::installed_mods(game, &watch),
+        };
         let open = |paths: &[PathBuf], note| {
             let log = Log::new();
-            let assets = match library::open_watched(paths, &watch, &log, cx) {
+            for fault in &faults {
+                log.warn(format!("skipped a mod: {fault}"));
+            }
+            let assets = match library::open_watched(&[paths, &mods].concat(), &watch, &log, cx) {
                 Ok(assets) => Arc::new(assets),
                 Err(error) => return log.report(cx).and(Err(error)),
             };
             let id = NEXT_ID.fetch_add(1, Relaxed);
             Ok(Self { id, assets, note, findings: log.into_findings(), watch: watch.clone() })
         };
-        let version = match wanted {
+        let game = match wanted {
             Wanted::Paths(paths) => return open(paths, None),
-            Wanted::Installed(version) => *version,
+            Wanted::Installed(game) => game,
         };
-        for jar in pack::installed_jars(version, &watch) {
-            let note = format!("using the textures of {}", jar.display());
+        let folder = mods.first().map(|jar| folder_of(jar).display());
+        let and_mods = folder.map(|it| format!(", with the mods in {it}")).unwrap_or_default();
+        for jar in pack::installed_jars(game, &watch) {
+            let note = format!("using the textures of {}{and_mods}", jar.display());
             match open(&[jar], Some(note.into())) {
                 // A launcher that was stopped early leaves a jar that does not open.
                 Err(error) if error.kind() == ErrorKind::Failure => {}
                 opened => return opened,
             }
         }
-        let none = "no installed game was found, so the built-in textures are used; give a client jar with ";
+        let none = format!(
+            "no installed game was found, so the built-in textures are used{and_mods}; give a client jar with "
+        );
         open(&[], Some(message![none, Setting::Assets, " for the game's own"]))
     }
 }

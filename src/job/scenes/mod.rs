@@ -17,7 +17,7 @@ use super::settings::camera::{CameraPlan, LookPlan};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
-use crate::pack::Assets;
+use crate::pack::{Assets, Game};
 use crate::raster::Raster;
 use crate::scene::voxel::ChunkCache;
 use crate::version::GameVersion;
@@ -75,18 +75,18 @@ impl Scenes {
         cx: &Context,
     ) -> Result<Arc<Assets>> {
         let wanted = match paths {
-            [] => Wanted::Installed(version),
+            [] => Wanted::Installed(Game { version, folder: None }),
             paths => Wanted::Paths(paths.to_vec()),
         };
         self.assets.get(wanted, Instant::now(), cx).map(|set| set.assets.clone())
     }
 
-    /// `version` is the terrain's own, which picks the installed jar.
+    /// `game` is the terrain's own, which picks the installed jar and mods.
     /// A classic picture keeps to the map colours that `colors` has.
     pub fn render(
         &self,
         terrain: Terrain,
-        version: GameVersion,
+        game: Game,
         camera: &CameraPlan,
         pose: Pose,
         colors: GameVersion,
@@ -106,11 +106,8 @@ impl Scenes {
                 kept_or_made(&self.classic, key, make).render(camera, look, pose, cx)
             }
             LookPlan::Game(look) => {
-                let set = open(if camera.assets.is_empty() {
-                    Wanted::Installed(version)
-                } else {
-                    named
-                })?;
+                let set =
+                    open(if camera.assets.is_empty() { Wanted::Installed(game) } else { named })?;
                 let key = key(Some(set.id), None);
                 let make = || GameScene::new(terrain, set.assets.clone(), chunks);
                 kept_or_made(&self.game, key, make).render(camera, look, pose, cx)

@@ -54,10 +54,18 @@ impl Files {
         }
     }
 
+    /// A canonical path without the `\\?\` that Windows starts it with. An archive's root has that too.
+    pub fn plain(&self, path: &Path) -> PathBuf {
+        match self {
+            Self::OnDisk => dunce::simplified(path).to_owned(),
+            Self::Archived(_) => path.to_owned(),
+        }
+    }
+
     /// The path to put in a message: for an archive, its own path and then the entry's.
     pub fn shown(&self, path: &Path) -> PathBuf {
         match self {
-            Self::OnDisk => path.to_owned(),
+            Self::OnDisk => self.plain(path),
             Self::Archived(archive) => archive.shown(path),
         }
     }

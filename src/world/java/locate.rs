@@ -123,6 +123,7 @@ fn describe(files: Files, folder: &Path) -> Result<Location> {
         Some((main, dimension)) => (main, Some(dimension)),
         None => (world, dimension),
     };
+    let world = files.plain(&world);
     Ok(Location { files, loose_regions: !is_world(&world), world, dimension })
 }
 
@@ -198,17 +199,12 @@ fn main_of_server(root: &Path, files: &Files, cx: &Context) -> Result<Option<Pat
     }
 }
 
-/// The folders in the `saves` of the official launcher and of Prism's instances.
+/// The folders in the `saves` of every launcher.
 pub(crate) fn launcher_saves() -> Vec<PathBuf> {
-    let instances =
-        launcher::prism().into_iter().flat_map(|prism| files::subfolders(&prism.join("instances")));
-    let games =
-        instances.flat_map(|instance| [".minecraft", "minecraft"].map(|game| instance.join(game)));
-    let games = launcher::official().into_iter().chain(games);
-    games.flat_map(|game| files::subfolders(&game.join("saves"))).collect()
+    launcher::saves_folders().iter().flat_map(|saves| files::subfolders(saves)).collect()
 }
 
-/// The save of that name in the official launcher or in a Prism instance.
+/// The save of that name in any launcher.
 fn in_launchers(name: &Path) -> Result<PathBuf> {
     let saves = launcher_saves();
     let matching: Vec<_> =

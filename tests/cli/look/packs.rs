@@ -6,7 +6,7 @@ use image::{ImageFormat, RgbaImage};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LAUNCHERS, Sandbox};
 use crate::support::world::World;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -228,7 +228,6 @@ fn what_is_not_a_pack_is_refused() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_installed_jar_nearest_to_the_save_is_used_and_named() {
     let sandbox = sandbox_with("stone");
     let said = || sandbox.run(&format!("render {AT_BLOCK} --look game -o shot.png")).stderr;
@@ -236,16 +235,44 @@ fn the_installed_jar_nearest_to_the_save_is_used_and_named() {
 
     let mut snapshot = stone(GREEN);
     snapshot.push(("version.json", br#"{"world_version": 4500}"#.into()));
-    let prism = ".local/share/PrismLauncher/libraries/com/mojang/minecraft/1.21.1/minecraft-1.21.1-client.jar";
+    let [official, data] = LAUNCHERS;
+    let prism = "PrismLauncher/libraries/com/mojang/minecraft/1.21.1/minecraft-1.21.1-client.jar";
     // The save is of 1.21.1, and each of these suits it better than the one before.
-    for (jar, files, color) in [
-        (".minecraft/versions/1.20.6/1.20.6.jar", stone(RED), RED),
-        (".minecraft/versions/25w31a/25w31a.jar", snapshot, GREEN),
-        (prism, stone(BLUE), BLUE),
+    for (folder, jar, files, color) in [
+        (official, "versions/1.20.6/1.20.6.jar", stone(RED), RED),
+        (official, "versions/25w31a/25w31a.jar", snapshot, GREEN),
+        (data, prism, stone(BLUE), BLUE),
     ] {
-        sandbox.write(jar, zipped(&files));
-        sandbox.write(".minecraft/versions/1.21.1/1.21.1.jar", "a download that was cut off");
-        assert!(said().contains(jar));
+        sandbox.write(&format!("{folder}/{jar}"), zipped(&files));
+        let damaged = format!("{official}/versions/1.21.1/1.21.1.jar");
+        sandbox.write(&damaged, "a download that was cut off");
+        assert!(said().replace('\\', "/").contains(jar));
         assert_eq!(hue(&sandbox.image("shot.png")[(4, 4)]), Some(color));
     }
+}
+
+#[test]
+fn a_save_is_drawn_with_its_instances_mods_wherever_the_launcher_lies() {
+    let mut world = World::default();
+    world.set([8, 8, 8], "mod:thing");
+    world.set([4, 8, 8], "stone");
+    let sandbox = Sandbox::default();
+    let [modded, plain] = ["modded", "plain"].map(|name| format!("stick/instances/{name}"));
+    for game in [&modded, &plain] {
+        world.save(&sandbox.path(&format!("{game}/saves/save")));
+    }
+    let jar = "stick/libraries/net/minecraft/client/1.21.1/client-1.21.1.jar";
+    sandbox.write(jar, zipped(&stone(BLUE)));
+    sandbox.write(&format!("{modded}/mods/thing.jar"), zipped(&red_thing()));
+    sandbox.write(&format!("{modded}/mods/green.jar.disabled"), zipped(&stone(GREEN)));
+    sandbox.write(&format!("{modded}/mods/broken.jar"), "a download that was cut off");
+
+    let view = |game: &str, x: &str| {
+        format!("{game}/saves/{} --look game", AT_BLOCK.replacen("8.5", x, 1))
+    };
+    let seen = |game, x| hue(&sandbox.render(&view(game, x))[(4, 4)]);
+    assert_eq!([seen(&modded, "8.5"), seen(&modded, "4.5")], [Some(RED), Some(BLUE)]);
+    let result = |game| sandbox.json(&format!("render {} -o shot.png", view(game, "8.5")));
+    assert!(result(&modded)["warnings"][0].as_str().unwrap().contains("broken.jar"));
+    assert_eq!(result(&plain)["missing"][0], "mod:thing");
 }

@@ -9,6 +9,7 @@ use super::entry::{Check, Contents, Entries, Entry, Kind, Place, cut_short, in_e
 use super::listing::{Listing, NeededFiles};
 use super::needed;
 use crate::fs::atomic::folder_of;
+use crate::fs::{quirks, windows_names};
 use crate::world::java::region::{SECTOR_BYTES, region_named};
 
 /// The most that one entry may hold. The largest region that the format allows is 1 GiB.
@@ -84,7 +85,8 @@ impl Mirror {
         origin: Result<Place, String>,
         stage: &mut Stage,
     ) -> io::Result<()> {
-        let path: PathBuf = self.root.iter().chain(Path::new(name)).collect();
+        let name = if cfg!(windows) { windows_names::escaped(name) } else { name.into() };
+        let path: PathBuf = self.root.iter().chain(Path::new(&*name)).collect();
         fs::create_dir_all(folder_of(&path))?;
         match origin.as_ref().ok().and_then(|place| Some((*place, stage.staged.get_mut(place)?))) {
             None => fs::write(&path, [])?,
@@ -93,7 +95,7 @@ impl Mirror {
                 fs::hard_link(&staged.path, &path)?
             }
             Some((place, staged)) => {
-                fs::rename(&staged.path, &path)?;
+                quirks::rename(&staged.path, &path)?;
                 staged.path = path.clone();
                 self.pending.extend((!staged.is_whole).then(|| (place, path.clone())));
             }
@@ -238,8 +240,9 @@ fn explained(cause: io::Error) -> io::Error {
     match cause.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
             io::Error::other(format!(
-                "there is no room to unpack it in {}; set TMPDIR to another folder",
-                std::env::temp_dir().display()
+                "there is no room to unpack it in {}; set {} to another folder",
+                std::env::temp_dir().display(),
+                if cfg!(windows) { "TMP" } else { "TMPDIR" }
             ))
         }
         _ => cause,
