@@ -11,8 +11,8 @@ use crate::sandbox::Sandbox;
 fn a_path_may_be_long_and_in_any_script() {
     let sandbox = furnished(3955);
     let expected = sandbox.render("save");
-    // Windows' old limit is 260 letters.
-    let folder = ["Größe_мир_世界_🐈_of_a_folder"; 12].join("/");
+    // Past the old limit of Windows, 260 letters, and within that of SQLite, 512 bytes.
+    let folder = ["Größe_мир_世界_🐈_of_a_folder"; 10].join("/");
     sandbox.write(&format!("{folder}/pack/assets/mod/blockstates/a.json"), r#"{"variants": {}}"#);
     fs::rename(sandbox.path("save"), sandbox.path(&format!("{folder}/save"))).unwrap();
     // The second time, there are files to replace.

@@ -70,6 +70,7 @@ impl Places {
                 (MultiMc, data("multimc")),
                 (AtLauncher, data("atlauncher")),
                 (Official, home(".var/app/com.mojang.Minecraft/.minecraft")),
+                (Official, home(".var/app/com.mojang.Minecraft/data/minecraft")),
                 (MultiMc, home(".var/app/org.prismlauncher.PrismLauncher/data/PrismLauncher")),
                 (Modrinth, home(".var/app/com.modrinth.ModrinthApp/data/ModrinthApp")),
                 (AtLauncher, home(".var/app/com.atlauncher.ATLauncher/data")),

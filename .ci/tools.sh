@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts that build for another system share.
+# What the scripts here share: installing tools, and building for another system.
 
 TOOLS=${BLOCKCAM_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/blockcam-tools}
 mkdir -p "$TOOLS"
