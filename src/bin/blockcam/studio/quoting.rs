@@ -13,19 +13,19 @@ use crate::text::path_text;
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 enum Shell {
-    PowerShell,
+    Powershell,
     Cmd,
     /// And zsh, and any other that follows POSIX.
     Bash,
 }
 
 impl Shell {
-    const USUAL: Self = if cfg!(windows) { Self::PowerShell } else { Self::Bash };
+    const USUAL: Self = if cfg!(windows) { Self::Powershell } else { Self::Bash };
 
     fn command(self, program: &str, arguments: &[String]) -> String {
         let mut start = self.quoted(program);
         // PowerShell takes a line that starts with a quote for mere text.
-        if self == Self::PowerShell && start != program {
+        if self == Self::Powershell && start != program {
             start.insert_str(0, "& ");
         }
         let words = arguments.iter().map(|word| self.quoted(word));
@@ -39,7 +39,7 @@ impl Shell {
         match self {
             Self::Bash => shlex::try_quote(word).unwrap_or_default().into_owned(),
             _ if !word.is_empty() && word.chars().all(is_plain) && !is_parted => word.to_owned(),
-            Self::PowerShell => for_powershell(word),
+            Self::Powershell => for_powershell(word),
             Self::Cmd => for_cmd(word),
         }
     }
@@ -124,7 +124,7 @@ mod tests {
         let shot = NamedShot::new(Kind::Render, settings.as_object().unwrap()).unwrap();
         let command = |shell: Shell| shell.command(r"C:\My tools\blockcam.exe", &arguments(&shot));
         assert_eq!(
-            command(Shell::PowerShell),
+            command(Shell::Powershell),
             r"& 'C:\My tools\blockcam.exe' render 'C:\Al’’s 100% & more\' --output a.png '--pos=-1.5,2,3' --shadows"
         );
         assert_eq!(
