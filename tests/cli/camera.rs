@@ -234,7 +234,7 @@ fn so_does_the_album() {
 }
 
 #[test]
-fn the_readme_shows_what_its_first_command_makes() {
+fn the_readme_shows_what_its_render_command_makes() {
     let root = env!("CARGO_MANIFEST_DIR");
     let shown = image::open(format!("{root}/docs/images/classic.png")).unwrap().into_rgba8();
     let made = Sandbox::default().render(&format!("'{root}/samples/world' --zoom 3"));

@@ -13,7 +13,8 @@ fn a_path_may_be_long_and_in_any_script() {
     let expected = sandbox.render("save");
     // Past the old limit of Windows, 260 letters, and within that of SQLite, 512 bytes.
     let folder = ["Größe_мир_世界_🐈_of_a_folder"; 10].join("/");
-    sandbox.write(&format!("{folder}/pack/assets/mod/blockstates/a.json"), r#"{"variants": {}}"#);
+    let states = r#"{"variants": {"": {"model": "block/stone"}}}"#;
+    sandbox.write(&format!("{folder}/pack/assets/mod/blockstates/a.json"), states);
     fs::rename(sandbox.path("save"), sandbox.path(&format!("{folder}/save"))).unwrap();
     // The second time, there are files to replace.
     for picture in ["a.png", "b.png"] {
