@@ -27,6 +27,8 @@ const FOREIGN_HUE: f32 = 0.08;
 const FOREIGN_TO_SKY: f32 = 0.065;
 const SKY_HUE: Vec2 = Vec2::new(-0.139, -0.990);
 const SKY_EDGE: f32 = 0.914;
+/// The least lightness of such a sky. A darker blue needs teal, or it is mixed with olive and brown.
+const DAYLIGHT: f32 = 0.6;
 /// What the squares of that excess and of an ingredient's plain distance cost, where the mixture's
 /// squared error costs 1.
 const CONFETTI_COST: f32 = 1.3;
@@ -77,7 +79,7 @@ impl Paints {
         let boost = (PASTEL / chroma.max(FAINT)).max(1.0);
         let judge = Mat3::from_diagonal(weights * Vec3::new(1.0, boost, boost)) * turn;
         let nearness = ((hue.dot(SKY_HUE) - SKY_EDGE) / (1.0 - SKY_EDGE)).max(0.0);
-        let sky = nearness * nearness * nearness;
+        let sky = if wanted.x < DAYLIGHT { 0.0 } else { nearness * nearness * nearness };
         let cost = |&look: &Vec3| {
             let off = turn * (look - wanted);
             let paler = off.y.max(-chroma).min(0.0);

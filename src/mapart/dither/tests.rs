@@ -110,6 +110,20 @@ fn skies_get_no_turquoise_and_grey_walls_no_pink() {
 }
 
 #[test]
+fn a_flat_night_sky_gets_no_olive() {
+    let olive = BaseColor(49).shaded(Shade::Normal);
+    let mut flat = Palette::of_files(&how(Dither::Diffusion));
+    flat.0.retain(|entry| Shade::of_pixel(entry.pixel) == Shade::Normal);
+    let paints = mixture::Paints::new(&flat);
+    for rgb in [[45, 60, 90], [45, 60, 105]] {
+        let light = color::to_linear(rgb);
+        let mixture = paints.mix(color::to_oklab(light)).unwrap();
+        let is_olive = |step: u8| mixture.at(light.into(), f32::from(step) / 100.0) == olive;
+        assert!(!(0..100).any(is_olive), "{rgb:?}");
+    }
+}
+
+#[test]
 fn best_is_calmer_than_diffusion() {
     let image = gradient(96, 96);
     let lab = |&Rgba([r, g, b, _]): &Rgba<u8>| -> Lab {
