@@ -8,6 +8,7 @@ use std::path::{Component, Path};
 
 use super::entry::{Check, Entry, Kind, MAX_NAME_BYTES, Place, in_entry};
 use super::needed;
+use crate::fs::windows_names;
 
 /// The memory that names may take, which is enough for three million.
 const MAX_LISTING_BYTES: usize = 512 << 20;
@@ -195,10 +196,10 @@ impl Walk<'_> {
         if !needed::is_needed(&name) {
             return Ok(());
         }
-        // On Windows, a part such as `C:` would take the place of the mirror's root.
+        // No part may lead out of the mirror. A `C:` cannot, since the mirror escapes it on Windows.
         let is_plain =
             |part| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
-        if !name.split('/').all(is_plain) {
+        if !windows_names::escaped(&name).split('/').all(is_plain) {
             return Err(in_entry(&name, io::Error::other("this system cannot use that name")));
         }
         let contents = match node {
