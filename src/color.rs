@@ -24,7 +24,8 @@ pub(crate) fn to_linear(srgb: [u8; 3]) -> Vec3 {
 /// The nearest 8-bit sRGB colour; light outside 0 to 1 is clipped.
 pub(crate) fn to_srgb(linear: Vec3) -> [u8; 3] {
     linear.to_array().map(|c| {
-        let encoded = if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+        let encoded =
+            if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * libm::powf(c, 1.0 / 2.4) - 0.055 };
         (encoded * 255.0 + 0.5) as u8
     })
 }
@@ -47,7 +48,7 @@ pub(crate) fn to_oklab_with_slopes(linear: Vec3) -> (Vec3, Mat3) {
         Vec3::new(0.793_617_8, -2.428_592_2, 0.782_771_77),
         Vec3::new(-0.004_072_047, 0.450_593_7, -0.808_675_77),
     );
-    let roots = (TO_CONES * linear).map(f32::cbrt);
+    let roots = (TO_CONES * linear).map(libm::cbrtf);
     (TO_LAB * roots, TO_LAB * Mat3::from_diagonal((3.0 * roots * roots).recip()) * TO_CONES)
 }
 

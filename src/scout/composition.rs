@@ -82,7 +82,7 @@ pub(super) fn judge(
         * filled
         * light
         * (1.0 - 0.6 * ramp(subject_cut, 0.0, 0.15))
-        * (-18.0 * it.rim).exp()
+        * libm::expf(-18.0 * it.rim)
  // From high up there are no clouds in the picture, and walls lean.
  * (1.0 - 0.15 * ramp(pose.pitch as f32, 17.0, 28.0))
         * (1.0 - 0.9 * ramp(it.hidden, 0.05, 0.6))
@@ -170,7 +170,7 @@ fn entropy(counts: &[f32]) -> f32 {
     counts
         .iter()
         .filter(|&&count| count > 0.0)
-        .map(|count| count / total * (total / count).log2())
+        .map(|count| count / total * libm::log2f(total / count))
         .sum()
 }
 

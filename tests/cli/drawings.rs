@@ -68,7 +68,7 @@ fn photo(side: u32) -> RgbaImage {
     RgbaImage::from_fn(side, side, |x, y| {
         let (x, y) = (x as f32 / side as f32, y as f32 / side as f32);
         let mut channel = |phase: f32| {
-            (120.0 + 70.0 * (7.0 * x * y + 3.0 * x + phase).sin() + 14.0 * random.f32()) as u8
+            (120.0 + 70.0 * libm::sinf(7.0 * x * y + 3.0 * x + phase) + 14.0 * random.f32()) as u8
         };
         Rgba([channel(0.0), channel(0.6), channel(1.4), 255])
     })

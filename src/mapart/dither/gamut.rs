@@ -86,7 +86,7 @@ impl Gamut {
         let rgb = STRIDES.map(|stride| (at / stride % POINTS * SPACING) as u8);
         let wanted = color::to_oklab(color::to_linear(rgb));
         // The tint of a grey is not worth specks of colour.
-        let is_grey = wanted.y.hypot(wanted.z) < NEAR && wanted.x > BLACK;
+        let is_grey = libm::hypotf(wanted.y, wanted.z) < NEAR && wanted.x > BLACK;
         if is_grey || self.paints.gap(wanted) < NEAR {
             return None;
         }

@@ -65,10 +65,10 @@ pub(super) fn uniform(light: Vec3) -> Vec3 {
     let with_blue_fix = |xyz: Vec3| xyz.with_x(1.12 * xyz.x - 0.12 * xyz.z);
     let relative = with_blue_fix(TO_XYZ * light) / with_blue_fix(TO_XYZ * Vec3::ONE);
     // CIELAB's function, straight near black.
-    let f = relative.map(|t| if t > 0.008_856 { t.cbrt() } else { 7.787 * t + 16.0 / 116.0 });
-    let lightness = 325.22 * (0.0036 * (116.0 * f.y - 16.0)).ln_1p();
+    let f = relative.map(|t| if t > 0.008_856 { libm::cbrtf(t) } else { 7.787 * t + 16.0 / 116.0 });
+    let lightness = 325.22 * libm::log1pf(0.0036 * (116.0 * f.y - 16.0));
     let opponent = TO_AXES * Vec2::new(500.0 * (f.x - f.y), 200.0 * (f.y - f.z));
     let chroma = opponent.length().max(1e-6);
-    let [a, b] = (opponent * (22.5 * (0.06 * chroma).ln_1p() / chroma)).to_array();
+    let [a, b] = (opponent * (22.5 * libm::log1pf(0.06 * chroma) / chroma)).to_array();
     Vec3::new(lightness, a, b)
 }

@@ -31,7 +31,7 @@ fn restrict(image: &MapImage, how: &Quantizing) -> MapImage {
 pub(in crate::mapart) fn gradient(width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         let (across, down) = (x as f32 / width as f32, y as f32 / height as f32);
-        let channel = |phase: f32| 50.0 + 140.0 * down + 35.0 * (6.0 * across + phase).sin();
+        let channel = |phase: f32| 50.0 + 140.0 * down + 35.0 * libm::sinf(6.0 * across + phase);
         Rgba([channel(0.0) as u8, channel(2.0) as u8, channel(4.0) as u8, 255])
     })
 }
@@ -260,4 +260,19 @@ fn progress_only_rises_and_ends_at_its_total() {
     super::quantize(gradient(320, 320), &[], &how(Dither::Best), &cx).unwrap();
     let heard = heard.lock();
     assert!(heard.len() > 4 && heard.is_sorted_by(|a, b| a < b) && heard.last() == Some(&1.0));
+}
+
+/// Diffusion spreads one differing bit over the picture, and the golden pictures seldom meet one.
+#[test]
+fn the_colour_spaces_have_the_same_bits_on_every_system() {
+    let mut checksum = 0_u32;
+    for rgb in (0..1_u32 << 24).step_by(997) {
+        let [_, srgb @ ..] = rgb.to_be_bytes();
+        let light = color::to_linear(srgb);
+        for value in [space::uniform(light), color::to_oklab(light)].iter().flat_map(Vec3::to_array)
+        {
+            checksum = checksum.wrapping_mul(31).wrapping_add(value.to_bits());
+        }
+    }
+    assert_eq!(checksum, 2_648_417_987);
 }

@@ -73,8 +73,8 @@ impl Inks {
                 // JPEG spreads a line's chroma wider than its luma, and so thinner.
                 let chroma = |point: Vec4| point.with_x(0.0);
                 let luma_off = (core.x - ground.lerp(ink.point(), coverage).x).abs();
-                let smeared =
-                    locate(chroma(core), chroma(ground), chroma(ink.point())).1.hypot(luma_off);
+                let chroma_off = locate(chroma(core), chroma(ground), chroma(ink.point())).1;
+                let smeared = libm::hypotf(chroma_off, luma_off);
                 let off = if noise.is_lossy() { smeared } else { off };
                 (coverage >= LEAST_COVERAGE && off <= allowed)
                     .then_some(off + 2.0 * allowed * (1.0 - coverage))

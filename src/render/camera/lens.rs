@@ -98,7 +98,7 @@ impl Lens {
     /// How far from the eye a ray can get.
     pub fn extent(&self) -> f32 {
         match self.projection {
-            Projection::Orthographic => self.reach.hypot(self.offset(Vec2::ZERO).length()),
+            Projection::Orthographic => libm::hypotf(self.reach, self.offset(Vec2::ZERO).length()),
             _ => self.reach,
         }
     }
@@ -160,10 +160,10 @@ impl Lens {
         let mut origin = splat(simd, self.eye.origin);
         let mut direction = splat(simd, self.forward);
         if self.projection == Projection::Panorama {
-            let level = Floats::load_array(simd, by_row(above.map(f32::cos)));
-            let ahead = Floats::load_array(simd, by_column(across.map(f32::cos))) * level;
-            let aside = Floats::load_array(simd, by_column(across.map(f32::sin))) * level;
-            let above = Floats::load_array(simd, by_row(above.map(f32::sin)));
+            let level = Floats::load_array(simd, by_row(above.map(libm::cosf)));
+            let ahead = Floats::load_array(simd, by_column(across.map(libm::cosf))) * level;
+            let aside = Floats::load_array(simd, by_column(across.map(libm::sinf))) * level;
+            let above = Floats::load_array(simd, by_row(above.map(libm::sinf)));
             direction = each_axis!(axis => ahead * self.forward[axis] + aside * self.left[axis] + above * self.up[axis]);
         } else {
             let across = Floats::load_array(simd, by_column(across));
@@ -196,8 +196,8 @@ impl Lens {
             Projection::Perspective => Ray { origin, direction: self.forward + aside },
             Projection::Orthographic => Ray { origin: origin + aside, direction: self.forward },
             Projection::Panorama => {
-                let level = self.forward * x.cos() + self.left * x.sin();
-                Ray { origin, direction: level * y.cos() + self.up * y.sin() }
+                let level = self.forward * libm::cosf(x) + self.left * libm::sinf(x);
+                Ray { origin, direction: level * libm::cosf(y) + self.up * libm::sinf(y) }
             }
         }
     }

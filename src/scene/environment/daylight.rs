@@ -36,8 +36,8 @@ impl Daylight {
     pub fn at(ticks: f64) -> Self {
         let since_noon = (ticks / TICKS_A_DAY - 0.25).rem_euclid(1.0) as f32;
         // The sun lingers by day and hurries by night.
-        let turn = (2.0 * since_noon + 0.5 - (since_noon * PI).cos() / 2.0) / 3.0;
-        let (west, height) = (turn * TAU).sin_cos();
+        let turn = (2.0 * since_noon + 0.5 - libm::cosf(since_noon * PI) / 2.0) / 3.0;
+        let (west, height) = libm::sincosf(turn * TAU);
         let dusk = (height / 0.8 + 0.5).clamp(0.0, 1.0);
         Self {
             ticks,
@@ -46,7 +46,7 @@ impl Daylight {
             light: (2.0 * height + 0.2).clamp(0.0, 1.0) * 0.8 + 0.2,
             stars: (0.75 - 2.0 * height).clamp(0.0, 1.0).powi(2) / 2.0,
             glow_color: Vec3::new(0.7 + 0.3 * dusk, 0.2 + 0.7 * dusk * dusk, 0.2),
-            glow: (dusk * PI).sin().powi(2),
+            glow: libm::sinf(dusk * PI).powi(2),
         }
     }
 
