@@ -7,13 +7,20 @@ use glam::{Mat3, Vec3};
 /// The weights of ITU-R BT.709.
 pub(crate) const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
-/// The curve, here and in [`to_srgb`], is that of IEC 61966-2-1.
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f64 / 255.0 {
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| decode(byte as f64)));
+
+/// The light at which each byte gives way to the next. Searching it is quicker than taking a power.
+static STEPS: LazyLock<[f32; 255]> =
+    LazyLock::new(|| std::array::from_fn(|byte| decode(byte as f64 + 0.5)));
+
+/// The curve of IEC 61966-2-1, for a level from 0 to 255.
+fn decode(level: f64) -> f32 {
+    match level / 255.0 {
         c if c <= 0.04045 => (c / 12.92) as f32,
         c => ((c + 0.055) / 1.055).powf(2.4) as f32,
-    })
-});
+    }
+}
 
 /// Linear light, from 0 to 1.
 pub(crate) fn to_linear(srgb: [u8; 3]) -> Vec3 {
@@ -23,11 +30,8 @@ pub(crate) fn to_linear(srgb: [u8; 3]) -> Vec3 {
 
 /// The nearest 8-bit sRGB colour; light outside 0 to 1 is clipped.
 pub(crate) fn to_srgb(linear: Vec3) -> [u8; 3] {
-    linear.to_array().map(|c| {
-        let encoded =
-            if c <= 0.003_130_8 { 12.92 * c } else { 1.055 * libm::powf(c, 1.0 / 2.4) - 0.055 };
-        (encoded * 255.0 + 0.5) as u8
-    })
+    let steps = &*STEPS;
+    linear.to_array().map(|light| steps.partition_point(|&step| step <= light) as u8)
 }
 
 /// Björn Ottosson's perceptual space: lightness, then two opponent axes.
