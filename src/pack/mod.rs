@@ -8,6 +8,7 @@ mod baked;
 mod biome;
 mod blockstate;
 mod builtin;
+mod figure;
 mod files;
 mod installed;
 mod lenient_json;
@@ -32,6 +33,7 @@ pub use baked::Baking;
 pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
+pub(crate) use figure::{Body, Coat, Costume, Piece, equipped};
 pub(crate) use files::{Kind, PackFiles, stays_inside};
 pub(crate) use installed::{Game, installed_jars, installed_mods};
 use model::Model;
@@ -58,7 +60,8 @@ pub(crate) struct Assets {
     packs: Packs,
     definitions: ById<Definition>,
     models: ById<Model>,
-    textures: ById<RgbaImage>,
+    pack_textures: ById<RgbaImage>,
+    builtin_textures: ById<RgbaImage>,
     biomes: Memo<String, Arc<Biome>>,
 }
 
@@ -127,7 +130,8 @@ impl Assets {
             packs: Packs::new(layers),
             definitions: Memo::default(),
             models: Memo::default(),
-            textures: Memo::default(),
+            pack_textures: Memo::default(),
+            builtin_textures: Memo::default(),
             biomes: Memo::default(),
         })
     }
@@ -136,7 +140,7 @@ impl Assets {
     pub fn appearance(&self, state: &BlockState, log: &Log) -> Option<Appearance> {
         let from_packs =
             well_known::spellings(state).find_map(|state| self.pack_appearance(&state, log));
-        let skinned = builtin::skinned(state, |id| self.texture(id, log).is_some());
+        let skinned = builtin::skinned(state, |id| self.pack_texture(id, log).is_some());
         match (from_packs, skinned) {
             (Some(mut appearance), Some(skinned)) if skinned.joins_model => {
                 appearance.parts.extend(Appearance::of_quads(skinned.quads).parts);
@@ -161,7 +165,13 @@ impl Assets {
 
     /// The first frame of a texture such as `minecraft:block/stone`.
     pub fn texture(&self, id: &str, log: &Log) -> Option<Arc<RgbaImage>> {
-        self.textures.get(id, log, |log| self.load_texture(id, log).map(Arc::new))
+        self.pack_texture(id, log)
+            .or_else(|| self.builtin_textures.get(id, log, |_| builtin::texture(id).map(Arc::new)))
+    }
+
+    /// The texture, unless it is only built in.
+    pub fn pack_texture(&self, id: &str, log: &Log) -> Option<Arc<RgbaImage>> {
+        self.pack_textures.get(id, log, |log| self.packs.texture(id, log).map(Arc::new))
     }
 
     /// The texture, or else a plain grey one.

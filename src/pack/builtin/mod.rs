@@ -1,6 +1,7 @@
 //! The assets that ship inside the program. `textures/README.md` describes their files.
 
 mod paint;
+pub(super) mod script;
 mod shape;
 
 use std::sync::LazyLock;

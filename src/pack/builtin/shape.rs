@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Mat3, Vec3};
 
+use super::script::{numbers, value_of};
 use super::{Index, paint, sections};
 use crate::block::BlockState;
 use crate::geom::Face;
@@ -196,19 +197,6 @@ fn skin_rectangle(face: Face, size: Vec3, [u, v, width, height]: [f32; 4]) -> [f
         Face::South => side(2.0 * z + x, x),
     };
     [(u + u0) / width, (v + v0) / height, (u + u1) / width, (v + v1) / height]
-}
-
-fn value_of<'a>(key: &str, options: &[&'a str]) -> Option<&'a str> {
-    options.iter().find_map(|option| option.strip_prefix(key)?.strip_prefix('='))
-}
-
-fn numbers<const N: usize>(list: &str) -> Option<[f32; N]> {
-    let mut words = list.split(',');
-    let mut numbers = [0.0; N];
-    for number in &mut numbers {
-        *number = words.next()?.parse().ok()?;
-    }
-    words.next().is_none().then_some(numbers)
 }
 
 #[cfg(test)]
