@@ -256,7 +256,9 @@ fn vector(key: &str, options: &[&str]) -> Option<Vec3> {
     numbers(value_of(key, options).unwrap_or("0,0,0")).map(Vec3::from)
 }
 
+/// One factor for each axis, or one for all, which may be a sum.
 fn scale(options: &[&str]) -> Option<Vec3> {
     let text = value_of("scale", options).unwrap_or("1");
-    text.parse().map(Vec3::splat).ok().or_else(|| numbers(text).map(Vec3::from))
+    let sum: Option<f32> = text.split('+').map(|term| term.parse::<f32>().ok()).sum();
+    sum.map(Vec3::splat).or_else(|| numbers(text).map(Vec3::from))
 }
