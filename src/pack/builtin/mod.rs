@@ -1,8 +1,12 @@
 //! The assets that ship inside the program. `textures/README.md` describes their files.
 
+pub(super) mod color;
+mod drawing;
 mod paint;
 pub(super) mod script;
 mod shape;
+mod sprite;
+mod stroke;
 
 use std::sync::LazyLock;
 
@@ -52,7 +56,31 @@ pub(super) fn parent_model(id: &str) -> Option<Vec<Quad>> {
 }
 
 pub(super) fn texture(id: &str) -> Option<RgbaImage> {
-    paint::draw(id.strip_prefix(paint::FOLDER)?)
+    let path = id.strip_prefix("minecraft:")?;
+    match path.split_once('/')? {
+        ("block", name) => paint::draw(name).or_else(|| drawing::draw(path)),
+        ("item", name) => sprite::draw(name),
+        _ => drawing::draw(path),
+    }
+}
+
+/// A table of names and recipes, in which a row with `*` stands for a family.
+struct Catalog(Vec<[&'static str; 2]>);
+
+impl Catalog {
+    fn new(text: &'static str) -> Self {
+        Self(table::rows(text).collect())
+    }
+
+    /// The recipe of the first row that matches.
+    fn find(&self, name: &str) -> Option<String> {
+        // A name may come from a save, and must not add words to a recipe.
+        let is_word = |stem: &&str| stem.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
+        self.0.iter().find_map(|[pattern, recipe]| match script::wildcard(pattern, name)? {
+            _ if !pattern.contains('*') => Some(recipe.to_string()),
+            stem => Some(stem).filter(is_word).map(|stem| recipe.replace('*', stem)),
+        })
+    }
 }
 
 /// A table's rows by their first cell.
@@ -92,7 +120,6 @@ mod tests {
             let state = BlockState::new(name, [("has_book", "true")]).with_defaults();
             assert!(state.facts().is_some(), "{name}");
             assert!(skinned(&state, |_| true).is_some_and(|skin| !skin.quads.is_empty()), "{name}");
-            assert!(skinned(&state, |id| texture(id).is_some()).is_none(), "{name}");
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use image::RgbaImage;
 
+use super::color::{self, shaded};
 use super::{Index, rows, sections};
 
 /// A paint has the id of the game's texture of the same name, so that a pack can replace it.
@@ -31,22 +32,19 @@ pub(super) fn draw(name: &str) -> Option<RgbaImage> {
     for layer in layers.split(" + ") {
         let mut words = layer.split(' ');
         let pattern = PATTERNS.get(words.next()?)?;
-        let colors: Vec<_> = words.map(parse_color).collect::<Option<_>>()?;
+        let colors: Vec<_> = words.map(color::parse).collect::<Option<_>>()?;
         let marks = pattern.bytes().filter(|mark| !mark.is_ascii_whitespace());
         for (texel, mark) in image.pixels_mut().zip(marks) {
-            if let Some((color, shade)) = decode_mark(mark) {
-                let [r, g, b, alpha] = *colors.get(color)?;
-                let [r, g, b] =
-                    [r, g, b].map(|c| (u32::from(c) * SHADES[shade] / 100).min(255) as u8);
-                texel.0 = [r, g, b, alpha];
+            if let Some((place, percent)) = decode_mark(mark) {
+                texel.0 = shaded(*colors.get(place)?, percent);
             }
         }
     }
     Some(image)
 }
 
-/// Which of the layer's colours a mark stands for, and in which shade. A dot stands for none.
-fn decode_mark(mark: u8) -> Option<(usize, usize)> {
+/// Which of the layer's colours a mark stands for, and how bright. A dot stands for none.
+pub(super) fn decode_mark(mark: u8) -> Option<(usize, u32)> {
     let (color, darkest) = match mark {
         b'1'..=b'5' => (0, b'1'),
         b'a'..=b'e' => (1, b'a'),
@@ -54,13 +52,7 @@ fn decode_mark(mark: u8) -> Option<(usize, usize)> {
         b'v'..=b'z' => (3, b'v'),
         _ => return None,
     };
-    Some((color, usize::from(mark - darkest)))
-}
-
-/// Reads `rrggbb` or `rrggbbaa`.
-fn parse_color(text: &str) -> Option<[u8; 4]> {
-    let number = u32::from_str_radix(text, 16).ok()?;
-    Some(if text.len() == 6 { number << 8 | 0xff } else { number }.to_be_bytes())
+    Some((color, SHADES[usize::from(mark - darkest)]))
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use image::RgbaImage;
 use super::Coat;
 use crate::cache::Log;
 use crate::pack::Assets;
+use crate::pack::builtin::color;
 use crate::pack::builtin::script::wildcard;
 use crate::table;
 
@@ -15,26 +16,6 @@ const DEFAULT_PEOPLE: [&str; 9] =
     ["alex", "ari", "efe", "kai", "makena", "noor", "steve", "sunny", "zuri"];
 /// Slim Steve.
 const PERSON_WITHOUT_UUID: usize = 6;
-
-/// The game's tint for each dye.
-const DYES: [(&str, u32); 16] = [
-    ("white", 0xf9fffe),
-    ("orange", 0xf9801d),
-    ("magenta", 0xc74ebd),
-    ("light_blue", 0x3ab3da),
-    ("yellow", 0xfed83d),
-    ("lime", 0x80c71f),
-    ("pink", 0xf38baa),
-    ("gray", 0x474f52),
-    ("light_gray", 0x9d9d97),
-    ("cyan", 0x169c9c),
-    ("purple", 0x8932b8),
-    ("blue", 0x3c44aa),
-    ("brown", 0x835432),
-    ("green", 0x5e7c16),
-    ("red", 0xb02e26),
-    ("black", 0x1d1d21),
-];
 
 static RENAMED: LazyLock<Vec<[&str; 2]>> =
     LazyLock::new(|| table::rows(include_str!("../../../textures/figures/renamed.tsv")).collect());
@@ -70,7 +51,7 @@ impl Assets {
         let mut words = text.split('*');
         let name = words.next().unwrap_or(text);
         let id = self.skin_in_packs(name, log).map_or_else(|| texture_id(name), |(id, _)| id);
-        let color = words.filter_map(color).fold([255; 3], |product: [u8; 3], factor| {
+        let color = words.filter_map(color::parse).fold([255; 3], |product: [u8; 3], factor| {
             [0, 1, 2].map(|c| (u16::from(product[c]) * u16::from(factor[c]) / 255) as u8)
         });
         Coat { texture: id.into(), color }
@@ -92,11 +73,4 @@ fn texture_id(name: &str) -> String {
         Some(path) => format!("minecraft:{path}"),
         None => format!("minecraft:entity/{name}"),
     }
-}
-
-/// A dye's name, or `rrggbb`.
-pub(in crate::pack) fn color(text: &str) -> Option<[u8; 3]> {
-    let dye = DYES.iter().find(|(name, _)| *name == text).map(|&(_, rgb)| rgb);
-    let [_, rgb @ ..] = dye.or_else(|| u32::from_str_radix(text, 16).ok())?.to_be_bytes();
-    Some(rgb)
 }
