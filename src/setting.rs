@@ -60,6 +60,9 @@ pub enum Setting {
     Shadows,
     Projection,
     NightVision,
+    Hide,
+    Players,
+    Skin,
     // Builds.
     Split,
     Preview,

@@ -30,6 +30,8 @@ static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
 impl GameVersion {
     /// Files from before 1.9 carry no number.
     pub(crate) const UNNUMBERED: Self = Self(0);
+    /// The 1.13 snapshot in which names replaced numeric ids and damage values.
+    pub(crate) const FLATTENING: Self = Self(1451);
     pub(crate) const V1_13: Self = Self(1519);
     pub(crate) const V1_14: Self = Self(1952);
     pub(crate) const V1_16: Self = Self(2566);

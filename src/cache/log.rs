@@ -34,11 +34,30 @@ struct Record {
     taken_by: AtomicU64,
 }
 
+/// The ids of what rays met and no asset describes.
+#[derive(Debug, Default)]
+pub(crate) struct Missing {
+    /// Drawn as plain cubes.
+    pub blocks: BTreeSet<String>,
+    /// Left out.
+    pub entities: BTreeSet<String>,
+}
+
+impl Missing {
+    pub fn add(&mut self, more: Self) {
+        self.blocks.extend(more.blocks);
+        self.entities.extend(more.entities);
+    }
+}
+
 enum Entry {
     Warning(Message),
+    Note(Message),
     Failure(Error),
     /// The id of a block that has no look of its own.
     Missing(String),
+    /// The id of a kind of entity that has no model.
+    MissingEntity(String),
     /// The findings of an ingredient.
     Record(Arc<Record>),
 }
@@ -60,6 +79,10 @@ impl Log {
         self.kept.lock().entries.push(Entry::Warning(message.into()));
     }
 
+    pub fn note(&self, message: impl Into<Message>) {
+        self.kept.lock().entries.push(Entry::Note(message.into()));
+    }
+
     /// What was loaded is not to be trusted, and [`Self::report`] will return this error.
     pub fn fail(&self, error: Error) {
         self.kept.lock().entries.push(Entry::Failure(error));
@@ -67,6 +90,10 @@ impl Log {
 
     pub fn note_missing(&self, block: &str) {
         self.kept.lock().entries.push(Entry::Missing(block.to_owned()));
+    }
+
+    pub fn note_missing_entity(&self, kind: &str) {
+        self.kept.lock().entries.push(Entry::MissingEntity(kind.to_owned()));
     }
 
     #[inline]
@@ -89,8 +116,8 @@ impl Log {
     }
 
     /// Gives the warnings in an order that hides the threads' timing. Returns the first failure, or else
-    /// the ids of the missing blocks in order.
-    pub fn report(self, cx: &Context) -> Result<Vec<String>> {
+    /// what is missing.
+    pub fn report(self, cx: &Context) -> Result<Missing> {
         let entries = self.kept.into_inner().entries;
         let mut summary = Summary::default();
         summary.add(&entries);
@@ -98,9 +125,13 @@ impl Log {
         for warning in summary.warnings {
             cx.warn(warning.clone());
         }
+        summary.notes.sort_by_cached_key(ToString::to_string);
+        for note in summary.notes {
+            cx.note(note.clone());
+        }
         match summary.failure {
             Some(error) => Err(error.clone()),
-            None => Ok(summary.missing.into_iter().cloned().collect()),
+            None => Ok(summary.missing),
         }
     }
 
@@ -123,7 +154,8 @@ impl Log {
 struct Summary<'a> {
     warnings: Vec<&'a Message>,
     failure: Option<&'a Error>,
-    missing: BTreeSet<&'a String>,
+    notes: Vec<&'a Message>,
+    missing: Missing,
     visited: FxHashSet<*const Record>,
 }
 
@@ -133,7 +165,9 @@ impl<'a> Summary<'a> {
             match entry {
                 Entry::Warning(message) => self.warnings.push(message),
                 Entry::Failure(error) => self.failure = self.failure.or(Some(error)),
-                Entry::Missing(block) => self.missing.extend([block]),
+                Entry::Note(message) => self.notes.push(message),
+                Entry::Missing(block) => self.missing.blocks.extend([block.clone()]),
+                Entry::MissingEntity(kind) => self.missing.entities.extend([kind.clone()]),
                 Entry::Record(record) => {
                     if self.visited.insert(Arc::as_ptr(record)) {
                         self.add(&record.entries);

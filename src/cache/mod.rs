@@ -4,6 +4,7 @@
 //! hands that to the [`Log`] of everyone who asks for it. So the tenth user hears what the first did.
 
 mod log;
+mod recent;
 mod stamp;
 
 use std::borrow::Borrow;
@@ -13,7 +14,8 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::log::{Findings, Log};
+pub(crate) use self::log::{Findings, Log, Missing};
+pub(crate) use self::recent::RecentMemo;
 pub(crate) use self::stamp::Stamp;
 
 /// A value, and what was found while it and its ingredients were made.

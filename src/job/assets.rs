@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Session;
-use crate::block::BlockState;
+use super::casting::CastPlan;
+use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::{check_distinct, pattern};
-use crate::library::{self, Library};
+use crate::geom::Pose;
+use crate::library::{self, Library, Needs};
 pub use crate::library::{Direction, Imported, Listed};
 pub use crate::pack::Baking;
+use crate::scene::props;
+use crate::world::{Dimension, Placement, Reading};
 
 /// Paths inside a library are text with `/` between folders.
 pub struct AssetLibrary<'a> {
@@ -48,9 +52,9 @@ impl AssetLibrary<'_> {
         Library::open(self.path)?.remove(paths, force)
     }
 
-    /// Removes what no block needs, or no block of these saves.
+    /// Removes what no block or entity needs, or none in these saves.
     pub fn prune(&self, keep_for: &[PathBuf], dry_run: bool) -> Result<BTreeSet<String>> {
-        Library::open(self.path)?.prune(self.blocks_of(keep_for)?.as_deref(), dry_run)
+        Library::open(self.path)?.prune(self.needs_of(keep_for)?.as_ref(), dry_run)
     }
 
     /// Returns how many files were checked.
@@ -65,25 +69,37 @@ impl AssetLibrary<'_> {
 
     pub fn bake(&self, output: &Path, keep_for: &[PathBuf]) -> Result<Baking> {
         check_distinct(self.path, output)?;
-        library::bake(self.path, self.blocks_of(keep_for)?.as_deref(), output, self.cx)
+        library::bake(self.path, self.needs_of(keep_for)?.as_ref(), output, self.cx)
     }
 
     /// `None` if no save is named.
-    fn blocks_of(&self, saves: &[PathBuf]) -> Result<Option<Vec<BlockState>>> {
+    fn needs_of(&self, saves: &[PathBuf]) -> Result<Option<Needs>> {
         let run = self.session.begin(self.cx);
-        let mut blocks = BTreeSet::new();
+        let mut needs = Needs::default();
         for name in pattern::expand_all(saves)? {
             let save = run.save(&name)?;
-            let mut found = BTreeSet::new();
-            for dimension in save.dimensions() {
-                found.extend(save.terrain(&dimension.id)?.all_states(self.cx)?);
-            }
-            if found.is_empty() {
+            let mut blocks = BTreeSet::new();
+            let files = library::files_asked_for(self.path, self.cx, |assets| {
+                for Dimension { id, .. } in save.dimensions() {
+                    let terrain = save.terrain(id)?;
+                    let camera =
+                        Placement { dimension: id.clone(), pose: Pose::new([0.0; 3], 0.0, 0.0) };
+                    let cast =
+                        run.cast(&World::Save(save.clone()), &CastPlan::of_all(), &camera)?;
+                    blocks.extend(
+                        terrain.clone().reading(Reading::BlockEntities).all_states(self.cx)?,
+                    );
+                    props::rehearse(terrain, assets.clone(), cast, self.cx)?;
+                }
+                Ok(())
+            })?;
+            if blocks.is_empty() {
                 let cause = "it has no finished chunk, so next to nothing would be kept";
                 return Err(Error::reading(&name, cause));
             }
-            blocks.extend(found);
+            needs.blocks.extend(blocks);
+            needs.files.extend(files);
         }
-        Ok((!saves.is_empty()).then(|| blocks.into_iter().collect()))
+        Ok((!saves.is_empty()).then_some(needs))
     }
 }

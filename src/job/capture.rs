@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::aim::{Aim, Choice};
 use super::fitting;
-use super::scenes::Rendered;
+use super::scenes::{Rendered, Subject};
 use super::session::Run;
 use super::settings::PictureSettings;
 use super::settings::camera::CameraPlan;
 use super::settings::plan::Plan;
 use super::source::Source;
 use super::world::World;
+use crate::cache::Missing;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::BlockBox;
@@ -34,6 +35,8 @@ pub struct PictureInfo {
     pub height: u32,
     /// The ids of blocks that were drawn without a look of their own, in order.
     pub missing: Vec<String>,
+    /// The ids of the kinds of entity that were in view and have no model, in order.
+    pub missing_entities: Vec<String>,
     /// What an image was treated as. A view of a world has none, nor a map file that is kept as it is.
     pub style: Option<Style>,
     /// The settings that make the same picture again, with the pose and every default filled in. For a
@@ -78,8 +81,10 @@ impl Run<'_> {
                 };
                 findings.inspect(|&findings| fitting::explain(findings, shape, plan, self.cx));
                 let style = findings.map(|findings| findings.treatment.style);
-                let info =
-                    PictureInfo { style, ..PictureInfo::new(plan, Vec::new(), settings, self.cx) };
+                let info = PictureInfo {
+                    style,
+                    ..PictureInfo::new(plan, Missing::default(), settings, self.cx)
+                };
                 Ok(Capture { artwork, quantizing, info })
             }
         }
@@ -140,26 +145,27 @@ impl Run<'_> {
     ) -> Result<Rendered> {
         check_pose(placement.pose)?;
         let terrain = world.terrain(&placement.dimension, bounds)?;
-        self.session.scenes.render(terrain, world.game(), camera, placement.pose, colors, self.cx)
+        let cast = self.cast(world, &camera.cast, placement)?;
+        let subject = Subject { terrain, game: world.game(), cast };
+        self.session.scenes.render(subject, camera, placement.pose, colors, self.cx)
     }
 }
 
 impl PictureInfo {
-    /// Tells of the missing blocks too.
+    /// Tells of what is missing too.
     pub(super) fn new(
         plan: &Plan,
-        missing: Vec<String>,
+        missing: Missing,
         settings: PictureSettings,
         cx: &Context,
     ) -> Self {
-        const NAMED: usize = 3;
+        let [missing, missing_entities] = [missing.blocks, missing.entities].map(Vec::from_iter);
         if !missing.is_empty() {
-            let mut names = missing[..missing.len().min(NAMED)].join(", ");
-            if missing.len() > NAMED {
-                names += &format!(" and {} more", missing.len() - NAMED);
-            }
-            let drawn = format!("drawn as plain cubes: {names}; ");
+            let drawn = format!("drawn as plain cubes: {}; ", first_of(&missing));
             cx.note(message![drawn, Setting::Assets, " can add a mod's jar"]);
+        }
+        if !missing_entities.is_empty() {
+            cx.note(format!("left out for want of a model: {}", first_of(&missing_entities)));
         }
         if plan.suggests_game_look && settings.look.is_some() {
             cx.note(message![
@@ -169,7 +175,15 @@ impl PictureInfo {
             ]);
         }
         let [width, height] = plan.size();
-        Self { width, height, missing, style: None, settings }
+        Self { width, height, missing, missing_entities, style: None, settings }
+    }
+}
+
+fn first_of(ids: &[String]) -> String {
+    const NAMED: usize = 3;
+    match ids.split_at_checked(NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => ids.join(", "),
     }
 }
 

@@ -14,6 +14,7 @@ pub(crate) mod build;
 #[doc(hidden)]
 pub mod camera_path;
 mod capture;
+mod casting;
 #[doc(hidden)]
 pub mod each;
 pub(crate) mod files;
@@ -42,6 +43,7 @@ pub(crate) mod settings;
 pub(crate) mod shot;
 #[doc(hidden)]
 pub mod sight;
+mod skin;
 mod source;
 mod viewpoint;
 mod world;

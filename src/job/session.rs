@@ -9,6 +9,7 @@ use std::sync::Arc;
 use lru::LruCache;
 use parking_lot::Mutex;
 
+use super::casting::KeptCast;
 use super::files::{self, FileStamp};
 use super::kept_picture::KeptPicture;
 use super::scenes::Scenes;
@@ -63,7 +64,12 @@ impl Session {
     }
 
     pub(super) fn begin<'a>(&'a self, cx: &'a Context) -> Run<'a> {
-        Run { session: self, cx, saves: RefCell::new(LruCache::new(SAVES_KEPT)) }
+        Run {
+            session: self,
+            cx,
+            saves: RefCell::new(LruCache::new(SAVES_KEPT)),
+            cast: RefCell::default(),
+        }
     }
 }
 
@@ -84,6 +90,7 @@ pub(super) struct Run<'a> {
     pub session: &'a Session,
     pub cx: &'a Context,
     saves: RefCell<LruCache<PathBuf, Arc<Save>>>,
+    pub cast: RefCell<Option<KeptCast>>,
 }
 
 impl Run<'_> {

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::{Connection, params};
 
+use super::Needs;
 use super::query::{Direction, follow, paths_of, tidy};
 use super::store::{Failure, Library};
-use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::message::message;
@@ -94,10 +94,10 @@ impl Library {
         })
     }
 
-    /// Removes what these blocks do not need, or with `None` what no block does. Returns the paths.
-    pub fn prune(&self, blocks: Option<&[BlockState]>, dry_run: bool) -> Result<BTreeSet<String>> {
+    /// Removes all but `needs`, or with `None` what no block or entity needs. Returns the paths.
+    pub fn prune(&self, needs: Option<&Needs>, dry_run: bool) -> Result<BTreeSet<String>> {
         self.change(|db| {
-            let needed = self.needed_by(blocks, &Context::new())?;
+            let needed = self.needed_by(needs, &Context::new())?;
             let keys = self.files_at("")?.into_iter().map(|file| file.key);
             delete(db, &keys.filter(|key| !needed.contains_key(key)).collect(), dry_run)
         })

@@ -12,7 +12,9 @@ mod query;
 mod reader;
 mod store;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use import::Imported;
 pub(crate) use import::import;
@@ -40,17 +42,43 @@ pub(crate) fn open_watched(
     cx: &Context,
 ) -> Result<Assets> {
     let open = |path: &Path| {
-        Library::open(path).map(|library| Box::new(Reader::new(library)) as Box<dyn PackFiles>)
+        Library::open(path)
+            .map(|library| Box::new(Reader::new(library, None)) as Box<dyn PackFiles>)
     };
     Assets::open_with(paths, watch, log, cx, |path, head| {
         head.starts_with(store::MAGIC).then(|| open(path))
     })
 }
 
-/// Bakes what `blocks` need, or with `None` what any block does.
+/// What some saves need of a library.
+#[derive(Default)]
+pub(crate) struct Needs {
+    pub blocks: BTreeSet<BlockState>,
+    /// The game paths that their entities and block entities ask for.
+    pub files: BTreeSet<String>,
+}
+
+/// The game paths that `work` asks of the library's assets.
+pub(crate) fn files_asked_for(
+    path: &Path,
+    cx: &Context,
+    work: impl FnOnce(Arc<Assets>) -> Result<()>,
+) -> Result<BTreeSet<String>> {
+    let asked = Arc::default();
+    let open = |path: &Path, _: &[u8]| {
+        Some(
+            Library::open(path)
+                .map(|library| Box::new(Reader::new(library, Some(Arc::clone(&asked)))) as _),
+        )
+    };
+    work(Assets::open_with(&[path.to_owned()], &Watch::default(), &Log::new(), cx, open)?.into())?;
+    Ok(std::mem::take(&mut asked.lock()))
+}
+
+/// Bakes what `needs` names, or with `None` what any block or entity needs.
 pub(crate) fn bake(
     path: &Path,
-    blocks: Option<&[BlockState]>,
+    needs: Option<&Needs>,
     output: &Path,
     cx: &Context,
 ) -> Result<Baking> {
@@ -61,7 +89,7 @@ pub(crate) fn bake(
         )));
     }
     let library = Library::open(path)?;
-    let needed = library.needed_by(blocks, cx)?;
+    let needed = library.needed_by(needs, cx)?;
     // A baked file vouches for its contents, so damage must not slip into it as a mere warning.
     library.check_contents(|key| needed.contains_key(&key), cx)?;
     let mut paths: Vec<_> = needed.into_values().collect();

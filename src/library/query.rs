@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use rusqlite::Connection;
 
+use super::Needs;
 use super::store::{Failure, Library};
 use crate::block::{BlockState, Facts};
 use crate::context::Context;
@@ -88,10 +89,10 @@ impl Library {
         })
     }
 
-    /// The game path of each file that these blocks need, by key. `None` stands for all blocks.
+    /// The game path of each file that is needed, by key. `None` stands for all blocks and entities.
     pub(super) fn needed_by(
         &self,
-        blocks: Option<&[BlockState]>,
+        needs: Option<&Needs>,
         cx: &Context,
     ) -> Result<HashMap<i64, String>> {
         self.read_until_cancelled(cx, |db| {
@@ -100,16 +101,19 @@ impl Library {
                 .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
                 .collect::<rusqlite::Result<_>>()?;
             let is_start = |path: &str| {
+                let is_block = || matches!(Kind::of_path(path), Some((Kind::BlockState, _)));
                 well_known::is_always_needed(path)
-                    || blocks.is_none()
-                        && matches!(Kind::of_path(path), Some((Kind::BlockState, _)))
+                    || match needs {
+                        Some(needs) => needs.files.contains(path),
+                        None => is_block() || well_known::may_dress_entities(path),
+                    }
             };
             let mut start: HashSet<_> =
                 keys.iter().filter(|(path, _)| is_start(path)).map(|(_, &key)| key).collect();
 
             let vanilla =
                 || Facts::all().iter().map(|facts| BlockState::new(facts.name, [])).collect();
-            for state in blocks.map_or_else(vanilla, <[_]>::to_vec) {
+            for state in needs.map_or_else(vanilla, |needs| needs.blocks.clone()) {
                 cx.check_cancelled()?;
                 let paths = well_known::starting_paths(&state.with_defaults(), |path| {
                     keys.contains_key(path)

@@ -1,7 +1,9 @@
 //! A library as the renderer sees it: one pack, with each file at its game path.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension};
@@ -10,14 +12,20 @@ use super::content::Content;
 use super::store::Library;
 use crate::pack::PackFiles;
 
+type Paths = Arc<Mutex<BTreeSet<String>>>;
+
 pub(super) struct Reader {
     path: PathBuf,
     connection: Mutex<Connection>,
+    is_outdated: bool,
+    /// Is told the path of each file that is asked for.
+    asked: Option<Paths>,
 }
 
 impl Reader {
-    pub fn new(library: Library) -> Self {
-        Self { path: library.path, connection: Mutex::new(library.connection) }
+    pub fn new(library: Library, asked: Option<Paths>) -> Self {
+        let is_outdated = Library::is_outdated(&library.connection).unwrap_or(false);
+        Self { path: library.path, connection: Mutex::new(library.connection), is_outdated, asked }
     }
 
     fn query<T>(
@@ -34,6 +42,9 @@ impl PackFiles for Reader {
     }
 
     fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
+        if let Some(asked) = &self.asked {
+            asked.lock().insert(name.to_owned());
+        }
         let sql = "SELECT size, crc32, content FROM files WHERE game_path = ?";
         let content = self
             .query(|db| db.prepare_cached(sql)?.query_row([name], Content::of_row))
@@ -45,6 +56,10 @@ impl PackFiles for Reader {
                 io::Error::other("it is damaged; `blockcam assets check` tells more")
             }),
         )
+    }
+
+    fn is_outdated(&self) -> bool {
+        self.is_outdated
     }
 
     fn names(&self) -> Vec<String> {

@@ -19,7 +19,8 @@ pub(super) const MAGIC: &[u8] = b"SQLite format 3";
 
 /// "BLKC".
 const APPLICATION_ID: i32 = 0x424c_4b43;
-const FORMAT: i32 = 1;
+/// Format 2 has the same tables. It also takes in fonts, items, paintings and translations.
+const FORMAT: i32 = 2;
 
 /// How long to wait for another blockcam that is changing the library.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -89,13 +90,19 @@ impl Library {
             library.read(|db| Ok(db.pragma_query_value(None, name, |row| row.get::<_, i32>(0))?))
         };
         match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION_ID, FORMAT) => Ok(library),
+            (APPLICATION_ID, 1..=FORMAT) => Ok(library),
             (APPLICATION_ID, format) if format > FORMAT => Err(Error::reading(
                 path,
                 format!("a newer blockcam wrote it, in format {format}; upgrade this one"),
             )),
             _ => Err(not_a_library()),
         }
+    }
+
+    /// Whether it is of format 1, and no font has been imported into it since.
+    pub(super) fn is_outdated(db: &Connection) -> rusqlite::Result<bool> {
+        let format: i32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        Ok(format == 1 && !db.prepare("SELECT 1 FROM files WHERE type = 'font'")?.exists([])?)
     }
 
     /// Runs `work` on the library at `path`. If there is none, one appears once `work` has succeeded.

@@ -4,10 +4,18 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
+use serde_json::Value as Json;
+use strum::VariantArray;
+
 use super::blockstate::Definition;
 use super::lenient_json::parse_json;
 use super::model::ModelFile;
+use super::painting::Painting;
 use super::texture::{self, Sidecar};
+use super::{font, item};
+
+/// The name of the one language file that is read.
+pub(super) const LANGUAGE: &str = "en_us";
 
 /// The files of one pack, by their paths with forward slashes.
 pub(crate) trait PackFiles: Send + Sync {
@@ -19,9 +27,14 @@ pub(crate) trait PackFiles: Send + Sync {
 
     /// Every file's path, in order.
     fn names(&self) -> Vec<String>;
+
+    /// Whether it was made by a blockcam that left out fonts and items.
+    fn is_outdated(&self) -> bool {
+        false
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, VariantArray)]
 pub(crate) enum Kind {
     BlockState,
     Model,
@@ -29,12 +42,17 @@ pub(crate) enum Kind {
     /// Says how the texture of the same name is cut into frames.
     Animation,
     Biome,
+    /// Chooses an item's models, from 1.21.4.
+    Item,
+    Font,
+    /// A zip of a font's glyphs.
+    Glyphs,
+    /// Only American English is read.
+    Language,
+    Painting,
 }
 
 impl Kind {
-    const ALL: [Self; 5] =
-        [Self::BlockState, Self::Model, Self::Texture, Self::Animation, Self::Biome];
-
     /// The root, the folder under the namespace, and the ending.
     fn place(self) -> [&'static str; 3] {
         match self {
@@ -43,6 +61,11 @@ impl Kind {
             Self::Texture => ["assets/", "textures/", ".png"],
             Self::Animation => ["assets/", "textures/", ".png.mcmeta"],
             Self::Biome => ["data/", "worldgen/biome/", ".json"],
+            Self::Item => ["assets/", "items/", ".json"],
+            Self::Font => ["assets/", "font/", ".json"],
+            Self::Glyphs => ["assets/", "font/", ".zip"],
+            Self::Language => ["assets/", "lang/", ".json"],
+            Self::Painting => ["data/", "painting_variant/", ".json"],
         }
     }
 
@@ -53,6 +76,11 @@ impl Kind {
             Self::Texture => "texture",
             Self::Animation => "animation",
             Self::Biome => "biome",
+            Self::Item => "item",
+            Self::Font => "font",
+            Self::Glyphs => "glyphs",
+            Self::Language => "language",
+            Self::Painting => "painting",
         }
     }
 
@@ -64,13 +92,12 @@ impl Kind {
 
     /// The kind and id of the file at a path; `None` for sounds, code and the like.
     pub fn of_path(path: &str) -> Option<(Self, String)> {
-        Self::ALL.into_iter().find_map(|kind| {
+        Self::VARIANTS.iter().find_map(|&kind| {
             let [root, folder, ending] = kind.place();
             let (namespace, rest) = path.strip_prefix(root)?.split_once('/')?;
-            Some((
-                kind,
-                format!("{namespace}:{}", rest.strip_prefix(folder)?.strip_suffix(ending)?),
-            ))
+            let name = rest.strip_prefix(folder)?.strip_suffix(ending)?;
+            (kind != Self::Language || name == LANGUAGE)
+                .then(|| (kind, format!("{namespace}:{name}")))
         })
     }
 
@@ -81,7 +108,7 @@ impl Kind {
                 .map(|file| file.models().map(|id| Self::Model.path_of(id)).collect()),
             Self::Model => parse_json::<ModelFile>(bytes).map(|file| {
                 let textures = file.textures().map(|id| Self::Texture.path_of(id));
-                textures.chain(file.parent().map(|id| Self::Model.path_of(id))).collect()
+                textures.chain(file.models().map(|id| Self::Model.path_of(id))).collect()
             }),
             Self::Texture => {
                 return texture::decode(bytes)
@@ -89,7 +116,15 @@ impl Kind {
                     .map_err(|cause| cause.to_string());
             }
             Self::Animation => parse_json::<Sidecar>(bytes).map(|_| BTreeSet::new()),
-            Self::Biome => parse_json::<serde_json::Value>(bytes).map(|_| BTreeSet::new()),
+            Self::Biome | Self::Language => parse_json::<Json>(bytes).map(|_| BTreeSet::new()),
+            Self::Item => parse_json::<Json>(bytes).map(|file| {
+                item::models_in(&file).into_iter().map(|id| Self::Model.path_of(id)).collect()
+            }),
+            Self::Font => parse_json::<Json>(bytes).map(|file| font::references(&file).collect()),
+            Self::Glyphs => Ok(BTreeSet::new()),
+            Self::Painting => parse_json::<Json>(bytes).map(|file| {
+                Painting::read(&file).iter().map(|it| Self::Texture.path_of(&it.texture)).collect()
+            }),
         };
         paths.map_err(|cause| cause.to_string())
     }

@@ -8,11 +8,15 @@ mod baked;
 mod biome;
 mod blockstate;
 mod builtin;
+mod display;
 mod figure;
 mod files;
+mod font;
 mod installed;
+mod item;
 mod lenient_json;
 mod model;
+mod painting;
 mod quad;
 mod reopened;
 mod stack;
@@ -26,6 +30,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use image::RgbaImage;
+use serde_json::{Map, Value as Json};
 
 pub(crate) use archive::{Archive, MAX_FILE_BYTES};
 use baked::Baked;
@@ -33,16 +38,21 @@ pub use baked::Baking;
 pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
-pub(crate) use figure::{Body, Coat, Costume, Piece, equipped};
+pub(crate) use display::{ItemPlace, transformation};
+pub(crate) use figure::{Coat, Costume, equipped};
 pub(crate) use files::{Kind, PackFiles, stays_inside};
+use font::Font;
+pub(crate) use font::Glyph;
 pub(crate) use installed::{Game, installed_jars, installed_mods};
+pub(crate) use item::{CustomModelData, Item, ItemShape, is_skull};
 use model::Model;
+pub(crate) use painting::Painting;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
 use stack::{Layer, Packs};
 pub(crate) use watch::Watch;
 
 use crate::block::{BlockState, namespaced};
-use crate::cache::{Log, Memo};
+use crate::cache::{Lazy, Log, Memo};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -63,6 +73,10 @@ pub(crate) struct Assets {
     pack_textures: ById<RgbaImage>,
     builtin_textures: ById<RgbaImage>,
     biomes: Memo<String, Arc<Biome>>,
+    /// By path.
+    documents: ById<Json>,
+    fonts: Memo<String, Arc<Font>>,
+    translations: Lazy<Map<String, Json>>,
 }
 
 /// How a block state is drawn: one choice from each of its parts.
@@ -133,6 +147,9 @@ impl Assets {
             pack_textures: Memo::default(),
             builtin_textures: Memo::default(),
             biomes: Memo::default(),
+            documents: Memo::default(),
+            fonts: Memo::default(),
+            translations: Lazy::default(),
         })
     }
 
@@ -176,10 +193,17 @@ impl Assets {
 
     /// The texture, or else a plain grey one.
     pub fn texture_or_stand_in(&self, id: &str, log: &Log) -> Arc<RgbaImage> {
-        self.texture(id, log).unwrap_or_else(|| {
-            stack::warn_of_absent(Kind::Texture, id, log);
+        self.texture_or_warn(id, log).unwrap_or_else(|| {
             self.texture(well_known::UNKNOWN, log).expect("the stand-in is built in")
         })
+    }
+
+    pub fn texture_or_warn(&self, id: &str, log: &Log) -> Option<Arc<RgbaImage>> {
+        let texture = self.texture(id, log);
+        if texture.is_none() {
+            stack::warn_of_absent(Kind::Texture, id, log);
+        }
+        texture
     }
 
     /// An unknown biome counts as plains.
@@ -190,6 +214,32 @@ impl Assets {
             Arc::new(facts.resolve(|colormap| self.texture(colormap, log)))
         };
         self.biomes.get(id, log, resolve)
+    }
+
+    /// The American English for a translation key.
+    pub fn translation(&self, key: &str, log: &Log) -> Option<String> {
+        self.translations(log).get(key)?.as_str().map(str::to_owned)
+    }
+
+    /// The quads of a model such as `minecraft:block/item_frame`, if a pack has it.
+    pub fn model_quads(&self, id: &str, log: &Log) -> Option<Vec<Quad>> {
+        self.model(id, log)?.quads.clone()
+    }
+
+    fn translations(&self, log: &Log) -> &Map<String, Json> {
+        self.translations.get(log, |log| {
+            let ids = self.packs.languages();
+            let files = ids.iter().flat_map(|id| self.packs.documents(Kind::Language, id, log));
+            let entries =
+                |file| if let Json::Object(entries) = file { entries } else { Map::new() };
+            // The topmost pack's come first, and must win.
+            files.collect::<Vec<_>>().into_iter().rev().flat_map(entries).collect()
+        })
+    }
+
+    fn document(&self, kind: Kind, id: &str, log: &Log) -> Option<Arc<Json>> {
+        let load = |log: &Log| self.packs.documents(kind, id, log).next().map(Arc::new);
+        self.documents.get(&kind.path_of(id), log, load)
     }
 
     /// None where the packs leave the shape to the game's code, as with chests.

@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 use serde::{Deserialize, Deserializer, de};
+use serde_json::Value as Json;
 
+use super::display::Poses;
 use super::quad::{self, Cuboid, Quad, face_named};
 use super::{lenient_json, well_known};
 use crate::block::namespaced;
 use crate::geom::Face;
+
+const GENERATED: &str = "builtin/generated";
 
 const MAX_ELEMENTS: usize = 2048;
 /// More steps than this from one texture slot to another can only be a loop.
@@ -34,6 +38,11 @@ pub(super) struct ModelFile {
     quads: Option<Vec<Quad>>,
     #[serde(default, rename = "ambientocclusion", deserialize_with = "lenient_json::flag")]
     ambient_occlusion: Option<bool>,
+    #[serde(default)]
+    pub display: Poses,
+    /// The other models of an item, before 1.21.4.
+    #[serde(default)]
+    overrides: Json,
 }
 
 #[derive(Deserialize)]
@@ -82,7 +91,42 @@ struct ElementFace {
 
 impl ModelFile {
     pub fn of_quads(quads: Vec<Quad>) -> Self {
-        Self { quads: Some(quads), ..Self::default() }
+        Self { quads: Some(quads), display: Poses::of_family("block"), ..Self::default() }
+    }
+
+    /// One of the game's templates for flat items, for packs that come without the game.
+    pub fn flat_template(id: &str) -> Option<Self> {
+        let family = id
+            .strip_prefix("minecraft:item/")
+            .filter(|it| ["generated", "handheld"].contains(it))?;
+        let parent = Some(GENERATED.to_owned());
+        Some(Self { parent, display: Poses::of_family(family), ..Self::default() })
+    }
+
+    /// Whether the game makes its shape from the textures `layer0`, `layer1` and so on.
+    pub fn is_generated(&self) -> bool {
+        self.parent.as_deref().is_some_and(|parent| parent.ends_with(GENERATED))
+    }
+
+    pub fn has_shape(&self) -> bool {
+        self.quads.is_some()
+    }
+
+    /// The model that replaces it for an unused item with this `CustomModelData`.
+    pub fn override_for(&self, custom: f32) -> Option<&str> {
+        let holds = |(key, least): (&String, &Json)| {
+            let value = if key.ends_with("custom_model_data") { custom } else { 0.0 };
+            least.as_f64().is_some_and(|least| value >= least as f32)
+        };
+        let fits =
+            |it: &&Json| it["predicate"].as_object().is_some_and(|all| all.iter().all(holds));
+        self.overrides.as_array()?.iter().rfind(fits)?["model"].as_str()
+    }
+
+    /// Its parent and those that may replace it.
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        let overrides = self.overrides.as_array().into_iter().flatten();
+        self.parent().into_iter().chain(overrides.filter_map(|it| it["model"].as_str()))
     }
 
     /// The game's code draws the children of `builtin/entity` and its kin, which are no files.
@@ -115,7 +159,10 @@ impl Model {
     }
 }
 
-fn texture_in_slot(lineage: &[Arc<ModelFile>], first: &str) -> Result<Option<Arc<str>>, String> {
+pub(super) fn texture_in_slot(
+    lineage: &[Arc<ModelFile>],
+    first: &str,
+) -> Result<Option<Arc<str>>, String> {
     let mut slot = first.trim_start_matches('#');
     for _ in 0..MAX_REFERENCES {
         let Some(value) = lineage.iter().find_map(|file| file.textures.get(slot)) else {

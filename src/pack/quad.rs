@@ -80,7 +80,7 @@ impl Quad {
     }
 
     /// Maps `[left, top, right, bottom]` of the texture onto it, turned clockwise.
-    pub(super) fn set_uv(&mut self, [u0, v0, u1, v1]: [f32; 4], quarter_turns: usize) {
+    pub fn set_uv(&mut self, [u0, v0, u1, v1]: [f32; 4], quarter_turns: usize) {
         let clockwise = [[u0, v0], [u1, v0], [u1, v1], [u0, v1]].map(Vec2::from);
         self.uv = [0, 1, 3].map(|corner| clockwise[(corner + 4 - quarter_turns % 4) % 4]);
     }

@@ -31,6 +31,16 @@ pub(crate) const MOON_PHASES: &str = "minecraft:environment/moon_phases";
 pub(crate) const CLOUDS: &str = "minecraft:environment/clouds";
 pub(crate) const END_SKY: &str = "minecraft:environment/end_sky";
 
+/// From 26.1, and before.
+pub(crate) const BEAM: [&str; 2] =
+    ["minecraft:entity/beacon/beacon_beam", "minecraft:entity/beacon_beam"];
+
+/// The models of a plain and of a glowing frame, each without a map and with one.
+pub(crate) const ITEM_FRAMES: [[&str; 2]; 2] = [
+    ["minecraft:block/item_frame", "minecraft:block/item_frame_map"],
+    ["minecraft:block/glow_item_frame", "minecraft:block/glow_item_frame_map"],
+];
+
 /// Blocks that the game renamed, so that a pack may know them by the other name.
 static RENAMED: LazyLock<Vec<[&str; 2]>> = LazyLock::new(|| {
     let renamed = table::rows(include_str!("../../palettes/renamed_blocks.tsv"));
@@ -54,8 +64,20 @@ pub(crate) fn is_always_needed(path: &str) -> bool {
                 name.starts_with("colormap/") || name.starts_with("environment/");
             is_of_the_land_or_sky
                 || SKINS.contains(name)
-                || WATER.iter().chain(&LAVA).any(|fluid| *fluid == id)
+                || [WATER, LAVA, BEAM].as_flattened().contains(&id.as_str())
         }
+        _ => false,
+    }
+}
+
+/// Whether some entity, sign or banner may ask for the file at this path.
+pub(crate) fn may_dress_entities(path: &str) -> bool {
+    let Some((kind, id)) = Kind::of_path(path) else { return false };
+    let folder = id.split([':', '/']).nth(1).unwrap_or("");
+    match kind {
+        Kind::Item | Kind::Font | Kind::Language | Kind::Painting => true,
+        Kind::Model => folder == "item" || ITEM_FRAMES.as_flattened().contains(&id.as_str()),
+        Kind::Texture => ["entity", "item", "painting", "font", "models"].contains(&folder),
         _ => false,
     }
 }

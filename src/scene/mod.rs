@@ -1,12 +1,13 @@
 //! The world made ready for rays. `docs/tracing.md` shows how the parts fit together.
 //!
 //! [`voxel`] holds the chunks of either look. [`cubes`] are the classic look's blocks, and [`model`],
-//! [`light`] and [`environment`] are the game look's.
+//! [`props`], [`light`] and [`environment`] are the game look's.
 
 pub(crate) mod cubes;
 pub(crate) mod environment;
 pub(crate) mod light;
 pub(crate) mod model;
+pub(crate) mod props;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod voxel;

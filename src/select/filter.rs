@@ -14,8 +14,8 @@ use crate::world::{Advancements, DimensionId, Entity, Placement, Player, Save, S
 const REACH_BLOCKS: f64 = 2.0;
 
 /// A query with the place and the records that it needs, and no others.
-pub(super) struct Filter<'a> {
-    query: &'a Query,
+pub(super) struct Filter {
+    query: Query,
     pub center: DVec3,
     /// `None` for all.
     pub dimension: Option<DimensionId>,
@@ -23,12 +23,12 @@ pub(super) struct Filter<'a> {
     corners: Option<[DVec3; 2]>,
     scoreboard: Scoreboard,
     advancements: BTreeMap<Uuid, Advancements>,
-    tagged_kinds: BTreeMap<&'a str, BTreeSet<String>>,
+    tagged_kinds: BTreeMap<String, BTreeSet<String>>,
 }
 
-impl<'a> Filter<'a> {
+impl Filter {
     pub fn new(
-        query: &'a Query,
+        query: &Query,
         origin: Option<&Placement>,
         save: &Save,
         players: &[Player],
@@ -39,7 +39,7 @@ impl<'a> Filter<'a> {
         let extent = DVec3::from(query.extent.map(Option::unwrap_or_default));
         let corners = [center + extent.min(DVec3::ZERO), center + extent.max(DVec3::ZERO) + 1.0];
         let mut filter = Self {
-            query,
+            query: query.clone(),
             center,
             dimension: origin
                 .filter(|_| query.keeps_to_one_dimension())
@@ -53,11 +53,11 @@ impl<'a> Filter<'a> {
             filter.scoreboard = save.scoreboard()?;
             save.warn_of_nameless(players);
         }
-        let advancement = |test: &'a Test| match test {
+        let ids = query.tests().filter_map(|test| match test {
             Test::Advancement { id, .. } => Some(id.as_str()),
             _ => None,
-        };
-        let ids: Vec<_> = query.tests().filter_map(advancement).collect();
+        });
+        let ids: Vec<_> = ids.collect();
         if !ids.is_empty() {
             let progress = |player: &Player| (player.uuid, save.advancements(player.uuid, &ids));
             filter.advancements = players.iter().map(progress).collect();
@@ -66,7 +66,7 @@ impl<'a> Filter<'a> {
         Ok(filter)
     }
 
-    fn look_up(&mut self, test: &'a Test, save: &Save) -> Result<()> {
+    fn look_up(&mut self, test: &Test, save: &Save) -> Result<()> {
         match test {
             Test::KindTag(tag) => {
                 let unknown = || {
@@ -74,7 +74,7 @@ impl<'a> Filter<'a> {
                         "neither blockcam nor the save's data packs have the type tag #{tag}; name the types"
                     ))
                 };
-                self.tagged_kinds.insert(tag, save.kinds_tagged(tag).ok_or_else(unknown)?);
+                self.tagged_kinds.insert(tag.clone(), save.kinds_tagged(tag).ok_or_else(unknown)?);
             }
             Test::Score { objective, .. } if self.scoreboard.objective(objective).is_none() => {
                 save.context().warn(format_args!("the save has no objective `{objective}`"));
@@ -108,7 +108,7 @@ impl<'a> Filter<'a> {
     }
 
     pub fn accepts(&self, entity: &Entity, nbt: &Value) -> bool {
-        let query = self.query;
+        let query = &self.query;
         (entity.is_player() || !query.players_only)
             && self.dimension.as_ref().is_none_or(|id| *id == entity.placement.dimension)
             && query.distance.as_ref().is_none_or(|range| range.contains(&self.distance(entity)))

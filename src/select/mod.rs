@@ -1,6 +1,7 @@
 //! The game's entity selectors, evaluated against a save. Every saved player counts as present.
 
 mod filter;
+mod matcher;
 mod parse;
 mod search;
 #[cfg(test)]

@@ -103,7 +103,7 @@ impl Selector {
     }
 
     /// The game refuses a type that it does not know. Ours may be the older list, so we only warn.
-    fn warn_of_misspelt_kinds(&self, save: &Save) {
+    pub(super) fn warn_of_misspelt_kinds(&self, save: &Save) {
         const NAMESPACE: &str = "minecraft:";
         for test in self.query.tests() {
             let Test::Kind(typed) = test else { continue };
@@ -129,7 +129,7 @@ fn executor(scope: &Scope) -> Result<Entity> {
 
 struct Search<'a> {
     query: &'a Query,
-    filter: &'a Filter<'a>,
+    filter: &'a Filter,
     found: Vec<Entity>,
 }
 

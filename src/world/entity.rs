@@ -2,32 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use fastnbt::{Tag, Value};
+use fastnbt::Value;
 use rayon::prelude::*;
-use serde_json::Value as Json;
 
 use super::dimension::{Dimension, DimensionId};
 use super::entity_kind::{self, Size};
 use super::java::chunk::Chunk;
 use super::java::level::Placement;
+use super::java::occupants::Occupants;
 use super::java::player::{Player, Uuid};
 use super::java::region::Damage;
+use super::text::Component;
 use crate::block::namespaced;
 use crate::cache::Log;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::{ChunkPos, Pose, RegionPos};
 use crate::nbt::value::{at, items, numbers};
-use crate::nbt::{self, Cursor, Malformed, ROOT_HEADER, snbt};
 use crate::version::GameVersion;
 
 pub(crate) const PLAYER: &str = "minecraft:player";
-
-/// The versions that saved a name as a string of JSON.
-const JSON_NAMES: std::ops::Range<GameVersion> = GameVersion::V1_13..GameVersion(4290);
-
-/// Far more than a game can tick. It bounds what a flood of empty compounds costs.
-const MAX_ENTITIES_IN_CHUNK: usize = 1_000_000;
 
 /// Decides, from an entity and all of its saved data, whether it is wanted.
 pub(crate) type EntityTest<'a> = &'a (dyn Fn(&Entity, &Value) -> bool + Sync);
@@ -54,11 +48,12 @@ impl Entity {
         if self.is_player() { self.name.clone() } else { self.uuid.to_string() }
     }
 
-    fn read(nbt: &Value, dimension: &DimensionId, version: GameVersion) -> Option<Self> {
+    /// `None` if it has no type or no sound position.
+    pub fn read(nbt: &Value, dimension: &DimensionId, version: GameVersion) -> Option<Self> {
         let kind = namespaced(at(nbt, &["id"])?.as_str()?);
         let [yaw, pitch] = at(nbt, &["Rotation"]).and_then(numbers).unwrap_or_default();
         let pose = Pose::new(numbers(at(nbt, &["Pos"])?)?, yaw, pitch);
-        let name = at(nbt, &["CustomName"]).map(|name| custom_name(name, version));
+        let name = at(nbt, &["CustomName"]).map(|name| Component::of_name(name, version).plain());
         Some(Self {
             uuid: Uuid::of_entity(nbt).unwrap_or_default(),
             name: name
@@ -75,26 +70,6 @@ impl Entity {
 fn tags(entity: &Value) -> Vec<String> {
     let tags = at(entity, &["Tags"]).into_iter().flat_map(items);
     tags.filter_map(Value::as_str).map(str::to_owned).collect()
-}
-
-fn custom_name(name: &Value, version: GameVersion) -> String {
-    let json = name.as_str().filter(|_| JSON_NAMES.contains(&version));
-    let parsed = json.and_then(|json| serde_json::from_str(json).ok());
-    plain_text(&parsed.unwrap_or_else(|| snbt::to_json(name)))
-}
-
-/// A text component without its styles. We have no translations, so their keys stand in.
-fn plain_text(component: &Json) -> String {
-    match component {
-        Json::Null => String::new(),
-        Json::String(text) => text.clone(),
-        Json::Bool(_) | Json::Number(_) => component.to_string(),
-        Json::Array(parts) => parts.iter().map(plain_text).collect(),
-        Json::Object(fields) => {
-            let own = ["text", "fallback", "translate"].iter().find_map(|key| fields.get(*key));
-            own.into_iter().chain(fields.get("extra")).map(plain_text).collect()
-        }
-    }
 }
 
 /// Adds an entity and all who ride it, where they pass the test.
@@ -191,61 +166,11 @@ impl Dimension {
     }
 
     fn entities_of_chunk(&self, nbt: &[u8], test: EntityTest) -> Result<Vec<Entity>, Damage> {
-        let mut outline = Outline::default();
-        outline.walk(&mut Cursor::at_root(nbt)?)?;
-        let version = outline.version.map_or(GameVersion::UNNUMBERED, GameVersion);
+        let occupants = Occupants::parse(nbt)?;
         let mut found = Vec::new();
-        for span in outline.entities {
-            let entity = nbt::parse(&[&ROOT_HEADER, &nbt[span]].concat())?;
-            gather(&entity, &self.id, version, test, &mut found);
+        for entity in occupants.entities.all() {
+            gather(&entity?, &self.id, occupants.entity_version, test, &mut found);
         }
         Ok(found)
-    }
-}
-
-/// Where a chunk's entities lie, so that its blocks need not be parsed.
-#[derive(Default)]
-struct Outline {
-    version: Option<i32>,
-    entities: Vec<std::ops::Range<usize>>,
-}
-
-impl Outline {
-    fn walk(&mut self, cursor: &mut Cursor) -> Result<(), Malformed> {
-        cursor.fields(|cursor, name, tag| match (name, tag) {
-            (b"Level", Tag::Compound) => self.walk(cursor),
-            (b"DataVersion", _) => cursor.integer(tag).map(|number| self.version = number),
-            (b"Entities" | b"entities", Tag::List) => cursor.items(|cursor, tag| {
-                let start = cursor.offset();
-                cursor.skip(tag)?;
-                self.entities.extend((tag == Tag::Compound).then(|| start..cursor.offset()));
-                if self.entities.len() > MAX_ENTITIES_IN_CHUNK {
-                    return Err(Malformed::TooHeavy(MAX_ENTITIES_IN_CHUNK));
-                }
-                Ok(())
-            }),
-            _ => cursor.skip(tag),
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fastnbt::nbt;
-
-    use super::*;
-
-    #[test]
-    fn a_name_is_plain_text_in_every_version() {
-        for (version, name, plain) in [
-            (1343, nbt!("[1]"), "[1]"),
-            (3955, nbt!(r#"{"text":"a","color":"red","extra":["b",{"text":"c"}]}"#), "abc"),
-            (3955, nbt!(r#""quoted""#), "quoted"),
-            (3955, nbt!("not JSON"), "not JSON"),
-            (4325, nbt!(r#""quoted""#), r#""quoted""#),
-            (4325, nbt!({"text": "a", "extra": [{"": "b"}, {"text": "c"}]}), "abc"),
-        ] {
-            assert_eq!(custom_name(&name, GameVersion(version)), plain);
-        }
     }
 }

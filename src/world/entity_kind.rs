@@ -53,7 +53,7 @@ pub(super) fn name(id: &str) -> &str {
 
 impl Size {
     /// A mod's entity is taken to be as large as a player.
-    pub(super) fn of(id: &str, entity: &Value) -> Self {
+    pub fn of(id: &str, entity: &Value) -> Self {
         let number = |key| at(entity, &[key]).and_then(Value::as_f64).filter(|n| n.is_finite());
         let is_set = |key| number(key).is_some_and(|flag| flag != 0.0);
         // Items and clouds count their age too, but have no health of this type.
@@ -76,7 +76,7 @@ impl Size {
     }
 }
 
-fn scale_attribute(entity: &Value) -> Option<f64> {
+pub(crate) fn scale_attribute(entity: &Value) -> Option<f64> {
     let spellings = [["attributes", "id", "base"], ["Attributes", "Name", "Base"]];
     let base = spellings.into_iter().find_map(|[list, id, base]| {
         let is_scale = |attribute: &&Value| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fastnbt::Value;
 
@@ -71,7 +72,28 @@ impl Save {
     }
 
     pub(crate) fn read_map(&self, id: u32) -> Result<MapItem> {
-        MapItem::read_from(&self.files, &self.maps().map_path(id))
+        self.map_reader().read(id)
+    }
+
+    pub(crate) fn map_reader(&self) -> MapReader {
+        MapReader { files: self.files.clone(), folder: self.maps() }
+    }
+}
+
+/// Reads a save's maps for a scene, which outlives the [`Save`].
+#[derive(Clone)]
+pub(crate) struct MapReader {
+    files: Arc<Files>,
+    folder: MapFolder,
+}
+
+impl MapReader {
+    pub fn path_of(&self, id: u32) -> PathBuf {
+        self.folder.map_path(id)
+    }
+
+    pub fn read(&self, id: u32) -> Result<MapItem> {
+        MapItem::read_from(&self.files, &self.path_of(id))
     }
 }
 

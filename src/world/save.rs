@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::dimension::{self, Dimension, DimensionId};
 use super::java::archive::{Backups, Format};
@@ -28,6 +29,7 @@ pub struct Save {
     version: GameVersion,
     dimensions: Vec<Dimension>,
     named_dimension: Option<DimensionId>,
+    opened: Instant,
     pub(super) cx: Context,
     _reader_of_archive: Option<Arc<Context>>,
 }
@@ -96,6 +98,7 @@ impl Save {
             version,
             dimensions,
             named_dimension,
+            opened: Instant::now(),
             cx: cx.clone(),
             _reader_of_archive: reader_of_archive,
         })
@@ -109,6 +112,11 @@ impl Save {
     /// One of its files' paths, as it should appear in a message.
     pub(crate) fn shown(&self, path: &Path) -> PathBuf {
         self.files.shown(path)
+    }
+
+    /// It is opened once in each job.
+    pub(crate) fn opened(&self) -> Instant {
+        self.opened
     }
 
     pub(crate) fn context(&self) -> &Context {

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::dimension::{Dimension, DimensionId};
 use super::java::chunk::Chunk;
+use super::java::occupants::Occupants;
 use super::java::packed::Paletted;
 use super::java::region::{Damage, RegionFolder};
 use super::java::section::{Biome, StoredLight};
@@ -50,6 +51,18 @@ pub(crate) struct Terrain {
     origin: Origin,
     /// All is air outside it.
     bounds: Option<BlockBox>,
+    /// Where a save keeps its entities from 1.17 on.
+    entities: Option<RegionFolder>,
+    reading: Reading,
+}
+
+/// What is read with a chunk's blocks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reading {
+    Blocks,
+    BlockEntities,
+    /// Block entities too.
+    Entities,
 }
 
 #[derive(Clone)]
@@ -73,6 +86,8 @@ impl From<Assembly> for Terrain {
             dimension: DimensionId::overworld(),
             origin: Origin::Assembly(assembly.into()),
             bounds: None,
+            entities: None,
+            reading: Reading::Blocks,
         }
     }
 }
@@ -83,12 +98,23 @@ impl Terrain {
             dimension: dimension.id.clone(),
             origin: Origin::Regions(dimension.terrain.clone()),
             bounds: None,
+            entities: Some(dimension.entities.clone()),
+            reading: Reading::Blocks,
         }
     }
 
     /// With nothing but air outside `bounds`, and light as if that were so.
     pub fn within(self, bounds: Option<BlockBox>) -> Self {
         Self { bounds, ..self }
+    }
+
+    /// With chunks that have these [`Occupants`].
+    pub fn reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    pub fn bounds(&self) -> Option<BlockBox> {
+        self.bounds
     }
 
     pub fn dimension(&self) -> &DimensionId {
@@ -115,14 +141,18 @@ impl Terrain {
 
     /// What was read from a region holds for as long as this stays the same.
     pub fn stamp(&self, region: RegionPos) -> Stamp {
-        self.regions().map_or(Stamp::of(()), |regions| regions.stamp(region))
+        let own = self.regions().map_or(Stamp::of(()), |regions| regions.stamp(region));
+        match self.entity_regions() {
+            Some(entities) if own != Stamp::ABSENT => Stamp::of((own, entities.stamp(region))),
+            _ => own,
+        }
     }
 
     /// Reads and inflates a chunk. Its sections stay packed until they are asked for.
     pub fn chunk(&self, pos: ChunkPos, log: &Log) -> ChunkSlot {
         match self.read(pos) {
             Ok(None) => ChunkSlot::Missing,
-            Ok(Some(chunk)) if chunk.is_finished() => ChunkSlot::Finished(chunk),
+            Ok(Some(chunk)) if chunk.is_finished() => ChunkSlot::Finished(self.peopled(chunk, log)),
             Ok(Some(_)) => ChunkSlot::Unfinished,
             Err(damage) => {
                 self.log(pos, damage, log);
@@ -241,10 +271,31 @@ impl Terrain {
             return Ok(None);
         }
         let chunk = match &self.origin {
-            Origin::Regions(regions) => regions.read(pos, |nbt| Chunk::parse(pos, nbt))?,
+            Origin::Regions(regions) => regions.read(pos, |nbt| match self.reading {
+                Reading::Blocks => Chunk::parse(pos, nbt),
+                Reading::BlockEntities | Reading::Entities => Chunk::parse_with_occupants(pos, nbt),
+            })?,
             Origin::Assembly(assembly) => assembly.chunk(pos),
         };
         Ok(if self.bounds.is_some() { chunk.map(Chunk::unlit) } else { chunk })
+    }
+
+    /// A chunk that was last loaded before 1.17 has none in the folder of entities, and keeps its own.
+    fn peopled(&self, mut chunk: Chunk, log: &Log) -> Chunk {
+        let Some(folder) = self.entity_regions() else { return chunk };
+        match folder.read(chunk.pos(), |nbt| Ok(Occupants::parse(nbt)?)) {
+            Ok(Some(Occupants { entities, entity_version, .. })) => {
+                (chunk.occupants.entities, chunk.occupants.entity_version) =
+                    (entities, entity_version);
+            }
+            Ok(None) => {}
+            Err(damage) => folder.log(chunk.pos(), damage, log),
+        }
+        chunk
+    }
+
+    fn entity_regions(&self) -> Option<&RegionFolder> {
+        self.entities.as_ref().filter(|_| self.reading == Reading::Entities)
     }
 
     fn regions(&self) -> Option<&RegionFolder> {

@@ -56,7 +56,7 @@ pub enum AssetsCommand {
         #[arg(long)]
         force: bool,
     },
-    /// Remove what no block needs
+    /// Remove what no block or entity needs
     Prune {
         library: PathBuf,
         #[command(flatten)]

@@ -23,7 +23,8 @@ pub struct Outcome {
     keys: Map<String, Value>,
     /// Those that gather the items of several.
     lists: BTreeMap<&'static str, Vec<Value>>,
-    missing: Option<BTreeSet<String>>,
+    /// Those that hold each id once, in order.
+    sets: BTreeMap<&'static str, BTreeSet<String>>,
     exit_code: u8,
     error: Option<String>,
 }
@@ -67,9 +68,9 @@ impl Outcome {
         self.list("files", [path_text(path)])
     }
 
-    /// Lists blocks that were drawn without a look, each once.
-    pub fn missing(mut self, blocks: impl IntoIterator<Item = String>) -> Self {
-        self.missing.get_or_insert_default().extend(blocks);
+    /// Like [`Self::list`], for ids that stand once each.
+    pub fn set(mut self, key: &'static str, ids: impl IntoIterator<Item = String>) -> Self {
+        self.sets.entry(key).or_default().extend(ids);
         self
     }
 
@@ -79,10 +80,7 @@ impl Outcome {
         for (key, items) in other.lists {
             self.lists.entry(key).or_default().extend(items);
         }
-        match other.missing {
-            Some(blocks) => self.missing(blocks),
-            None => self,
-        }
+        other.sets.into_iter().fold(self, |all, (key, ids)| all.set(key, ids))
     }
 
     /// Makes the exit code 1, though there is only a result to print.
@@ -122,7 +120,7 @@ impl Outcome {
     pub fn into_json(self) -> Value {
         let mut object = self.keys;
         object.extend(self.lists.into_iter().map(|(key, items)| (key.to_owned(), items.into())));
-        object.extend(self.missing.map(|blocks| ("missing".to_owned(), json!(blocks))));
+        object.extend(self.sets.into_iter().map(|(key, ids)| (key.to_owned(), json!(ids))));
         object.extend(self.error.map(|error| ("error".to_owned(), error.into())));
         object.into()
     }

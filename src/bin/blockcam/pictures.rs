@@ -57,7 +57,8 @@ fn of_picture(picture: &PictureInfo) -> Outcome {
     let outcome = Outcome::default()
         .key("width", picture.width)
         .key("height", picture.height)
-        .missing(picture.missing.clone());
+        .set("missing", picture.missing.clone())
+        .set("missing_entities", picture.missing_entities.clone());
     picture
         .style
         .into_iter()

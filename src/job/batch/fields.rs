@@ -126,6 +126,7 @@ impl Fields {
             Setting::Shadows => Some(&mut self.picture.shadows),
             Setting::Strict => Some(&mut self.picture.strict),
             Setting::NightVision => Some(&mut self.picture.night_vision),
+            Setting::Players => Some(&mut self.picture.players),
             Setting::Water => Some(&mut self.build.water),
             Setting::OnlyStock => Some(&mut self.build.only_stock),
             _ => None,
@@ -182,6 +183,15 @@ impl Fields {
             Setting::Eye => picture.eye = Some(parse::number(text)?),
             Setting::Distance => picture.distance = Some(parse::number(text)?),
             Setting::Assets => picture.assets = names_or_paths(),
+            Setting::Hide => {
+                picture.hide = words.iter().map(|it| parse::selector(it)).collect::<Result<_>>()?;
+            }
+            Setting::Skin => {
+                picture.skins = words.iter().map(|word| word.parse()).collect::<Result<_>>()?;
+                for skin in &mut picture.skins {
+                    skin.file = path_in(folder, &skin.file.to_string_lossy());
+                }
+            }
             Setting::Step => picture.step = Some(parse::number(text)?),
             Setting::FineStep => picture.fine_step = Some(parse::number(text)?),
             Setting::Samples => picture.samples = Some(whole(text)?),
@@ -215,6 +225,7 @@ impl Fields {
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
             Setting::Strict | Setting::NightVision | Setting::OnlyStock | Setting::Grid => {}
+            Setting::Players => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
             }
         }

@@ -23,7 +23,7 @@ impl Kind {
             Style | DitherStrength | Crop => true,
             Brightness | Contrast | Saturation => true,
             Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,
-            Samples | Time | Shadows | Projection => true,
+            Samples | Time | Shadows | Projection | Hide | Players | Skin => true,
             Zoom => true,
             Grid => self != Self::Animate,
             Preview => matches!(self, Self::Map | Self::Schematic),

@@ -9,6 +9,7 @@ use super::fields::Fields;
 use super::file::FORMAT;
 use super::kind::Kind;
 use crate::error::{Error, Result};
+use crate::job::settings::Skin;
 use crate::job::picture_job::Job;
 use crate::job::settings::{PictureSettings, conflicts, is_given};
 use crate::mapart::build::lists::BlockList;
@@ -33,7 +34,7 @@ impl FileUse {
     pub fn of(setting: Setting) -> Option<Self> {
         use Setting::*;
         match setting {
-            Source | Into | Assets | Blocks | Stock | Path | Overlay => Some(Self::Opened),
+            Source | Into | Assets | Skin | Blocks | Stock | Path | Overlay => Some(Self::Opened),
             Output | Preview | Materials | Guide | Overview => Some(Self::Made),
             _ => None,
         }
@@ -72,7 +73,10 @@ impl NamedShot {
             let Some(how) = FileUse::of(*setting) else { continue };
             let mut names = words(*setting, value);
             for name in &mut names {
-                if *setting != Setting::Blocks || BlockList::of_presets(name).is_none() {
+                if let (Setting::Skin, Ok(skin)) = (*setting, name.parse::<Skin>()) {
+                    let file = rename(*setting, how, &skin.file.to_string_lossy())?.into();
+                    *name = Skin { file, ..skin }.to_string();
+                } else if *setting != Setting::Blocks || BlockList::of_presets(name).is_none() {
                     *name = rename(*setting, how, name)?;
                 }
             }
@@ -117,7 +121,12 @@ fn words(setting: Setting, value: &Value) -> Vec<String> {
     let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     match value {
         Value::Bool(_) => Vec::new(),
-        Value::Array(items) if matches!(setting, Setting::Source | Setting::Assets) => {
+        Value::Array(items)
+            if matches!(
+                setting,
+                Setting::Source | Setting::Assets | Setting::Hide | Setting::Skin
+            ) =>
+        {
             items.iter().map(word).collect()
         }
         Value::Array(items) => vec![Vec::from_iter(items.iter().map(word)).join(",")],

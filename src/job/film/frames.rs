@@ -1,12 +1,12 @@
 //! Works out what each frame of a film shows, and makes the frames one at a time.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::FilmSettings;
 use super::route::{DEFAULT_SECONDS, Route};
+use crate::cache::Missing;
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::capture::{PictureInfo, check_view};
 use crate::job::files::{self, Animation};
@@ -48,7 +48,7 @@ pub(super) struct Frames<'a> {
     /// The frames that were asked for, and those of them that are still to come.
     wanted: RangeInclusive<u32>,
     remaining: RangeInclusive<u32>,
-    missing: BTreeSet<String>,
+    missing: Missing,
     has_warned_of_view: bool,
     first_settings: Option<PictureSettings>,
     /// The length of the whole film.
@@ -122,7 +122,7 @@ impl<'a> Frames<'a> {
             hold: TemporalHold::default(),
             wanted: 0..=total - 1,
             remaining: 0..=total - 1,
-            missing: BTreeSet::new(),
+            missing: Missing::default(),
             has_warned_of_view: false,
             first_settings: None,
             total,
@@ -153,9 +153,8 @@ impl<'a> Frames<'a> {
     pub fn finish(self) -> PictureInfo {
         let settings =
             self.first_settings.unwrap_or_else(|| self.plan.resolved(self.usual_version, None));
-        let missing = self.missing.into_iter().collect();
         let style = self.findings.map(|findings| findings.treatment.style);
-        PictureInfo { style, ..PictureInfo::new(self.plan, missing, settings, self.run.cx) }
+        PictureInfo { style, ..PictureInfo::new(self.plan, self.missing, settings, self.run.cx) }
     }
 
     fn make(&mut self, number: u32) -> Result<Frame> {
@@ -230,7 +229,7 @@ impl<'a> Frames<'a> {
             self.first_settings =
                 Some(self.plan.resolved(world.version(), Some((&camera, &placement))));
         }
-        self.missing.extend(rendered.missing);
+        self.missing.add(rendered.missing);
         Ok(rendered.raster)
     }
 

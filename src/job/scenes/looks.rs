@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::job::settings::camera::{CameraPlan, ClassicLook, GameLook};
-use crate::pack::Assets;
+use crate::pack::{Assets, Watch};
 use crate::raster::Raster;
 use crate::render::camera::{Pinhole, Projection};
 use crate::render::integrator::classic::{self, March};
@@ -18,6 +18,7 @@ use crate::render::integrator::game::{self, View};
 use crate::scene::cubes::Cubes;
 use crate::scene::environment::SkyTextures;
 use crate::scene::model::Models;
+use crate::scene::props::{self, Cast};
 use crate::scene::voxel::{BlockSet, ChunkCache, Volume, Window};
 use crate::version::GameVersion;
 use crate::world::Terrain;
@@ -65,12 +66,15 @@ impl ClassicScene {
 pub(super) struct GameScene {
     volume: Volume<Models>,
     sky: SkyTextures,
+    /// The map files that its frames show.
+    pub maps: Watch,
 }
 
 impl GameScene {
-    pub fn new(terrain: Terrain, assets: Arc<Assets>, chunks: Arc<ChunkCache>) -> Self {
-        let models = Models::new(assets.clone(), terrain.dimension());
-        Self { volume: Volume::new(terrain, models, chunks), sky: SkyTextures::new(assets) }
+    pub fn new(terrain: Terrain, assets: Arc<Assets>, cast: Cast, chunks: Arc<ChunkCache>) -> Self {
+        let maps = Watch::default();
+        let volume = props::stage(terrain, assets.clone(), cast, maps.clone(), chunks);
+        Self { volume, sky: SkyTextures::new(assets), maps }
     }
 
     pub fn render(

@@ -14,11 +14,13 @@ use parking_lot::Mutex;
 use self::assets::{AssetSets, Wanted};
 use self::looks::{ClassicScene, GameScene};
 use super::settings::camera::{CameraPlan, LookPlan};
+use crate::cache::{Missing, Stamp};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::pack::{Assets, Game};
 use crate::raster::Raster;
+use crate::scene::props::Cast;
 use crate::scene::voxel::ChunkCache;
 use crate::version::GameVersion;
 use crate::world::{Terrain, TerrainId};
@@ -29,13 +31,21 @@ const SCENES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 /// A picture, with what the camera noticed while taking it.
 pub(crate) struct Rendered {
     pub raster: Raster,
-    /// The ids of blocks that were drawn without a look of their own.
-    pub missing: Vec<String>,
+    pub missing: Missing,
     /// The block that the eye is inside.
     pub obstacle: Option<String>,
     pub has_terrain: bool,
     /// The share of the picture that shows blocks.
     pub coverage: f32,
+}
+
+/// What a picture is taken of.
+pub(crate) struct Subject {
+    pub terrain: Terrain,
+    /// The terrain's own, which picks the installed jar and mods.
+    pub game: Game,
+    /// The classic look shows none of it.
+    pub cast: Cast,
 }
 
 /// What a scene depends on.
@@ -45,6 +55,7 @@ struct SceneKey {
     /// The id of a set; `None` for the classic look without textures.
     assets: Option<u64>,
     colors: Option<GameVersion>,
+    cast: Option<Stamp>,
 }
 
 type Kept<Scene> = Mutex<LruCache<SceneKey, Arc<Scene>>>;
@@ -81,12 +92,10 @@ impl Scenes {
         self.assets.get(wanted, Instant::now(), cx).map(|set| set.assets.clone())
     }
 
-    /// `game` is the terrain's own, which picks the installed jar and mods.
     /// A classic picture keeps to the map colours that `colors` has.
     pub fn render(
         &self,
-        terrain: Terrain,
-        game: Game,
+        Subject { terrain, game, cast }: Subject,
         camera: &CameraPlan,
         pose: Pose,
         colors: GameVersion,
@@ -95,12 +104,12 @@ impl Scenes {
         cx.check_cancelled()?;
         let open = |wanted| self.assets.get(wanted, terrain.opened(), cx);
         let named = Wanted::Paths(camera.assets.clone());
-        let key = |assets, colors| SceneKey { terrain: terrain.id(), assets, colors };
+        let key = |assets, colors, cast| SceneKey { terrain: terrain.id(), assets, colors, cast };
         let chunks = self.chunks.clone();
         match &camera.look {
             LookPlan::Classic(look) => {
                 let set = look.textures.then(|| open(named)).transpose()?;
-                let key = key(set.as_ref().map(|set| set.id), Some(colors));
+                let key = key(set.as_ref().map(|set| set.id), Some(colors), None);
                 let assets = set.map(|set| set.assets.clone());
                 let make = || ClassicScene::new(terrain, assets, colors, chunks);
                 kept_or_made(&self.classic, key, make).render(camera, look, pose, cx)
@@ -108,8 +117,12 @@ impl Scenes {
             LookPlan::Game(look) => {
                 let set =
                     open(if camera.assets.is_empty() { Wanted::Installed(game) } else { named })?;
-                let key = key(Some(set.id), None);
-                let make = || GameScene::new(terrain, set.assets.clone(), chunks);
+                let key = key(Some(set.id), None, Some(cast.id));
+                let kept = self.game.lock().peek(&key).cloned();
+                if kept.is_some_and(|scene| scene.maps.has_changed(terrain.opened())) {
+                    let _freed_when_unlocked = self.game.lock().pop(&key);
+                }
+                let make = || GameScene::new(terrain, set.assets.clone(), cast, chunks);
                 kept_or_made(&self.game, key, make).render(camera, look, pose, cx)
             }
         }

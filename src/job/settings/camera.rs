@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Look, PictureSettings, Time};
 use crate::error::{Error, Result, check_range};
 use crate::fs::pattern;
+use crate::job::casting::CastPlan;
 use crate::message::message;
 use crate::render::camera::Projection;
 use crate::setting::Setting;
@@ -24,7 +25,7 @@ const MAX_SAMPLES: f64 = 16.0;
 const STEP: f64 = 0.2;
 const FINE_STEP: f64 = 0.02;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct CameraPlan {
     pub size: [u32; 2],
     pub fov: f64,
@@ -33,6 +34,7 @@ pub(crate) struct CameraPlan {
     pub distance: f64,
     pub assets: Vec<PathBuf>,
     pub look: LookPlan,
+    pub cast: CastPlan,
     /// Otherwise what no block covers is transparent, and there is no fog.
     pub has_sky: bool,
 }
@@ -106,6 +108,7 @@ impl CameraPlan {
             distance,
             assets: pattern::expand_all(&settings.assets)?,
             look,
+            cast: CastPlan::new(settings)?,
             has_sky: settings.background.is_none(),
         })
     }
@@ -142,6 +145,7 @@ impl CameraPlan {
                 settings.shadows = look.shadows;
                 settings.projection = Some(look.projection);
                 settings.night_vision = look.night_vision;
+                self.cast.write_into(settings);
             }
         }
     }

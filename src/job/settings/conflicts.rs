@@ -36,7 +36,10 @@ pub(crate) fn look_of(setting: Setting) -> Option<Look> {
         | Setting::Time
         | Setting::Shadows
         | Setting::Projection
-        | Setting::NightVision => Some(Look::Game),
+        | Setting::NightVision
+        | Setting::Hide
+        | Setting::Players
+        | Setting::Skin => Some(Look::Game),
         _ => None,
     }
 }

@@ -7,12 +7,14 @@ pub(crate) mod conflicts;
 pub mod parse;
 pub(crate) mod plan;
 mod record;
+mod skin;
 mod time;
 
 use std::path::PathBuf;
 
 pub use self::background::Background;
 pub(super) use self::record::is_given;
+pub use self::skin::Skin;
 pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;
@@ -110,6 +112,12 @@ pub struct PictureSettings {
     pub projection: Option<Projection>,
     /// Game look: lifts dark places, as the potion does.
     pub night_vision: bool,
+    /// Game look: selectors for the entities to leave out. `@e` leaves out all.
+    pub hide: Vec<String>,
+    /// Game look: draws the players who stand in the save.
+    pub players: bool,
+    /// Game look: what players wear in place of the default skins. The setting's name is `skin`.
+    pub skins: Vec<Skin>,
 }
 
 /// How the world is drawn.

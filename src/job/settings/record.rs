@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::conflicts::look_of;
-use super::{Facing, PictureSettings};
+use super::{Facing, PictureSettings, Skin};
 use crate::setting::Setting;
 
 /// The version of the record. Keys may be added within one.
@@ -21,6 +21,7 @@ impl PictureSettings {
             let value = match (setting, self.pos) {
                 (Setting::Pos, Some([x, _, z])) if self.on_ground => json!(format!("{x},~,{z}")),
                 (Setting::Assets, _) => self.assets.iter().map(|it| it.to_string_lossy()).collect(),
+                (Setting::Skin, _) => listed(self.skins.iter()),
                 _ => value,
             };
             (setting.name().to_owned(), value)
@@ -47,6 +48,10 @@ impl PictureSettings {
         // Whole paths would give away folder names to whoever is sent the picture.
         let assets =
             self.assets.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
+        let skins = self.skins.iter().map(|skin| Skin {
+            file: skin.file.file_name().unwrap_or_default().into(),
+            ..skin.clone()
+        });
         let facing = self.facing.as_ref().map(|facing| match facing {
             Facing::Point(point) => json!(point),
             Facing::Entity(selector) => json!(selector),
@@ -98,12 +103,22 @@ impl PictureSettings {
             (Setting::Shadows, json!(self.shadows)),
             (Setting::Projection, name(self.projection)),
             (Setting::NightVision, json!(self.night_vision.then_some(true))),
+            (Setting::Hide, listed(self.hide.iter())),
+            (Setting::Players, json!(self.players.then_some(true))),
+            (Setting::Skin, listed(skins)),
         ]
     }
 }
 
 pub(in crate::job) fn is_given(value: &Value) -> bool {
     !matches!(value, Value::Null | Value::Bool(false)) && *value != json!([])
+}
+
+/// Null if there are none.
+fn listed(texts: impl Iterator<Item = impl ToString>) -> Value {
+    json!(
+        Some(texts.map(|text| text.to_string()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+    )
 }
 
 fn name(choice: Option<impl ToString>) -> Value {

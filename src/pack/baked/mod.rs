@@ -7,8 +7,8 @@
 //! table    for each record in order of key: key: u64, offset: u64, length: u32
 //! ```
 //!
-//! Numbers are little-endian. A key is a hash of a thing's kind and id, so the file holds no names
-//! but those of block properties.
+//! Numbers are little-endian. A key is a hash of a thing's kind and id. Format 2 adds files that are kept
+//! as they are, deflated, under a hash of their path: what items, fonts and paintings need.
 
 mod records;
 mod write;
@@ -25,7 +25,7 @@ use rayon::prelude::*;
 pub use write::Baking;
 pub(crate) use write::bake;
 
-use self::records::{StoredModel, StoredTexture};
+use self::records::{StoredFile, StoredModel, StoredTexture};
 use super::biome::Facts;
 use super::blockstate::Definition;
 use super::files::Kind;
@@ -37,7 +37,7 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"BLKCBAKE";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEADER_BYTES: usize = 28;
 const ROW_BYTES: usize = 20;
 
@@ -77,12 +77,17 @@ pub(super) fn key_in(id: &str) -> Option<u64> {
     u64::from_str_radix(id.strip_prefix(KEY_MARK)?, 16).ok()
 }
 
+fn key_of_file(path: &str) -> u64 {
+    hash([b"file", path.as_bytes()])
+}
+
 fn id_of(key: u64) -> String {
     format!("{KEY_MARK}{key:x}")
 }
 
 pub(super) struct Baked {
     path: PathBuf,
+    format: u32,
     file: File,
     /// The quads that many models share, by key.
     shapes: Memo<u64, Option<Vec<Quad>>>,
@@ -113,11 +118,31 @@ impl Baked {
     pub fn open(path: &Path, cx: &Context) -> Result<Self> {
         let open = || {
             let file = File::open(path)?;
-            let (table_offset, table) = read_table(&file, cx)?;
-            Ok(Self { path: path.to_owned(), file, shapes: Memo::default(), table, table_offset })
+            let (format, table_offset, table) = read_table(&file, cx)?;
+            Ok(Self {
+                path: path.to_owned(),
+                format,
+                file,
+                shapes: Memo::default(),
+                table,
+                table_offset,
+            })
         };
         let opened = open().map_err(|cause: BakedError| Error::reading(path, cause));
         cx.check_cancelled().and(opened)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it is from before entities were drawn.
+    pub fn is_outdated(&self) -> bool {
+        self.format == 1
+    }
+
+    pub fn file(&self, path: &str, log: &Log) -> Option<Vec<u8>> {
+        self.record(key_of_file(path), log).map(|StoredFile(bytes)| bytes)
     }
 
     pub fn definition(&self, block: &str, log: &Log) -> Option<Definition> {
@@ -156,9 +181,9 @@ impl Baked {
     }
 }
 
-/// Checks the whole file, which takes far less time than parsing any of it, and returns the table
-/// with its offset.
-fn read_table(file: &File, cx: &Context) -> Result<(u64, Vec<u8>), BakedError> {
+/// Checks the whole file, which takes far less time than parsing any of it, and returns its format, and
+/// the table with its offset.
+fn read_table(file: &File, cx: &Context) -> Result<(u32, u64, Vec<u8>), BakedError> {
     let mut header = [0; HEADER_BYTES];
     read_at(file, 0, &mut header).map_err(|_| BakedError::Damaged)?;
     let Header { magic, format, records, length, checksum } =
@@ -167,7 +192,7 @@ fn read_table(file: &File, cx: &Context) -> Result<(u64, Vec<u8>), BakedError> {
         return Err(BakedError::Newer(format));
     }
     let table_bytes = u64::from(records) * ROW_BYTES as u64;
-    let is_sound = magic == MAGIC && format == FORMAT && length == file.metadata()?.len();
+    let is_sound = magic == MAGIC && format > 0 && length == file.metadata()?.len();
     let body_bytes = length
         .checked_sub(table_bytes + HEADER_BYTES as u64)
         .filter(|_| is_sound)
@@ -185,7 +210,11 @@ fn read_table(file: &File, cx: &Context) -> Result<(u64, Vec<u8>), BakedError> {
     read_at(file, table_offset, &mut table)?;
     hasher.update(&table);
     hasher.update(&records.to_le_bytes());
-    if hasher.finalize() == checksum { Ok((table_offset, table)) } else { Err(BakedError::Damaged) }
+    if hasher.finalize() == checksum {
+        Ok((format, table_offset, table))
+    } else {
+        Err(BakedError::Damaged)
+    }
 }
 
 fn checksum_of(file: &File, range: Range<u64>) -> io::Result<Hasher> {

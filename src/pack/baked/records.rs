@@ -5,12 +5,16 @@ use std::io::{ErrorKind, Read, Result, Write};
 use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use flate2::Compression;
+use flate2::read::{DeflateDecoder, DeflateEncoder};
 use glam::{Vec2, Vec3};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
 use super::{id_of, key_of};
 use crate::geom::Face;
+use crate::io::read_capped;
+use crate::pack::MAX_FILE_BYTES;
 use crate::pack::biome::Facts;
 use crate::pack::blockstate::{Condition, Definition, Placement};
 use crate::pack::files::Kind;
@@ -207,5 +211,25 @@ impl BorshDeserialize for StoredTexture {
         let fits =
             !bytes.is_empty() && bytes.len() as u128 == 4 * u128::from(width) * u128::from(height);
         sound(RgbaImage::from_raw(width, height, bytes).filter(|_| fits).map(Self))
+    }
+}
+
+/// A file of a pack, deflated.
+pub(super) struct StoredFile(pub Vec<u8>);
+
+impl BorshSerialize for StoredFile {
+    fn serialize<W: Write>(&self, out: &mut W) -> Result<()> {
+        let mut deflated = Vec::new();
+        DeflateEncoder::new(self.0.as_slice(), Compression::default())
+            .read_to_end(&mut deflated)?;
+        deflated.serialize(out)
+    }
+}
+
+impl BorshDeserialize for StoredFile {
+    fn deserialize_reader<R: Read>(input: &mut R) -> Result<Self> {
+        let deflated: Vec<u8> = read(input)?;
+        let bytes = read_capped(DeflateDecoder::new(deflated.as_slice()), MAX_FILE_BYTES as usize);
+        sound(bytes.ok().map(Self))
     }
 }

@@ -1,19 +1,21 @@
 //! Resolves a set of packs into a baked file.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
 use std::io::{self, Seek, Write};
 
 use borsh::BorshSerialize;
 use rayon::prelude::*;
 
-use super::records::{StoredModel, StoredTexture};
-use super::{FORMAT, HEADER_BYTES, Header, MAGIC, hash, key_of};
+use super::records::{StoredFile, StoredModel, StoredTexture};
+use super::{FORMAT, HEADER_BYTES, Header, MAGIC, hash, key_of, key_of_file};
 use crate::block::namespaced;
 use crate::cache::Log;
 use crate::context::Context;
 use crate::pack::Assets;
-use crate::pack::files::Kind;
+use crate::pack::files::{Kind, LANGUAGE};
 use crate::pack::model::Model;
+use crate::pack::well_known::ITEM_FRAMES;
 
 /// How many records are made at once, which bounds the memory that their texels take.
 const BATCH: usize = 512;
@@ -93,6 +95,45 @@ fn each_of<'a, T: Send>(
     cx.check_cancelled().map(|()| made).map_err(io::Error::other)
 }
 
+/// Adds the files that are kept as they are: those of fonts, paintings and items, with the items' models.
+fn add_files(
+    writer: &mut Writer<impl Write>,
+    assets: &Assets,
+    listed: &BTreeSet<(Kind, String)>,
+    log: &Log,
+    cx: &Context,
+) -> io::Result<()> {
+    let is_root = |(kind, id): &&(Kind, String)| match kind {
+        Kind::Item | Kind::Font | Kind::Glyphs | Kind::Painting => true,
+        Kind::Model => id.contains(":item/"),
+        _ => false,
+    };
+    let mut open: Vec<_> =
+        listed.iter().filter(is_root).map(|(kind, id)| kind.path_of(id)).collect();
+    let mut seen = BTreeSet::from_iter(open.clone());
+    while !open.is_empty() {
+        let stored = each_of(&open, cx, |path| {
+            let (kind, id) = Kind::of_path(path)?;
+            let bytes = assets.packs.file(kind, &id, log, |it| Ok::<_, Infallible>(it.to_vec()))?;
+            let needs = kind.references(&bytes).ok()?;
+            Some((key_of_file(path), borsh::to_vec(&StoredFile(bytes)), needs))
+        })?;
+        let mut needed = Vec::new();
+        for (key, record, needs) in stored {
+            writer.add(key, &record?)?;
+            needed.extend(needs);
+        }
+        let is_model = |path: &String| matches!(Kind::of_path(path), Some((Kind::Model, _)));
+        open =
+            needed.into_iter().filter(|path| is_model(path) && seen.insert(path.clone())).collect();
+    }
+    if listed.iter().any(|(kind, _)| *kind == Kind::Language) {
+        let all = StoredFile(serde_json::to_vec(assets.translations(log))?);
+        writer.add(key_of_file(&Kind::Language.path_of(LANGUAGE)), &borsh::to_vec(&all)?)?;
+    }
+    Ok(())
+}
+
 /// Bakes the files at `paths` and the models and textures that their block states lead to.
 pub(crate) fn bake(
     assets: &Assets,
@@ -118,7 +159,9 @@ pub(crate) fn bake(
     let blocks =
         writer.add_each(Kind::BlockState, &block_ids, cx, |id| packs.definition(id, log))?;
     let models_of = |id| Some(Vec::from_iter(packs.definition(id, log)?.models().map(namespaced)));
-    let model_ids = BTreeSet::from_iter(each_of(&block_ids, cx, models_of)?.into_iter().flatten());
+    let mut model_ids =
+        BTreeSet::from_iter(each_of(&block_ids, cx, models_of)?.into_iter().flatten());
+    model_ids.extend(ids_of(Kind::Model).filter(|id| ITEM_FRAMES.as_flattened().contains(&&**id)));
 
     let mut texture_ids: BTreeSet<_> = ids_of(Kind::Texture).collect();
     let mut models = 0;
@@ -137,6 +180,8 @@ pub(crate) fn bake(
     })?;
     let biome_ids: Vec<_> = ids_of(Kind::Biome).collect();
     writer.add_each(Kind::Biome, &biome_ids, cx, |id| packs.biome(id, log))?;
+
+    add_files(&mut writer, assets, &listed, log, cx)?;
 
     let table = std::mem::take(&mut writer.table);
     for (&key, &(offset, length, _)) in &table {

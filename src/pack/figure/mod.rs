@@ -14,7 +14,7 @@ mod traits;
 
 use std::sync::LazyLock;
 
-pub(crate) use body::{Body, Coat, Piece};
+pub(crate) use body::Coat;
 pub(crate) use costume::Costume;
 pub(crate) use equipment::equipped;
 

@@ -9,6 +9,7 @@ use super::Eye;
 use crate::geom::Pose;
 use crate::render::beam::Beam;
 use crate::render::lanes::{Floats, LANES, PACKET, Rays, splat};
+use crate::scene::model::Onlooker;
 
 /// An orthographic view is cut off this far to either side, to keep within the sections' keys.
 const MAX_HALF_WIDTH: f32 = 4096.0;
@@ -38,6 +39,7 @@ pub(in crate::render) enum Viewer {
 pub(in crate::render) struct Lens {
     pub projection: Projection,
     pub eye: Eye,
+    pub onlooker: Onlooker,
     /// Unit vectors.
     forward: Vec3,
     left: Vec3,
@@ -62,6 +64,11 @@ impl Viewer {
             Self::Along(direction) => direction,
         }
     }
+
+    /// Tells from a face's normal, and a point on it, whether rays can meet its front.
+    pub fn is_facing(self) -> impl Fn(Vec3, Vec3) -> bool {
+        move |normal, point| self.toward(point).dot(normal) < 0.0
+    }
 }
 
 impl Lens {
@@ -85,7 +92,23 @@ impl Lens {
         let pitch = if projection == Projection::Panorama { 0.0 } else { pose.pitch };
         let [forward, left, up] = Pose { pitch, ..pose }.basis().map(|axis| axis.as_vec3());
         let eye = Eye::at(pose.eye(eye_height));
-        Self { projection, eye, forward, left, up, spacing, last_sample: size - 1.0, reach }
+        let onlooker = Onlooker {
+            eye: eye.origin,
+            feet: eye.origin - Vec3::Y * eye_height as f32,
+            angles: (projection != Projection::Panorama)
+                .then(|| [pose.yaw, pose.pitch].map(|angle| (angle % 360.0).to_radians() as f32)),
+        };
+        Self {
+            projection,
+            eye,
+            onlooker,
+            forward,
+            left,
+            up,
+            spacing,
+            last_sample: size - 1.0,
+            reach,
+        }
     }
 
     pub fn viewer(&self) -> Viewer {

@@ -1,11 +1,12 @@
-//! The faces of the cells that a tile's rays have reached, ready to be intersected.
+//! The faces and props of the cells that a tile's rays have reached, ready to be intersected.
 
 use std::ops::Range;
 
-use glam::IVec3;
+use glam::{Affine3A, IVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::render::camera::{Lens, Viewer};
-use crate::scene::model::{Accessor, MipLevel, ModelWindow, Surface};
+use crate::scene::model::{Accessor, Guest, MipLevel, ModelWindow, Owner, Surface};
 
 /// Cells are remembered by their place in a box of 8 x 4 x 8, so neighbours never share a slot.
 const SLOTS: usize = 8 * 4 * 8;
@@ -15,6 +16,9 @@ const MAX_FACES: usize = 2048;
 
 /// The least cosine that a face's slant counts as. Tuned by eye.
 const STEEPEST_SLANT: f32 = 0.02;
+
+/// A prop that is squashed more than this counts as flat.
+const MAX_STRETCH: f32 = 1e4;
 
 pub(in crate::render) struct CachedFace<'a, Memory> {
     pub surface: Surface<'a>,
@@ -28,75 +32,211 @@ pub(in crate::render) struct CachedFace<'a, Memory> {
     pub memory: Memory,
 }
 
+/// Where a cell's faces and props lie in the cache.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CellContents {
+    /// The start, the start of those that wait for the props, and the end.
+    faces: [u32; 3],
+    guests: [u32; 2],
+}
+
+/// A prop in one cell.
+pub(super) struct CachedGuest<'a> {
+    pub guest: Guest<'a>,
+    /// Its place in `placed`, once a ray has come near.
+    placed: Option<u32>,
+}
+
+/// A prop that a ray has come near, in any of its cells.
+pub(super) struct Placed<'a> {
+    pub guest: Guest<'a>,
+    placement: Affine3A,
+    /// With the most that it stretches a length.
+    pub inverse: Option<(Affine3A, f32)>,
+    /// Where its own start in `clusters`.
+    first_cluster: usize,
+}
+
 pub(super) struct FaceCache<'a, Memory> {
     pub accessor: Accessor<'a>,
     /// The picture's, which sets the textures' sharpness whichever way the rays go.
     lens: &'a Lens,
     viewer: Viewer,
     pub faces: Vec<CachedFace<'a, Memory>>,
-    slots: [(IVec3, [u32; 2]); SLOTS],
+    pub guests: Vec<CachedGuest<'a>>,
+    pub placed: Vec<Placed<'a>>,
+    /// By the prop's address.
+    placed_numbers: FxHashMap<usize, u32>,
+    /// Where each one's faces lie, once a ray has entered it.
+    clusters: Vec<Option<[u32; 2]>>,
+    slots: [(IVec3, CellContents); SLOTS],
+}
+
+impl CellContents {
+    /// The solid faces in their model's order. In a cell without props, the blended ones follow.
+    #[inline(always)]
+    pub fn first(&self) -> Range<usize> {
+        self.faces[0] as usize..self.faces[1] as usize
+    }
+
+    /// From near to far.
+    #[inline(always)]
+    pub fn guests(&self) -> Range<usize> {
+        self.guests[0] as usize..self.guests[1] as usize
+    }
+
+    /// From near to far. They are met last, so that whatever is solid hides them.
+    #[inline(always)]
+    pub fn blended(&self) -> Range<usize> {
+        self.faces[1] as usize..self.faces[2] as usize
+    }
 }
 
 impl<'a, Memory: Default> FaceCache<'a, Memory> {
-    const NOTHING: [(IVec3, [u32; 2]); SLOTS] = [(IVec3::MIN, [0; 2]); SLOTS];
+    const NOTHING: [(IVec3, CellContents); SLOTS] =
+        [(IVec3::MIN, CellContents { faces: [0; 3], guests: [0; 2] }); SLOTS];
 
     pub fn new(window: &'a ModelWindow<'a>, lens: &'a Lens, viewer: Viewer) -> Self {
-        let accessor = Accessor::new(window, lens.eye.anchor);
-        Self { accessor, lens, viewer, faces: Vec::with_capacity(128), slots: Self::NOTHING }
+        Self {
+            accessor: Accessor::new(window, lens.eye.anchor),
+            lens,
+            viewer,
+            faces: Vec::with_capacity(128),
+            guests: Vec::new(),
+            placed: Vec::new(),
+            placed_numbers: FxHashMap::default(),
+            clusters: Vec::new(),
+            slots: Self::NOTHING,
+        }
     }
 
-    /// Where a cell's faces lie in `faces`: first the solid ones in their model's order, then the
-    /// blended ones from near to far.
+    /// It holds until the next call.
     #[inline(always)]
-    pub fn faces_in(&mut self, cell: IVec3) -> Range<usize> {
+    pub fn contents(&mut self, cell: IVec3) -> CellContents {
         let slot = (cell.x & 7 | (cell.y & 3) << 3 | (cell.z & 7) << 5) as usize;
         if self.slots[slot].0 != cell {
             self.slots[slot] = (cell, self.gather(cell));
         }
-        let [first, end] = self.slots[slot].1;
+        self.slots[slot].1
+    }
+
+    /// The place in `placed` of one of `guests`.
+    #[inline(always)]
+    pub fn place(&mut self, guest: usize) -> usize {
+        self.guests[guest].placed.unwrap_or_else(|| self.find_placed(guest)) as usize
+    }
+
+    #[inline(always)]
+    pub fn faces_of_cluster(&mut self, placed: usize, cluster: usize) -> Range<usize> {
+        let known = self.clusters[self.placed[placed].first_cluster + cluster];
+        let [first, end] = known.unwrap_or_else(|| self.gather_cluster(placed, cluster));
         first as usize..end as usize
     }
 
     #[inline(never)]
-    fn gather(&mut self, cell: IVec3) -> [u32; 2] {
-        if self.faces.len() > MAX_FACES {
-            self.faces.clear();
-            self.slots = Self::NOTHING;
+    fn gather(&mut self, cell: IVec3) -> CellContents {
+        if self.faces.len().max(self.guests.len() / 8) > MAX_FACES {
+            self.forget();
         }
-        let first = self.faces.len();
-        let viewer = self.viewer;
-        let is_facing = |normal, point| viewer.toward(point).dot(normal) < 0.0;
-        self.accessor.surfaces(cell, is_facing, |surface| {
-            self.faces.push(CachedFace::new(surface, cell, self.lens))
+        let (first, first_guest) = (self.faces.len(), self.guests.len());
+        let Self { viewer, lens, .. } = *self;
+        self.accessor.surfaces(cell, viewer.is_facing(), |surface| {
+            self.faces.push(CachedFace::new(surface, cell, lens))
         });
+        for guest in self.accessor.guests(cell).filter(|it| it.is_shown_to(&lens.onlooker)) {
+            self.add_guest(guest, cell);
+        }
 
         let added = &mut self.faces[first..];
         if added.len() > 1 && added.iter().any(|face| face.is_blended) {
             let order = |face: &CachedFace<'_, Memory>| {
                 if face.is_blended {
-                    self.lens.distance_to(face.surface.geometry.center())
+                    lens.distance_to(face.surface.geometry.center())
                 } else {
                     f32::MIN
                 }
             };
             added.sort_by(|a, b| order(a).total_cmp(&order(b)));
         }
-        [first as u32, self.faces.len() as u32]
+        let guests = &mut self.guests[first_guest..];
+        let nearness =
+            |it: &CachedGuest| lens.distance_to(it.guest.bounds[0].midpoint(it.guest.bounds[1]));
+        guests.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        let before_guests = if guests.is_empty() {
+            added.len()
+        } else {
+            added.partition_point(|it| !it.is_blended)
+        };
+        CellContents {
+            faces: [first, first + before_guests, self.faces.len()].map(|at| at as u32),
+            guests: [first_guest, self.guests.len()].map(|at| at as u32),
+        }
+    }
+
+    fn add_guest(&mut self, guest: Guest<'a>, cell: IVec3) {
+        let mesh = &guest.prop.mesh;
+        if !mesh.loose().is_empty() {
+            let placement = guest.placement(&self.lens.onlooker);
+            let surfaces = mesh.loose().iter();
+            let surfaces =
+                surfaces.filter_map(|it| guest.surface(it, &placement, self.viewer.is_facing()));
+            let in_cell = surfaces.filter(|surface| surface.geometry.reaches(cell));
+            self.faces.extend(in_cell.map(|surface| CachedFace::new(surface, cell, self.lens)));
+        }
+        if !mesh.clusters().is_empty() || mesh.is_empty() {
+            self.guests.push(CachedGuest { guest, placed: None });
+        }
+    }
+
+    #[inline(never)]
+    fn find_placed(&mut self, index: usize) -> u32 {
+        let guest = self.guests[index].guest;
+        let number =
+            self.placed_numbers.entry(std::ptr::from_ref(guest.prop).addr()).or_insert_with(|| {
+                self.accessor.window().log().add(&guest.prop.when_seen);
+                let placement = guest.placement(&self.lens.onlooker);
+                let inverse = placement.matrix3.try_inverse().map(|matrix3| {
+                    let translation = -(matrix3 * placement.translation);
+                    (Affine3A { matrix3, translation }, (matrix3.abs() * Vec3::ONE).max_element())
+                });
+                let inverse = inverse.filter(|&(_, stretch)| stretch < MAX_STRETCH);
+                let first_cluster = self.clusters.len();
+                self.clusters.resize(first_cluster + guest.prop.mesh.clusters().len(), None);
+                self.placed.push(Placed { guest, placement, inverse, first_cluster });
+                self.placed.len() as u32 - 1
+            });
+        *self.guests[index].placed.insert(*number)
+    }
+
+    #[inline(never)]
+    fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
+        let Placed { guest, placement, first_cluster, .. } = &self.placed[placed];
+        let mesh = &guest.prop.mesh;
+        let first = self.faces.len();
+        for quad in mesh.quads_of(&mesh.clusters()[cluster]) {
+            let surface = guest.surface(quad, placement, self.viewer.is_facing());
+            self.faces.extend(surface.map(|surface| CachedFace::solid(surface, self.lens)));
+        }
+        *self.clusters[first_cluster + cluster].insert([first as u32, self.faces.len() as u32])
+    }
+
+    fn forget(&mut self) {
+        self.faces.clear();
+        self.guests.clear();
+        self.placed.clear();
+        self.placed_numbers.clear();
+        self.clusters.clear();
+        self.slots = Self::NOTHING;
     }
 }
 
 impl<'a, Memory: Default> CachedFace<'a, Memory> {
     #[inline]
     fn new(surface: Surface<'a>, cell: IVec3, lens: &Lens) -> Self {
-        let sight = lens.viewer().toward(surface.geometry.center());
-        let distance = sight.length();
-        let slant = (sight.dot(surface.geometry.normal).abs() / distance).max(STEEPEST_SLANT);
-        // A slanted face shrinks one way only. Blurring for all of that, as the game does, would
-        // smear the ground; blurring for half of it would leave the ground shimmering.
-        let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
-        let level = surface.material.mipmap.level(area * surface.material.density);
-        let is_in_wall =
-            surface.material.is_flush && surface.home == cell && !surface.block.overhangs;
+        let level = level_for(&surface, lens);
+        let is_in_wall = surface.material.is_flush
+            && surface.home == cell
+            && matches!(surface.owner, Owner::Block(block) | Owner::Fluid(block) if !block.overhangs);
         Self {
             surface,
             wall: is_in_wall.then(|| surface.geometry.side.normal().abs().max_position() as u8),
@@ -105,4 +245,23 @@ impl<'a, Memory: Default> CachedFace<'a, Memory> {
             memory: Memory::default(),
         }
     }
+
+    /// Its holes stay sharp at any distance, as an entity's do in the game, so it never needs sorting.
+    fn solid(surface: Surface<'a>, lens: &Lens) -> Self {
+        let material = surface.material;
+        let level =
+            if material.is_opaque { level_for(&surface, lens) } else { material.mipmap.level(0.0) };
+        Self { surface, wall: None, level, is_blended: false, memory: Memory::default() }
+    }
+}
+
+#[inline]
+fn level_for<'a>(surface: &Surface<'a>, lens: &Lens) -> &'a MipLevel {
+    let sight = lens.viewer().toward(surface.geometry.center());
+    let distance = sight.length();
+    let slant = (sight.dot(surface.geometry.normal).abs() / distance).max(STEEPEST_SLANT);
+    // A slanted face shrinks one way only. Blurring for all of that, as the game does, would
+    // smear the ground; blurring for half of it would leave the ground shimmering.
+    let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
+    surface.material.mipmap.level(area * surface.density())
 }

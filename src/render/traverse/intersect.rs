@@ -12,7 +12,7 @@ const NOWHERE: f32 = 1e9;
 
 /// Of two faces in one plane the later shows, as a grass block's fringe does. This is room for some 16
 /// roundings between their depths.
-const SAME_PLANE: f32 = 1.000_002;
+pub(super) const SAME_PLANE: f32 = 1.000_002;
 
 /// How near a hit may come to a face's edge, which keeps out the texels beyond it.
 const INSIDE_EDGES: [f32; 2] = [0.0005, 0.9995];

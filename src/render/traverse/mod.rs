@@ -4,6 +4,7 @@
 //! Rays that reach the same cell meet its faces together.
 
 mod face_cache;
+mod guests;
 mod intersect;
 mod walk;
 

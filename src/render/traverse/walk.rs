@@ -3,12 +3,15 @@
 //! A ray's cell is a function of its depth alone: on each axis, the last wall whose own depth is
 //! not greater. So where a ray starts, and how far it jumps through empty cubes, changes nothing.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use glam::IVec3;
 
 use super::Visitor;
 use super::face_cache::FaceCache;
-use super::intersect::{RayState, Span, is_stopped};
+use super::guests::{Rounds, Search};
+use super::intersect::{RayState, SAME_PLANE, Span, is_stopped};
 use crate::render::beam::rounding_margin;
 use crate::render::camera::{Lens, Viewer};
 use crate::render::lanes::{
@@ -31,6 +34,8 @@ pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
     anchor: IVec3,
     grids: RecentSections<&'a [u16; 4096]>,
     cache: FaceCache<'a, Memory>,
+    /// The faces of a prop that the packet is yet to meet.
+    pending: Vec<Range<usize>>,
     margin: f32,
 }
 
@@ -98,6 +103,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             anchor: lens.eye.anchor,
             grids: RecentSections::new(),
             cache: FaceCache::new(window, lens, viewer),
+            pending: Vec::new(),
             margin: rounding_margin(extent),
         }
     }
@@ -177,18 +183,35 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             let together = lanes & key.simd_eq(keys[first]);
             let bits = together.to_bitmask();
             waiting &= !bits;
-            let faces = self.cache.faces_in(IVec3::from(each_axis!(axis => cells[axis][first])));
-            for face in &mut self.cache.faces[faces] {
-                // A face in a wall of the cell is met only by rays that came in through that wall.
-                let lanes = match face.wall {
-                    _ if V::ignores(face) => continue,
-                    Some(axis) if bits & by_wall[usize::from(axis)] == 0 => continue,
-                    Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
-                    None => together,
+            let contents = self.cache.contents(IVec3::from(each_axis!(axis => cells[axis][first])));
+            let mut rounds = None;
+            let mut faces = contents.first();
+            loop {
+                for face in &mut self.cache.faces[faces] {
+                    // A face in a wall of the cell is met only by rays that came in through that wall.
+                    let lanes = match face.wall {
+                        _ if V::ignores(face) => continue,
+                        Some(axis) if bits & by_wall[usize::from(axis)] == 0 => continue,
+                        Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
+                        None => together,
+                    };
+                    if let Some(hit) = state.meet(face, rays, lanes, span) {
+                        visitor.hit(&hit, face, &mut self.cache.accessor);
+                        state.record(&hit, face.is_blended);
+                    }
+                }
+                if contents.guests().is_empty() {
+                    break;
+                }
+                let far = span.far.min(state.solid_depth * SAME_PLANE);
+                let search = Search { lanes: together, near: span.near, far, margin: span.margin };
+                let rounds = match &mut rounds {
+                    Some(rounds) => rounds,
+                    None => rounds.insert(Rounds::new(&contents, rays)),
                 };
-                if let Some(hit) = state.meet(face, rays, lanes, span) {
-                    visitor.hit(&hit, face, &mut self.cache.accessor);
-                    state.record(&hit, face.is_blended);
+                match rounds.next(&mut self.cache, &mut self.pending, rays, &search) {
+                    Some(next) => faces = next,
+                    None => break,
                 }
             }
         }

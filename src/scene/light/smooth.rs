@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 use super::{LitCell, SKY_SHIFT};
 use crate::geom::Face;
-use crate::scene::model::{Accessor, Surface};
+use crate::scene::model::{Accessor, LightSource, Lighting, Owner, Surface};
 
 /// What a shading block leaves of the light, in its quarter of a corner. The game's value.
 const OCCLUDED: f32 = 0.2;
@@ -39,13 +39,17 @@ impl CornerLight {
 impl Accessor<'_> {
     /// In the order of [`crate::scene::model::QuadGeometry::corners`].
     pub fn corner_light(&mut self, surface: &Surface<'_>) -> [CornerLight; 4] {
-        let Surface { geometry, material, block, home, .. } = *surface;
+        let Surface { geometry, material, owner, home } = *surface;
+        let block = match owner {
+            Owner::Block(block) | Owner::Fluid(block) => block,
+            Owner::Prop(prop) => return [self.prop_light(prop.lighting, surface); 4],
+        };
         let glow = CornerLight {
             sky: material.emission.into(),
             block: material.emission.max(block.emission).into(),
             openness: 1.0,
         };
-        if surface.is_fluid {
+        if let Owner::Fluid(_) = owner {
             let beyond = if geometry.side == Face::Down { IVec3::NEG_Y } else { IVec3::Y };
             let own = unpack(self.lit_cell(home));
             return [own.at_least(unpack(self.lit_cell(home + beyond))).at_least(glow); 4];
@@ -67,6 +71,15 @@ impl Accessor<'_> {
             lights = std::array::from_fn(|at| lights[at].lerp(above[at], share));
         }
         lights.map(|light| light.at_least(glow))
+    }
+
+    fn prop_light(&mut self, lighting: Lighting, surface: &Surface<'_>) -> CornerLight {
+        let [sky, block] = lighting.least.map(|least| least.max(surface.material.emission).into());
+        let least = CornerLight { sky, block, openness: 1.0 };
+        match lighting.source {
+            LightSource::None => least,
+            _ => unpack(self.lit_cell(surface.home)).at_least(least),
+        }
     }
 
     /// The light at a face's corners, from the cells around `center` that are parallel to it.

@@ -200,7 +200,8 @@ impl ModelBaker {
         let tints = Tints::of(state);
         let bake = |quad: &Quad| {
             let mipmap = self.mipmap(&quad.texture, log);
-            let tint = tints.of_face(quad.tint_index, mipmap.image());
+            let tint =
+                mipmap.image().map_or(Tint::NONE, |image| tints.of_face(quad.tint_index, image));
             BakedQuad::new(quad, mipmap, tint)
         };
         let shown = appearance.parts.iter().filter(|part| part.iter().any(|c| !c.quads.is_empty()));
@@ -223,7 +224,7 @@ impl ModelBaker {
         Appearance::of_quads(Face::ALL.into_iter().filter_map(side).collect())
     }
 
-    fn mipmap(&self, id: &str, log: &Log) -> Arc<MipMap> {
+    pub fn mipmap(&self, id: &str, log: &Log) -> Arc<MipMap> {
         self.mipmaps
             .get(id, log, |log| Arc::new(MipMap::new(self.assets.texture_or_stand_in(id, log))))
     }
@@ -287,7 +288,7 @@ mod tests {
         let block = bake("mod:thing");
         let log = Log::new();
         log.add(&block.when_seen);
-        assert_eq!(log.report(&Context::new()).unwrap(), ["mod:thing"]);
+        assert_eq!(Vec::from_iter(log.report(&Context::new()).unwrap().blocks), ["mod:thing"]);
         assert!(block.is_opaque());
     }
 

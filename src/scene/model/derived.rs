@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::occupancy::{Occupancy, Overhang, Wetness};
+use super::prop::Prop;
 use super::{Block, ModelWindow, Models, Rows, steps_around};
 use crate::cache::{Lazy, Log};
 use crate::geom::ChunkPos;
@@ -16,8 +17,14 @@ use crate::pack::Biome;
 use crate::scene::voxel::{Column, Section};
 use crate::world::{Chunk, Terrain};
 
+/// Before 1.18 a chunk leaves out the sections above its blocks, into which its neighbours' props may reach.
+const OLD_TOP_SECTION: i32 = 15;
+
+/// How high a beacon's beam goes.
+pub(in crate::scene) const BEAM_SECTIONS: i32 = 32;
+
 pub(crate) struct ColumnData {
-    /// From one below the chunk's lowest section to one above its highest.
+    /// From one below the lowest section that holds anything to one above the highest.
     sections: Box<[SectionData]>,
     lowest_section: i32,
     absent_neighbours: Lazy<Box<[IVec3]>>,
@@ -27,6 +34,7 @@ pub(crate) struct ColumnData {
 #[derive(Default)]
 pub(in crate::scene) struct SectionData {
     pub(super) overhangs: Lazy<Box<[Overhang]>>,
+    pub(super) props: Lazy<Box<[Arc<Prop>]>>,
     pub(super) wetness: Lazy<Box<Wetness>>,
     /// None where the section's own grid says it all.
     pub(super) occupancy: Lazy<Option<Box<Occupancy>>>,
@@ -58,7 +66,10 @@ pub(in crate::scene) struct Biomes {
 impl ColumnData {
     /// And how many bytes it takes.
     pub(super) fn blank(chunk: &Chunk) -> (Self, usize) {
-        let Range { start, end } = chunk.section_range();
+        let beams = chunk.occupants.beacons.iter().map(|at| (at.y >> 4) + BEAM_SECTIONS);
+        let held = chunk.occupants.sections().chain(beams).chain([OLD_TOP_SECTION]);
+        let Range { start, end } =
+            held.fold(chunk.section_range(), |range, y| range.start.min(y)..range.end.max(y + 1));
         let data = Self {
             sections: (start - 1..=end).map(|_| SectionData::default()).collect(),
             lowest_section: start - 1,

@@ -2,8 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, UVec4, Vec2, Vec4};
 use image::RgbaImage;
+
+use crate::map_color::{FIRST_OPAQUE_PIXEL, MAP_SIZE, MapImage, rgba_of_pixels};
 
 /// A cut-out texture that covers more than this share, as leaves do, stays cut out from afar.
 /// Sparser ones fade instead, or grass and window frames would flicker and vanish. Tuned by eye.
@@ -14,9 +16,40 @@ const DENSE: f32 = 0.55;
 const HOLE: f32 = 0.55;
 
 pub(crate) struct MipMap {
-    image: Arc<RgbaImage>,
-    is_opaque: bool,
-    levels: OnceLock<Vec<MipLevel>>,
+    texels: Texels,
+    /// Of the whole texture.
+    coverage: Coverage,
+}
+
+enum Texels {
+    Image(Arc<RgbaImage>, OnceLock<Vec<MipLevel>>),
+    /// A hall may hold thousands of maps, so each stays a byte to a pixel and makes only the levels that
+    /// are looked at.
+    Map(MapImage, [OnceLock<MipLevel>; MAP_SIZE.ilog2() as usize + 1]),
+}
+
+/// How much some texels hide.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coverage {
+    Clear,
+    /// Each texel is clear or opaque.
+    CutOut,
+    Translucent,
+    Opaque,
+}
+
+impl Coverage {
+    fn of(alphas: impl Iterator<Item = u8>) -> Self {
+        let seen = alphas.fold([false; 3], |[clear, partial, opaque], alpha| {
+            [clear | (alpha == 0), partial | !matches!(alpha, 0 | 255), opaque | (alpha == 255)]
+        });
+        match seen {
+            [_, true, _] => Self::Translucent,
+            [true, _, true] => Self::CutOut,
+            [true, ..] => Self::Clear,
+            _ => Self::Opaque,
+        }
+    }
 }
 
 /// The texture at one sharpness.
@@ -31,35 +64,83 @@ pub(crate) struct MipLevel {
 
 impl MipMap {
     pub fn new(image: Arc<RgbaImage>) -> Self {
-        let is_opaque = image.pixels().all(|texel| texel[3] == 255);
-        Self { image, is_opaque, levels: OnceLock::new() }
+        let coverage = Coverage::of(image.pixels().map(|texel| texel[3]));
+        Self { texels: Texels::Image(image, OnceLock::new()), coverage }
     }
 
-    pub fn image(&self) -> &RgbaImage {
-        &self.image
+    /// Of one map.
+    pub fn of_map(map: MapImage) -> Self {
+        let alphas = map.pixels.iter().map(|&it| if it < FIRST_OPAQUE_PIXEL { 0 } else { 255 });
+        Self { coverage: Coverage::of(alphas), texels: Texels::Map(map, Default::default()) }
+    }
+
+    /// A map has none.
+    pub fn image(&self) -> Option<&RgbaImage> {
+        if let Texels::Image(image, _) = &self.texels { Some(image) } else { None }
     }
 
     pub fn size(&self) -> Vec2 {
-        Vec2::new(self.image.width() as f32, self.image.height() as f32)
+        UVec2::from(self.image().map_or((MAP_SIZE, MAP_SIZE), RgbaImage::dimensions)).as_vec2()
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.coverage == Coverage::Opaque
     }
 
     /// Whether the rectangle between two texture points has only opaque texels.
     pub fn is_opaque_between(&self, a: Vec2, b: Vec2) -> bool {
-        if self.is_opaque || a.min(b).min_element() < -0.001 || a.max(b).max_element() > 1.001 {
-            return self.is_opaque;
-        }
+        self.coverage_between(a, b) == Coverage::Opaque
+    }
+
+    pub(super) fn coverage_between(&self, a: Vec2, b: Vec2) -> Coverage {
+        let is_inside = a.min(b).min_element() >= -0.001 && a.max(b).max_element() <= 1.001;
+        let Some(image) = self.image().filter(|_| is_inside && !self.is_opaque()) else {
+            return self.coverage;
+        };
         let last = (self.size() - 1.0).as_uvec2();
         let low = (a.min(b) * self.size() + 0.02).as_uvec2().min(last);
         let high = (a.max(b) * self.size() - 0.02).as_uvec2().clamp(low, last);
-        (low.y..=high.y).all(|y| (low.x..=high.x).all(|x| self.image[(x, y)][3] == 255))
+        if (low, high) == (UVec2::ZERO, last) {
+            return self.coverage;
+        }
+        Coverage::of((low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| image[(x, y)][3])))
     }
 
     /// The version for pixels that each cover about `texels_per_pixel` of the full texture.
     pub fn level(&self, texels_per_pixel: f32) -> &MipLevel {
-        let levels = self.levels.get_or_init(|| build_levels(&self.image));
-        let index = ((texels_per_pixel * std::f32::consts::SQRT_2) as u32).max(1).ilog2();
-        &levels[(index as usize).min(levels.len() - 1)]
+        let index = ((texels_per_pixel * std::f32::consts::SQRT_2) as u32).max(1).ilog2() as usize;
+        match &self.texels {
+            Texels::Image(image, levels) => {
+                let levels = levels.get_or_init(|| build_levels(image));
+                &levels[index.min(levels.len() - 1)]
+            }
+            Texels::Map(map, levels) => {
+                let halvings = (index / 2).min(levels.len() - 1);
+                levels[halvings].get_or_init(|| map_level(map, halvings))
+            }
+        }
     }
+}
+
+fn map_level(map: &MapImage, halvings: usize) -> MipLevel {
+    let side = MAP_SIZE as usize >> halvings;
+    let color_of = rgba_of_pixels();
+    let mut sums = vec![UVec4::ZERO; side * side];
+    for (y, row) in map.pixels.chunks(MAP_SIZE as usize).enumerate() {
+        for (sum, pixels) in
+            sums[(y >> halvings) * side..].iter_mut().zip(row.chunks(1 << halvings))
+        {
+            for [r, g, b, _] in pixels.iter().filter(|&&it| it >= FIRST_OPAQUE_PIXEL).map(&color_of)
+            {
+                *sum += UVec4::from([r, g, b, 1].map(u32::from));
+            }
+        }
+    }
+    let pack = |sum: &UVec4| {
+        let mean = (*sum / sum.w.max(1)).with_w((sum.w * 255) >> (2 * halvings));
+        u32::from_le_bytes(mean.to_array().map(|channel| channel as u8))
+    };
+    MipLevel::new(side as u32, side as u32, sums.iter().map(pack).collect())
 }
 
 /// Each level has half the detail, by area, of the one before. Every second one is a mix of its

@@ -4,8 +4,11 @@ mod accessor;
 mod block;
 pub(super) mod derived;
 mod fluid;
+mod guests;
+mod mesh;
 mod mipmap;
 mod occupancy;
+mod prop;
 mod properties;
 mod quad;
 mod surface;
@@ -17,12 +20,18 @@ use glam::IVec3;
 
 pub(crate) use self::accessor::Accessor;
 pub(crate) use self::block::Block;
-use self::block::ModelBaker;
+pub(super) use self::block::ModelBaker;
 use self::derived::{ColumnData, SectionRef};
+pub(super) use self::guests::own_props;
+pub(super) use self::mesh::Mesh;
 pub(crate) use self::mipmap::MipLevel;
+pub(super) use self::mipmap::MipMap;
+pub(super) use self::prop::{Billboard, LightSource, Lighting, Prop, PropSource};
+pub(crate) use self::prop::{Guest, Onlooker};
 pub(crate) use self::properties::FluidKind;
+pub(super) use self::quad::BakedQuad;
 pub(crate) use self::quad::QuadGeometry;
-pub(crate) use self::surface::Surface;
+pub(crate) use self::surface::{Owner, Surface};
 pub(crate) use self::tint::Tint;
 pub(super) use self::tint::Tints;
 use super::voxel::grid::{Grid, INDEX_MASK};
@@ -31,6 +40,9 @@ use crate::block::BlockState;
 use crate::cache::{Findings, Log};
 use crate::pack::Assets;
 use crate::world::{Chunk, DimensionId};
+
+/// A model must reach this far into a cell to count as being there.
+const LEAST_REACH: f32 = 0.001;
 
 /// What a frame of the game look sees.
 pub(crate) type ModelWindow<'a> = Window<'a, Models>;
@@ -44,7 +56,8 @@ pub(crate) enum DimensionType {
 }
 
 pub(crate) struct Models {
-    baker: ModelBaker,
+    baker: Arc<ModelBaker>,
+    props: Option<Box<dyn PropSource>>,
     dimension_type: DimensionType,
 }
 
@@ -56,7 +69,15 @@ impl Models {
             id if *id == DimensionId::end() => DimensionType::End,
             _ => DimensionType::Overworld,
         };
-        Self { baker: ModelBaker::new(assets), dimension_type }
+        Self { baker: ModelBaker::new(assets).into(), props: None, dimension_type }
+    }
+
+    /// `source` is given the baker, so that props and blocks share their textures.
+    pub(super) fn with_props<S: PropSource + 'static>(
+        self,
+        source: impl FnOnce(Arc<ModelBaker>) -> S,
+    ) -> Self {
+        Self { props: Some(Box::new(source(self.baker.clone()))), ..self }
     }
 
     pub fn dimension_type(&self) -> DimensionType {
@@ -106,6 +127,13 @@ impl BlockSet for Models {
 /// The steps to a cell and the 26 around it, x changing fastest and y slowest.
 pub(super) fn steps_around() -> impl Iterator<Item = IVec3> {
     (0..27).map(|at| IVec3::new(at % 3, at / 9, at / 3 % 3) - 1)
+}
+
+/// Both corners are included.
+fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+    let size = high - low + 1;
+    (0..size.element_product())
+        .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
 }
 
 /// The reverse of [`crate::geom::cell_index`].

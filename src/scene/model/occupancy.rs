@@ -1,21 +1,22 @@
 //! Where rays must stop and look. That is not quite where the blocks are: a model may reach into
-//! the cells around it, and the inside of a lake has nothing to show.
+//! the cells around it, props stand in empty cells, and the inside of a lake has nothing to show.
 
 use glam::{IVec3, Vec3};
 
 use super::derived::SectionRef;
-use super::{Block, FluidKind, Rows, cell_position, rows_where, steps_around};
+use super::guests::Guests;
+use super::{
+    Block, FluidKind, LEAST_REACH, Rows, cell_position, cells_between, rows_where, steps_around,
+};
 use crate::cache::Loaded;
 use crate::geom::{Face, cell_index};
 use crate::scene::voxel::grid::{Grid, is_occupied};
 
-/// A model must reach this far into a cell to count as being there.
-pub(super) const LEAST_REACH: f32 = 0.001;
-
 pub(super) struct Occupancy {
     pub grid: Box<Grid>,
     /// Cells that a neighbour reaches into, in order, each with the step to that neighbour.
-    guests: Vec<(u16, [i8; 3])>,
+    overhung: Vec<(u16, [i8; 3])>,
+    pub guests: Guests,
 }
 
 /// A block that reaches outside its cell.
@@ -36,10 +37,10 @@ pub(super) struct Wetness {
 
 impl Occupancy {
     /// The steps to the blocks that reach into a cell.
-    pub fn guests_of(&self, cell: usize) -> impl Iterator<Item = IVec3> {
-        let first = self.guests.partition_point(|&(host, _)| usize::from(host) < cell);
+    pub fn overhangs_into(&self, cell: usize) -> impl Iterator<Item = IVec3> {
+        let first = self.overhung.partition_point(|&(host, _)| usize::from(host) < cell);
         let guests =
-            self.guests[first..].iter().take_while(move |&&(host, _)| usize::from(host) == cell);
+            self.overhung[first..].iter().take_while(move |&&(host, _)| usize::from(host) == cell);
         guests.map(|(_, step)| IVec3::from(step.map(i32::from)))
     }
 }
@@ -51,9 +52,10 @@ pub(super) fn of(section: SectionRef<'_>) -> &Loaded<Option<Box<Occupancy>>> {
 }
 
 fn work_out(section: SectionRef<'_>) -> Option<Box<Occupancy>> {
-    let guests = guests(section);
+    let overhung = overhung(section);
+    let guests = Guests::of(section);
     let submerged = submerged(section);
-    if guests.is_empty() && submerged.is_none() {
+    if overhung.is_empty() && guests.is_empty() && submerged.is_none() {
         return None;
     }
     let cells = &section.blocks().grid().cells;
@@ -64,14 +66,16 @@ fn work_out(section: SectionRef<'_>) -> Option<Box<Occupancy>> {
             *stop &= u16::from(row & 1 << x == 0);
         }
     }
-    for &(host, _) in &guests {
+    for host in overhung.iter().map(|&(host, _)| host).chain(guests.cells()) {
         stops[usize::from(host)] = 1;
     }
-    section.column.grow(size_of::<Grid>() + size_of_val(guests.as_slice()));
-    Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), guests }))
+    section
+        .column
+        .grow(size_of::<Grid>() + size_of_val(overhung.as_slice()) + guests.size_in_bytes());
+    Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), overhung, guests }))
 }
 
-fn guests(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {
+fn overhung(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {
     let blocks = section.blocks();
     let mut guests = Vec::new();
     for step in steps_around() {
@@ -161,10 +165,4 @@ fn steps_touched(block: &Block, position: IVec3) -> [IVec3; 2] {
         -IVec3::from((low + shift).cmplt(Vec3::splat(-LEAST_REACH))),
         IVec3::from((high + shift).cmpgt(Vec3::splat(1.0 + LEAST_REACH))),
     ]
-}
-
-fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
-    let size = high - low + 1;
-    (0..size.element_product())
-        .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
 }

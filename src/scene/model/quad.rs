@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, IVec3, Vec2, Vec3};
 
-use super::mipmap::MipMap;
+use super::LEAST_REACH;
+use super::mipmap::{Coverage, MipMap};
 use super::tint::Tint;
 use crate::geom::Face;
 use crate::pack::{Quad, nearest_face};
 
+#[derive(Clone)]
 pub(crate) struct BakedQuad {
     pub geometry: QuadGeometry,
     pub material: Material,
@@ -36,6 +38,7 @@ pub(crate) struct QuadGeometry {
     pub side: Face,
 }
 
+#[derive(Clone)]
 pub(crate) struct Material {
     pub mipmap: Arc<MipMap>,
     pub tint: Tint,
@@ -79,10 +82,30 @@ impl QuadGeometry {
     pub fn center(&self) -> Vec3 {
         self.corner + (self.right + self.down) / 2.0
     }
+
+    /// In another place, if there it has an area and `is_wanted` by its normal and a point on it.
+    #[inline]
+    pub fn moved(&self, by: &Affine3A, is_wanted: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
+        let corner = by.transform_point3(self.corner);
+        let [right, down] = [self.right, self.down].map(|edge| by.transform_vector3(edge));
+        let moved = || Self { uv: self.uv, ..Self::new(corner, right, down, self.uv) };
+        is_wanted(down.cross(right), corner).then(moved).filter(|moved| moved.normal.is_finite())
+    }
+
+    /// Whether the box around it touches a cell.
+    pub fn reaches(&self, cell: IVec3) -> bool {
+        let [low, high] = self.bounds().map(|corner| corner - cell.as_vec3());
+        high.min_element() > -LEAST_REACH && low.max_element() < 1.0 + LEAST_REACH
+    }
+
+    fn bounds(&self) -> [Vec3; 2] {
+        let corners = self.corners().into_iter();
+        [corners.clone().fold(Vec3::MAX, Vec3::min), corners.fold(Vec3::MIN, Vec3::max)]
+    }
 }
 
 impl BakedQuad {
-    pub(super) fn new(quad: &Quad, mipmap: Arc<MipMap>, tint: Tint) -> Self {
+    pub fn new(quad: &Quad, mipmap: Arc<MipMap>, tint: Tint) -> Self {
         let geometry = QuadGeometry::new(quad.corner, quad.right, quad.down, quad.uv);
         let [start, along_s, along_t] = geometry.uv;
         let texels = (along_s * mipmap.size()).perp_dot(along_t * mipmap.size()).abs();
@@ -96,9 +119,20 @@ impl BakedQuad {
             ambient_occlusion: quad.ambient_occlusion,
             is_flush: quad.boundary().is_some(),
         };
-        let corners = geometry.corners().into_iter();
-        let bounds =
-            [corners.clone().fold(Vec3::MAX, Vec3::min), corners.fold(Vec3::MIN, Vec3::max)];
-        Self { geometry, material, cull: quad.cull, bounds }
+        Self { geometry, material, cull: quad.cull, bounds: geometry.bounds() }
+    }
+
+    /// None if that leaves it no area.
+    pub fn moved(&self, by: &Affine3A) -> Option<Self> {
+        let geometry = self.geometry.moved(by, |_, _| true)?;
+        let area = |of: &QuadGeometry| of.right.cross(of.down).length();
+        let density = self.material.density * area(&self.geometry) / area(&geometry);
+        let material = Material { density, ..self.material.clone() };
+        Some(Self { geometry, material, cull: None, bounds: geometry.bounds() })
+    }
+
+    pub(super) fn coverage(&self) -> Coverage {
+        let [start, along_s, along_t] = self.geometry.uv;
+        self.material.mipmap.coverage_between(start, start + along_s + along_t)
     }
 }

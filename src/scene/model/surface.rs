@@ -2,9 +2,11 @@
 
 use glam::{IVec3, Vec3};
 
-use super::occupancy::{self, LEAST_REACH};
+use super::occupancy::{self, Occupancy};
+use super::prop::{Guest, Prop};
 use super::quad::{BakedQuad, Material, QuadGeometry};
-use super::{Accessor, Block};
+use super::{Accessor, Block, LEAST_REACH};
+use crate::cache::Findings;
 use crate::geom::{Face, cell_index};
 
 /// A face in its place, in the camera's frame.
@@ -12,14 +14,42 @@ use crate::geom::{Face, cell_index};
 pub(crate) struct Surface<'a> {
     pub geometry: QuadGeometry,
     pub material: &'a Material,
-    pub block: &'a Block,
-    /// The block's cell, which for an overhang is not the cell that the ray is in.
+    pub owner: Owner<'a>,
+    /// The block's cell, which for an overhang is not the cell that the ray is in. For a prop, the cell
+    /// that lights it.
     pub home: IVec3,
-    pub is_fluid: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Owner<'a> {
+    Block(&'a Block),
+    /// The water or lava in a block.
+    Fluid(&'a Block),
+    Prop(&'a Prop),
+}
+
+impl Surface<'_> {
+    /// Texels of the full texture on one square block of it.
+    #[inline]
+    pub fn density(&self) -> f32 {
+        match self.owner {
+            Owner::Prop(prop) => self.material.density / prop.area_scale(),
+            _ => self.material.density,
+        }
+    }
+
+    /// What a frame reports once a ray hits it.
+    #[inline]
+    pub fn when_seen(&self) -> &Findings {
+        match self.owner {
+            Owner::Block(block) | Owner::Fluid(block) => &block.when_seen,
+            Owner::Prop(prop) => &prop.when_seen,
+        }
+    }
 }
 
 impl<'a> Accessor<'a> {
-    /// Calls `found` with each face in a cell that no neighbour hides and that `is_facing` the rays,
+    /// Calls `found` with each face of a block in a cell that no neighbour hides and that `is_facing` the rays,
     /// given its normal and a point on it.
     #[inline]
     pub fn surfaces(
@@ -33,19 +63,30 @@ impl<'a> Accessor<'a> {
         if let Some(fluid) = block.fluid {
             self.fluid_surfaces(block, fluid, cell, &mut |geometry, material| {
                 if is_facing(geometry.normal, geometry.corner) {
-                    found(Surface { geometry, material, block, home: cell, is_fluid: true });
+                    found(Surface { geometry, material, owner: Owner::Fluid(block), home: cell });
                 }
             });
         }
         if !block.is_opaque()
-            && let Some(section) = self.section(cell)
-            && let Some(occupancy) = occupancy::of(section).get(section.log)
+            && let Some(occupancy) = self.occupancy(cell)
         {
-            for step in occupancy.guests_of(cell_index(cell)) {
+            for step in occupancy.overhangs_into(cell_index(cell)) {
                 let guest = self.block(cell + step);
                 self.model_surfaces(guest, cell + step, cell, &is_facing, &mut found);
             }
         }
+    }
+
+    /// The props that reach into a cell.
+    #[inline]
+    pub fn guests(&mut self, cell: IVec3) -> impl Iterator<Item = Guest<'a>> + use<'a> {
+        self.occupancy(cell).into_iter().flat_map(move |occupancy| occupancy.guests.in_cell(cell))
+    }
+
+    #[inline]
+    fn occupancy(&mut self, cell: IVec3) -> Option<&'a Occupancy> {
+        let section = self.section(cell)?;
+        occupancy::of(section).get(section.log).as_deref()
     }
 
     fn model_surfaces(
@@ -73,9 +114,8 @@ impl<'a> Accessor<'a> {
                 found(Surface {
                     geometry: QuadGeometry { corner, ..quad.geometry },
                     material: &quad.material,
-                    block,
+                    owner: Owner::Block(block),
                     home,
-                    is_fluid: false,
                 });
             }
         }

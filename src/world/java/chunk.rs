@@ -6,17 +6,15 @@ use std::ops::Range;
 
 use fastnbt::Tag;
 
-use super::legacy;
+use super::occupants::Occupants;
 use super::packed::Paletted;
 use super::region::Damage;
 use super::section::{self, Biome, StoredLight};
+use super::{legacy, legacy_details};
 use crate::block::BlockState;
 use crate::geom::ChunkPos;
 use crate::nbt::{Cursor, Malformed, ROOT_HEADER};
 use crate::version::GameVersion;
-
-/// Named block states replaced numeric ids.
-const FLATTENING: GameVersion = GameVersion(1451);
 
 /// A column has 64 numeric biomes in each of 256 sections at most, and each is an int.
 const MAX_COLUMN_BIOME_BYTES: usize = 64 * 256 * 4;
@@ -31,6 +29,8 @@ pub(crate) struct Chunk {
     sections: Vec<(i32, Range<usize>)>,
     /// Numeric biomes for the whole column, before 1.18.
     column_biomes: Vec<i32>,
+    /// None unless they were asked for.
+    pub occupants: Occupants,
 }
 
 /// What the pass over a chunk picks up.
@@ -42,6 +42,8 @@ struct Outline<'a> {
     light_on: Option<i32>,
     sections: BTreeMap<i32, Range<usize>>,
     biomes: Option<(Tag, Range<usize>)>,
+    /// If they are wanted, with the bytes that they are cut from.
+    occupants: Option<(Occupants, &'a [u8])>,
 }
 
 impl<'a> Outline<'a> {
@@ -63,7 +65,10 @@ impl<'a> Outline<'a> {
                     cursor.skip(tag)?;
                     self.biomes = Some((tag, after_length..cursor.offset()));
                 }
-                _ => cursor.skip(tag)?,
+                _ => match &mut self.occupants {
+                    Some((occupants, nbt)) => occupants.field(cursor, name, tag, nbt)?,
+                    None => cursor.skip(tag)?,
+                },
             }
             Ok(())
         })
@@ -101,10 +106,23 @@ impl<'a> Outline<'a> {
 
 impl Chunk {
     pub(crate) fn parse(pos: ChunkPos, nbt: &[u8]) -> Result<Self, Damage> {
-        let mut outline = Outline::default();
+        Self::parse_into(Outline::default(), pos, nbt)
+    }
+
+    /// With its block entities, and with its entities if it is from before 1.17.
+    pub(crate) fn parse_with_occupants(pos: ChunkPos, nbt: &[u8]) -> Result<Self, Damage> {
+        let occupants = Some((Occupants::none(), nbt));
+        Self::parse_into(Outline { occupants, ..Outline::default() }, pos, nbt)
+    }
+
+    fn parse_into<'a>(
+        mut outline: Outline<'a>,
+        pos: ChunkPos,
+        nbt: &'a [u8],
+    ) -> Result<Self, Damage> {
         outline.walk(&mut Cursor::at_root(nbt)?)?;
         let version = outline.version.map_or(GameVersion::UNNUMBERED, GameVersion);
-        let finished = version < FLATTENING || outline.is_finished();
+        let finished = version < GameVersion::FLATTENING || outline.is_finished();
 
         let spans = if finished { outline.sections } else { BTreeMap::new() };
         let mut documents =
@@ -126,7 +144,9 @@ impl Chunk {
         };
         // Before 1.14 there was no flag, and light was always stored.
         let lit = outline.light_on.map_or(version < GameVersion::V1_14, |flag| flag == 1);
-        Ok(Self { pos, version, finished, lit, documents, sections, column_biomes })
+        let occupants = outline.occupants.map_or_else(Occupants::none, |(found, _)| found);
+        let occupants = Occupants { entity_version: version, ..occupants };
+        Ok(Self { pos, version, finished, lit, documents, sections, column_biomes, occupants })
     }
 
     /// A finished chunk with these sections, whose blocks are kept elsewhere.
@@ -142,6 +162,7 @@ impl Chunk {
             documents,
             sections,
             column_biomes: Vec::new(),
+            occupants: Occupants::none(),
         }
     }
 
@@ -170,6 +191,7 @@ impl Chunk {
         self.documents.len()
             + size_of_val(self.sections.as_slice())
             + size_of_val(self.column_biomes.as_slice())
+            + self.occupants.size_in_bytes()
     }
 
     pub(crate) fn version(&self) -> GameVersion {
@@ -183,8 +205,13 @@ impl Chunk {
     pub(crate) fn blocks(&self, y: i32) -> Result<Option<Paletted<BlockState>>, Damage> {
         match self.document(y) {
             None => Ok(None),
-            Some(document) if self.version < FLATTENING => {
-                legacy::blocks(self.document(y - 1), document, self.document(y + 1))
+            Some(document) if self.version < GameVersion::FLATTENING => {
+                let mut blocks =
+                    legacy::blocks(self.document(y - 1), document, self.document(y + 1))?;
+                if let Some(blocks) = &mut blocks {
+                    legacy_details::fill_in(blocks, &self.occupants.block_entities, y);
+                }
+                Ok(blocks)
             }
             Some(document) => section::blocks(document, self.version),
         }

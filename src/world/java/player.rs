@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 use super::files::{self, Files};
 use super::level::{Level, Placement};
+use crate::cache::Stamp;
 use crate::context::Context;
 use crate::geom::Pose;
 use crate::io::read_capped;
@@ -36,6 +37,10 @@ impl Uuid {
             let half = |key| Some(u128::from(at(entity, &[key])?.as_i64()? as u64));
             Some(Self(half("UUIDMost")? << 64 | half("UUIDLeast")?))
         })
+    }
+
+    pub fn ints(self) -> [i32; 4] {
+        [96, 64, 32, 0].map(|shift| (self.0 >> shift) as i32)
     }
 
     pub(crate) fn from_ints(ints: &Value) -> Option<Self> {
@@ -78,6 +83,11 @@ impl Player {
     pub(crate) fn saved_nbt(&self) -> Value {
         // It has been parsed once, so it cannot fail now.
         nbt::parse_stream(&*self.stored).unwrap_or(Value::Compound(Default::default()))
+    }
+
+    /// Changes with anything that is known of them.
+    pub fn stamp(&self) -> Stamp {
+        Stamp::of((&self.name, &self.stored))
     }
 
     /// The name, or the UUID where none is known.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use blockcam::unstable::parse;
-use blockcam::{Look, PictureSettings, Projection, Time};
+use blockcam::{Look, PictureSettings, Projection, Skin, Time};
 use clap::Args;
 
 use super::{choice, parsed};
@@ -68,6 +68,15 @@ struct GameArgs {
     /// Lift dark places, as the potion does
     #[arg(long)]
     night_vision: bool,
+    /// Leave out the entities that a selector finds; @e leaves out all; repeatable
+    #[arg(long, value_name = "SELECTOR", value_parser = parsed(parse::selector))]
+    hide: Vec<String>,
+    /// Draw the players who stand in the save
+    #[arg(long)]
+    players: bool,
+    /// Draw the players in this skin, or dress one player and their heads in it; repeatable
+    #[arg(long, value_name = "[NAME=]FILE", value_parser = parsed(str::parse::<Skin>))]
+    skin: Vec<Skin>,
 }
 
 impl CameraArgs {
@@ -85,5 +94,8 @@ impl CameraArgs {
         settings.shadows = self.game.shadows;
         settings.projection = self.game.projection;
         settings.night_vision = self.game.night_vision;
+        settings.hide = self.game.hide;
+        settings.players = self.game.players;
+        settings.skins = self.game.skin;
     }
 }

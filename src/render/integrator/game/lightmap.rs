@@ -67,6 +67,13 @@ impl Lightmap {
     }
 }
 
+/// The game shades an entity's face by two lamps high above it, one in the north and one in the south.
+pub(super) fn brightness_of_entity(normal: Vec3) -> f32 {
+    let lamps = [Vec3::new(0.2, 1.0, -0.7), Vec3::new(-0.2, 1.0, 0.7)];
+    let lit: f32 = lamps.iter().map(|lamp| normal.dot(lamp.normalize()).max(0.0)).sum();
+    (0.4 + 0.6 * lit).min(1.0)
+}
+
 /// Firelight is white near its source and redder as it fades.
 fn lamp_color(strength: f32) -> Vec3 {
     let red = strength * 1.5;

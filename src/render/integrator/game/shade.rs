@@ -5,9 +5,11 @@
 use glam::{IVec3, Vec3, Vec4};
 
 use super::Frame;
+use super::lightmap::brightness_of_entity;
+use crate::geom::Face;
 use crate::render::camera::Viewer;
 use crate::scene::light::CornerLight;
-use crate::scene::model::{Accessor, Surface};
+use crate::scene::model::{Accessor, Owner, Surface};
 
 /// Ground fades into the fog over this many blocks before a missing chunk.
 const EDGE_WIDTH: f32 = 16.0;
@@ -31,10 +33,13 @@ pub(super) struct VertexColors {
 impl VertexColors {
     #[inline(never)]
     pub fn new(surface: &Surface<'_>, accessor: &mut Accessor<'_>, frame: &Frame<'_>) -> Self {
-        accessor.window().log().add(&surface.block.when_seen);
-        let side = surface.material.shade_as.unwrap_or(surface.geometry.side);
-        let tint =
-            accessor.tint(surface.material.tint, surface.home) * frame.lightmap.brightness_of(side);
+        accessor.window().log().add(surface.when_seen());
+        let brightness = match (surface.owner, surface.material.shade_as) {
+            (Owner::Prop(_), None) => brightness_of_entity(surface.geometry.normal),
+            (Owner::Prop(_), Some(Face::Up)) => 1.0,
+            (_, side) => frame.lightmap.brightness_of(side.unwrap_or(surface.geometry.side)),
+        };
+        let tint = accessor.tint(surface.material.tint, surface.home) * brightness;
         let lights = accessor.corner_light(surface);
         let fogs = fog_at_corners(surface, accessor, frame);
         let colors = std::array::from_fn(|corner| {

@@ -7,7 +7,7 @@ use super::Frame;
 use super::shade::{VertexColors, cut_color};
 use crate::render::lanes::{Floats, Mask, Triple, channel, splat};
 use crate::render::traverse::{CachedFace, Hit, Visitor};
-use crate::scene::model::Accessor;
+use crate::scene::model::{Accessor, Owner};
 
 /// A ray ends once it would let through less than one step of an 8-bit colour.
 const LEAST_TRANSMITTANCE: f32 = 1.0 / 256.0;
@@ -34,10 +34,14 @@ impl<S: Simd> Transmittance<S> {
 impl<S: Simd> Visitor<S> for Transmittance<S> {
     type Memory = ();
 
-    /// Water casts no shadow, as the light beneath it is dimmed already.
+    /// Water casts no shadow, as the light beneath it is dimmed already. Nor do beams and floating text.
     #[inline(always)]
     fn ignores(face: &CachedFace<'_, ()>) -> bool {
-        face.is_blended && face.surface.is_fluid
+        match face.surface.owner {
+            Owner::Block(_) => false,
+            Owner::Fluid(_) => face.is_blended,
+            Owner::Prop(prop) => !prop.casts_shadow,
+        }
     }
 
     #[inline(always)]

@@ -1,0 +1,97 @@
+//! The faces of a prop, which any number of props may share.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::mipmap::Coverage;
+use super::quad::BakedQuad;
+
+/// The sides of a box.
+const CLUSTER_QUADS: usize = 6;
+
+pub(crate) struct Mesh {
+    /// The loose ones, then those of each cluster.
+    quads: Box<[BakedQuad]>,
+    loose: usize,
+    clusters: Box<[Cluster]>,
+    /// The lowest and highest corner of the box around it all.
+    pub bounds: [Vec3; 2],
+}
+
+/// Faces that touch, as those of a limb do. Rays that miss their box are spared them all.
+pub(crate) struct Cluster {
+    pub bounds: [Vec3; 2],
+    quads: Range<usize>,
+}
+
+impl Mesh {
+    /// Faces that show nothing are dropped.
+    pub fn new(mut quads: Vec<BakedQuad>) -> Self {
+        quads.retain(|quad| quad.geometry.normal.is_finite() && quad.coverage() != Coverage::Clear);
+        let is_small = quads.len() <= 2;
+        let (mut all, rest): (Vec<_>, Vec<_>) = quads
+            .into_iter()
+            .partition(|quad| is_small || quad.coverage() == Coverage::Translucent);
+        let loose = all.len();
+        let mut clusters: Vec<Cluster> = Vec::new();
+        for quad in rest {
+            let fits = |cluster: &&mut Cluster| {
+                cluster.quads.len() < CLUSTER_QUADS
+                    && all[cluster.quads.clone()].iter().any(|other| share_a_corner(other, &quad))
+            };
+            match clusters.last_mut().filter(fits) {
+                Some(cluster) => {
+                    cluster.bounds = union(cluster.bounds, quad.bounds);
+                    cluster.quads.end += 1;
+                }
+                None => {
+                    clusters.push(Cluster { bounds: quad.bounds, quads: all.len()..all.len() + 1 })
+                }
+            }
+            all.push(quad);
+        }
+        let bounds = all.iter().map(|quad| quad.bounds).reduce(union).unwrap_or_default();
+        Self { quads: all.into(), loose, clusters: clusters.into(), bounds }
+    }
+
+    /// Room with nothing in it.
+    pub fn hollow(bounds: [Vec3; 2]) -> Self {
+        Self { bounds, ..Self::new(Vec::new()) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.quads.is_empty()
+    }
+
+    /// The faces that join a cell's own: translucent ones, which must be sorted with them, and those of a
+    /// mesh that is too small for clusters to pay.
+    pub fn loose(&self) -> &[BakedQuad] {
+        &self.quads[..self.loose]
+    }
+
+    pub fn clusters(&self) -> &[Cluster] {
+        &self.clusters
+    }
+
+    /// Their texels are opaque or clear.
+    pub fn quads_of(&self, cluster: &Cluster) -> &[BakedQuad] {
+        &self.quads[cluster.quads.clone()]
+    }
+
+    /// About the memory that it holds, if no two faces share a texture.
+    pub fn size_in_bytes(&self) -> usize {
+        // A texture's levels take some three times what it does.
+        let texels = |quad: &BakedQuad| quad.material.mipmap.size().element_product() as usize;
+        size_of_val(&*self.quads) + self.quads.iter().map(|quad| 16 * texels(quad)).sum::<usize>()
+    }
+}
+
+fn union([low, high]: [Vec3; 2], [other_low, other_high]: [Vec3; 2]) -> [Vec3; 2] {
+    [low.min(other_low), high.max(other_high)]
+}
+
+fn share_a_corner(a: &BakedQuad, b: &BakedQuad) -> bool {
+    let corners = b.geometry.corners();
+    a.geometry.corners().iter().any(|own| corners.iter().any(|other| own.abs_diff_eq(*other, 1e-3)))
+}
