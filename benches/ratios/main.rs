@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! cargo bench                  # everything
-//! cargo bench -- camera        # or scale, or assets
+//! cargo bench -- camera        # or scale, assets or entities
 //! ```
 
 mod assets;
 mod camera;
+mod entities;
 mod land;
 mod measure;
 mod scale;
@@ -22,9 +23,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, run) in
-        [("camera", camera::run as fn(&Path)), ("scale", scale::run), ("assets", assets::run)]
-    {
+    for (name, run) in [
+        ("camera", camera::run as fn(&Path)),
+        ("scale", scale::run),
+        ("assets", assets::run),
+        ("entities", entities::run),
+    ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n# {name}");
             run(tempfile::tempdir().unwrap().path());

@@ -6,6 +6,7 @@
 
 mod cottage;
 mod land;
+mod life;
 mod plants;
 #[doc(hidden)]
 #[path = "../../tests/support/mod.rs"]
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
     land::shape(&mut world);
     cottage::build(&mut world);
     plants::grow(&mut world);
+    life::settle(&mut world);
     world.name = "Pond Cottage";
     world.spawn = [0, land::YARD_Y + 1, 8];
     let [x, z] = land::LOOKOUT;
@@ -36,5 +38,11 @@ fn main() -> ExitCode {
         9.0,
     ]);
     world.save(&folder);
-    ExitCode::SUCCESS
+    match life::draw_map(&world, &folder) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
 }

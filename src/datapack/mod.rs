@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+pub(crate) use self::mount::Mount;
+pub(crate) use self::see_through::is_see_through;
 use crate::version::GameVersion;
 
 /// How every function and block tag that we write begins.

@@ -1,10 +1,12 @@
 //! The block tag of what a player looks past when hanging a picture.
 
+use std::sync::LazyLock;
+
 use glob::Pattern;
 use serde_json::{Value, json};
 
 use super::DataPack;
-use crate::block::Facts;
+use crate::block::{BlockState, Facts};
 use crate::table;
 use crate::version::GameVersion;
 
@@ -14,11 +16,13 @@ pub(super) const TAG: &str = "#blockcam:see_through";
 /// 1.16.2, from which a tag may name blocks that the game does not have.
 const OPTIONAL_ENTRIES: GameVersion = GameVersion(2578);
 
+static BLOCKS: LazyLock<Vec<&'static Facts>> = LazyLock::new(blocks);
+
 /// One unknown id makes the game drop the tag, and every function that uses it. So where it can, the
 /// tag has the ids of all versions and requires none, which also lets it outlive an upgrade.
 pub(super) fn add(pack: &mut DataPack) {
     let version = pack.version;
-    let blocks = blocks();
+    let blocks = &*BLOCKS;
     let current = blocks.iter().map(|facts| (facts.name, facts.since() <= version));
     let former = table::rows(include_str!("../../palettes/renamed_blocks.tsv"))
         .filter(|[_, _, new]| blocks.iter().any(|facts| facts.name == *new))
@@ -34,6 +38,10 @@ pub(super) fn add(pack: &mut DataPack) {
         }
     };
     pack.block_tag("see_through", current.chain(former).filter_map(entry).collect());
+}
+
+pub(crate) fn is_see_through(state: &BlockState) -> bool {
+    BLOCKS.iter().any(|facts| facts.name == state.short_name())
 }
 
 fn blocks() -> Vec<&'static Facts> {

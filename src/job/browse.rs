@@ -11,6 +11,7 @@ use super::source::Source;
 use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::fs::atomic::folder_of;
 use crate::fs::{launcher, pattern};
 use crate::version::GameVersion;
 use crate::world::{self, Save};
@@ -21,8 +22,12 @@ macro_rules! sample_files {
     };
 }
 
-const SAMPLE: [(&str, &[u8]); 5] = sample_files![
+const SAMPLE: [(&str, &[u8]); 9] = sample_files![
     "level.dat",
+    "data/idcounts.dat",
+    "data/map_0.dat",
+    "entities/r.-1.0.mca",
+    "entities/r.0.0.mca",
     "region/r.-1.-1.mca",
     "region/r.-1.0.mca",
     "region/r.0.-1.mca",
@@ -81,11 +86,10 @@ pub fn is_world(folder: &Path) -> bool {
 
 /// Writes the sample world, which the program carries, as `folder`.
 pub fn unpack_sample(folder: &Path) -> Result<()> {
-    let regions = folder.join("region");
-    fs::create_dir_all(&regions).map_err(|cause| Error::writing(&regions, cause))?;
     SAMPLE.iter().try_for_each(|(name, bytes)| {
         let path = folder.join(name);
-        fs::write(&path, bytes).map_err(|cause| Error::writing(&path, cause))
+        let written = fs::create_dir_all(folder_of(&path)).and_then(|()| fs::write(&path, bytes));
+        written.map_err(|cause| Error::writing(&path, cause))
     })
 }
 

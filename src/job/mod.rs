@@ -45,6 +45,8 @@ pub(crate) mod shot;
 pub mod sight;
 mod skin;
 mod source;
+#[doc(hidden)]
+pub mod trial;
 mod viewpoint;
 mod world;
 

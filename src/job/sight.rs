@@ -6,15 +6,17 @@ use std::path::Path;
 use glam::{DVec2, DVec3};
 
 use super::Session;
+use super::aim::Aim;
 use super::settings::PictureSettings;
 use super::settings::camera::{CameraPlan, LookPlan};
 use super::settings::plan::{Plan, Purpose};
 use super::source::Source;
+use crate::block::BlockState;
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::render::camera::Projection;
-use crate::world::BlockReader;
+use crate::world::{BlockReader, Terrain};
 
 /// A ray that clips less of a block's corner may miss it.
 const STRIDE_BLOCKS: f64 = 0.1;
@@ -28,26 +30,60 @@ pub fn first_block(
     session: &Session,
     cx: &Context,
 ) -> Result<Option<[f64; 3]>> {
-    let plan = Plan::new(settings, Purpose::Still)?;
-    let run = session.begin(cx);
-    let Source::World(world) = run.source(source)? else { return Ok(None) };
-    let view = plan.viewpoint.grounded(&world, cx)?.view(&world, plan.camera.eye, None)?;
-    let aim = run.aim(&world, &plan, &view, false)?;
-    let point = DVec2::from(point).clamp(DVec2::ZERO, DVec2::ONE);
-    let (origin, direction) = ray(&aim.camera, aim.placement.pose, point);
+    let Some(line) = Line::through(source, settings, point, session, cx)? else { return Ok(None) };
+    let mut blocks = BlockReader::new(line.terrain.clone(), cx);
+    Ok(line.first(&mut blocks, cx, |block| !block.is_air())?.map(DVec3::into))
+}
 
-    let mut blocks = BlockReader::new(world.terrain(&aim.placement.dimension, plan.bounds)?, cx);
-    // An eye in water, or in a wall, looks through it.
-    let around_eye = blocks.get(origin.floor().as_ivec3())?;
-    for step in 0..(aim.camera.distance / STRIDE_BLOCKS) as u32 {
-        cx.check_cancelled()?;
-        let at = origin + direction * f64::from(step) * STRIDE_BLOCKS;
-        let block = blocks.get(at.floor().as_ivec3())?;
-        if !block.is_air() && block != around_eye {
-            return Ok(Some(at.into()));
-        }
+/// The ray through a point of a picture.
+pub(super) struct Line {
+    pub terrain: Terrain,
+    /// The camera's.
+    pub pose: Pose,
+    origin: DVec3,
+    pub direction: DVec3,
+    reach: f64,
+}
+
+impl Line {
+    /// `None` if the source is no world.
+    pub fn through(
+        source: &Path,
+        settings: &PictureSettings,
+        point: [f64; 2],
+        session: &Session,
+        cx: &Context,
+    ) -> Result<Option<Self>> {
+        let plan = Plan::new(settings, Purpose::Still)?;
+        let run = session.begin(cx);
+        let Source::World(world) = run.source(source)? else { return Ok(None) };
+        let view = plan.viewpoint.grounded(&world, cx)?.view(&world, plan.camera.eye, None)?;
+        let Aim { camera, placement, .. } = run.aim(&world, &plan, &view, false)?;
+        let point = DVec2::from(point).clamp(DVec2::ZERO, DVec2::ONE);
+        let (origin, direction) = ray(&camera, placement.pose, point);
+        let terrain = world.terrain(&placement.dimension, plan.bounds)?;
+        Ok(Some(Self { terrain, pose: placement.pose, origin, direction, reach: camera.distance }))
     }
-    Ok(None)
+
+    /// A point just inside the first block that `stops` it.
+    pub fn first(
+        &self,
+        blocks: &mut BlockReader<'_>,
+        cx: &Context,
+        stops: impl Fn(&BlockState) -> bool,
+    ) -> Result<Option<DVec3>> {
+        // An eye in water, or in a wall, looks through it.
+        let around_eye = blocks.get(self.origin.floor().as_ivec3())?;
+        for step in 0..(self.reach / STRIDE_BLOCKS) as u32 {
+            cx.check_cancelled()?;
+            let at = self.origin + self.direction * f64::from(step) * STRIDE_BLOCKS;
+            let block = blocks.get(at.floor().as_ivec3())?;
+            if stops(&block) && block != around_eye {
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// Its origin, and its direction of unit length.

@@ -9,6 +9,7 @@ mod biome;
 mod blockstate;
 mod builtin;
 mod display;
+mod downloaded;
 mod figure;
 mod files;
 mod font;
@@ -39,6 +40,8 @@ pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
 pub(crate) use display::{ItemPlace, transformation};
+use downloaded::Downloads;
+pub(crate) use downloaded::downloads_beside;
 pub(crate) use figure::{Coat, Costume, equipped};
 pub(crate) use files::{Kind, PackFiles, stays_inside};
 use font::Font;
@@ -133,6 +136,9 @@ impl Assets {
             let head = head_of(path);
             match open_other(path, &head) {
                 Some(files) => layers.push(Layer::Files(files?)),
+                None if let Some(fonts) = Downloads::at(path) => {
+                    layers.push(Layer::Files(Box::new(fonts)))
+                }
                 None if Baked::starts(&head) => layers.push(Layer::Baked(Baked::open(path, cx)?)),
                 None => {
                     let packs = Archive::open_all(path, watch, log, cx)?;

@@ -239,7 +239,7 @@ fn format_1_still_opens_and_a_newer_one_is_refused() {
             fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         sandbox.write(name, &bytes);
         assert!(pictures(&sandbox, &[name]) == expected, "{name}");
-        bytes[format_at] = 2;
+        bytes[format_at] = 3;
         sandbox.write(name, &bytes);
         sandbox.refuses(&format!("render save --assets {name} -o out.png"), "newer blockcam");
     }

@@ -6,6 +6,7 @@ mod builds;
 mod camera;
 mod cutouts;
 mod drawings;
+mod entities;
 mod films;
 mod floods;
 mod framing;

@@ -22,7 +22,7 @@ test("an install says what will change, waits for a yes, and can be undone", asy
   const picture = pixels(await download(page, home, "Picture"));
   const dialog = await chooseWorld(page);
   await expect(dialog).toContainText("Adds 4 new maps");
-  expect(fs.readdirSync(home.world).sort()).toEqual(["level.dat", "region"]);
+  expect(fs.readdirSync(home.world).sort()).toEqual(["data", "entities", "level.dat", "region"]);
 
   await button(dialog, "Put in world").click();
   await page.getByRole("button", { name: /^Copy .function .*hang/ }).click();
@@ -72,4 +72,24 @@ test("a world that is open gets a plain message", async ({ page, open, home }) =
   expect(names(home)).toEqual([]);
   await button(page.getByRole("dialog"), "Put in world").click();
   await expect(page.getByRole("dialog", { name: "“face” is in your world" })).toBeVisible();
+});
+
+test("a wall is tried on a surface, and nothing is written", async ({ page, open, home }) => {
+  await open(FACE, "--maps", "2x2");
+  const before = fs.readdirSync(path.join(home.world, "data"));
+  await chooseWorld(page);
+  await button(page, "Try it on a wall").click();
+  const world = labelled(page, "The world");
+  await labelled(page, "Go to").fill("/tp @s 9.5 65 -3.5 90 0");
+  await labelled(page, "Go to").press("Enter");
+  await expect(world).toBeFocused();
+  await expect(world).toHaveAttribute("aria-busy", "false");
+  const bare = await world.screenshot();
+
+  await world.press("Enter");
+  await expect(page.getByText("look at the block at 4 66 -4")).toBeVisible();
+  await expect.poll(async () => (await world.screenshot()).equals(bare)).toBe(false);
+  await button(page, "Done").click();
+  await expect(page.getByRole("dialog")).toContainText("Adds 4 new maps");
+  expect(fs.readdirSync(path.join(home.world, "data"))).toEqual(before);
 });

@@ -23,6 +23,9 @@ pub struct World {
     states: Vec<String>,
     /// By chunk x and z, then by section y. Cells index `states`.
     chunks: BTreeMap<[i32; 2], BTreeMap<i32, Vec<u16>>>,
+    /// By chunk x and z.
+    entities: BTreeMap<[i32; 2], Vec<Value>>,
+    block_entities: BTreeMap<[i32; 2], Vec<Value>>,
 }
 
 impl Default for World {
@@ -35,6 +38,8 @@ impl Default for World {
             player: None,
             states: vec!["air".to_owned()],
             chunks: BTreeMap::new(),
+            entities: BTreeMap::new(),
+            block_entities: BTreeMap::new(),
         }
     }
 }
@@ -43,7 +48,34 @@ fn cell([x, y, z]: [i32; 3]) -> usize {
     ((y & 15) * 256 + (z & 15) * 16 + (x & 15)) as usize
 }
 
+/// From 1.17 entities have regions of their own.
+const ENTITY_REGIONS: i32 = 2681;
+
+fn joined(mut compound: Value, more: Value) -> Value {
+    if let (Value::Compound(fields), Value::Compound(more)) = (&mut compound, more) {
+        fields.extend(more);
+    }
+    compound
+}
+
 impl World {
+    /// `fields` are added to its id, place, health and UUID.
+    pub fn summon(&mut self, kind: &str, [x, y, z]: [f64; 3], yaw: f32, fields: Value) {
+        let number = 2 + self.entities.values().map(Vec::len).sum::<usize>() as i32;
+        let id = if kind.contains(':') { kind.to_owned() } else { format!("minecraft:{kind}") };
+        let entity = nbt!({
+            "id": id, "Pos": [x, y, z], "Rotation": [yaw, 0_f32], "Health": 10_f32, "UUID": [I; 0, 0, 0, number],
+        });
+        let chunk = [x, z].map(|at| at.floor() as i32 >> 4);
+        self.entities.entry(chunk).or_default().push(joined(entity, fields));
+    }
+
+    /// Gives the block a block entity.
+    pub fn attach(&mut self, [x, y, z]: [i32; 3], kind: &str, fields: Value) {
+        let own = nbt!({"id": format!("minecraft:{kind}"), "x": x, "y": y, "z": z});
+        self.block_entities.entry([x >> 4, z >> 4]).or_default().push(joined(own, fields));
+    }
+
     /// `state` reads like `oak_log[axis=x]`.
     pub fn set(&mut self, at: [i32; 3], state: &str) {
         self.fill(at, at, state);
@@ -75,8 +107,21 @@ impl World {
         self.chunks.iter().map(|(&pos, sections)| {
             let sections: Vec<_> =
                 sections.iter().map(|(&y, cells)| self.section(y, cells)).collect();
-            (pos, chunk::chunk(pos, self.data_version, self.biome, &sections))
+            (pos, self.peopled(pos, chunk::chunk(pos, self.data_version, self.biome, &sections)))
         })
+    }
+
+    fn peopled(&self, pos: [i32; 2], mut chunk: Value) -> Value {
+        let Value::Compound(root) = &mut chunk else { return chunk };
+        let (fields, key) = match root.get_mut("Level") {
+            Some(Value::Compound(level)) => (level, "TileEntities"),
+            _ => (root, "block_entities"),
+        };
+        let entities = self.entities.get(&pos).filter(|_| self.data_version < ENTITY_REGIONS);
+        for (key, list) in [(key, self.block_entities.get(&pos)), ("Entities", entities)] {
+            fields.extend(list.map(|list| (key.to_owned(), Value::List(list.clone()))));
+        }
+        chunk
     }
 
     /// Writes `level.dat` and the overworld, in the layout of the world's version.
@@ -88,6 +133,15 @@ impl World {
             "region"
         });
         write_regions(&regions, self.chunks());
+        if self.data_version >= ENTITY_REGIONS && !self.entities.is_empty() {
+            let chunk = |(&[x, z], list): (&[i32; 2], &Vec<Value>)| {
+                (
+                    [x, z],
+                    nbt!({"DataVersion": self.data_version, "Position": [I; x, z], "Entities": list}),
+                )
+            };
+            write_regions(&regions.with_file_name("entities"), self.entities.iter().map(chunk));
+        }
 
         let [x, y, z] = self.spawn;
         let mut data = nbt!({

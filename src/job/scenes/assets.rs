@@ -91,7 +91,8 @@ impl AssetSet {
         let and_mods = folder.map(|it| format!(", with the mods in {it}")).unwrap_or_default();
         for jar in pack::installed_jars(game, &watch) {
             let note = format!("using the textures of {}{and_mods}", jar.display());
-            match open(&[jar], Some(note.into())) {
+            let fonts = pack::downloads_beside(&jar);
+            match open(&Vec::from_iter([jar].into_iter().chain(fonts)), Some(note.into())) {
                 // A launcher that was stopped early leaves a jar that does not open.
                 Err(error) if error.kind() == ErrorKind::Failure => {}
                 opened => return opened,

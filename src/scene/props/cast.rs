@@ -44,13 +44,26 @@ pub(crate) struct TrialWall {
     /// The cell of the bottom left frame, and the way that the frames face.
     pub corner: IVec3,
     pub facing: Face,
+    /// The steps to the next frame, as the picture is seen.
+    pub right: IVec3,
+    pub top: IVec3,
     /// How often the maps are turned clockwise on a floor or a ceiling.
     pub quarter_turns: u8,
 }
 
 impl TrialWall {
+    /// Each frame's cell, and the column and row of its map.
+    pub fn frames(&self) -> impl Iterator<Item = (IVec3, [u32; 2])> {
+        let (columns, rows) = self.picture.grid();
+        (0..columns * rows).map(move |index| {
+            let [column, row] = [index % columns, index / columns];
+            let step = self.right * column as i32 + self.top * (rows - 1 - row) as i32;
+            (self.corner + step, [column, row])
+        })
+    }
+
     pub fn id(&self) -> Stamp {
-        let Self { picture, corner, facing, quarter_turns } = self;
+        let Self { picture, corner, facing, quarter_turns, .. } = self;
         Stamp::of((&picture.pixels, picture.width, corner, *facing as u8, quarter_turns))
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, IVec3, Vec2, Vec3};
 
-use super::cast::TrialWall;
 use super::entity::Actor;
 use super::saved::Saved;
 use super::wardrobe::Look;
@@ -85,26 +84,14 @@ impl Set<'_> {
 
     /// Adds the frames that lie in this section.
     pub(super) fn add_trial_wall(&mut self) {
-        let Some(TrialWall { picture, corner, facing, quarter_turns }) = self.cast.trial.as_deref()
-        else {
+        let (Some(wall), here) = (self.cast.trial.as_deref(), self.section.position) else {
             return;
         };
-        let on_wall = hung(*facing) * turn(Vec3::Z, 90.0 * f32::from(*quarter_turns));
-        let [right, up] =
-            [Vec3::NEG_X, Vec3::Y].map(|step| on_wall.transform_vector3(step).as_ivec3());
-        let (columns, rows) = picture.grid();
-        for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row)))
-        {
-            let cell = corner + right * column as i32 + up * (rows - 1 - row) as i32;
-            if cell >> 4 == self.section.position {
-                let middle = (cell & 15).as_vec3() + 0.5;
-                let frame = Frame { middle, facing: *facing, glows: true, is_invisible: false };
-                self.add_framed_map(
-                    frame,
-                    MipMap::of_map(picture.tile(column, row)).into(),
-                    *quarter_turns,
-                );
-            }
+        for (cell, [column, row]) in wall.frames().filter(|&(cell, _)| cell >> 4 == here) {
+            let middle = (cell & 15).as_vec3() + 0.5;
+            let frame = Frame { middle, facing: wall.facing, glows: true, is_invisible: false };
+            let map = MipMap::of_map(wall.picture.tile(column, row));
+            self.add_framed_map(frame, map.into(), wall.quarter_turns);
         }
     }
 

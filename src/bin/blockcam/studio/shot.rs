@@ -17,6 +17,9 @@ use crate::text::path_text;
 pub struct Shot {
     command: String,
     settings: Map<String, Value>,
+    /// Whether a live picture shows the wall that is being tried.
+    #[serde(default, rename = "withTrial")]
+    pub with_trial: bool,
 }
 
 /// A shot as the user could run it by themselves.

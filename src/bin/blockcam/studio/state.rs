@@ -4,7 +4,8 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use blockcam::unstable::browse;
-use blockcam::{Context, Result, Session};
+use blockcam::unstable::trial::Trial;
+use blockcam::{Context, PictureSettings, Result, Session};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tempfile::TempDir;
@@ -18,6 +19,8 @@ pub struct Studio {
     pub tasks: Tasks,
     /// Holds the schematic that the page last asked to turn in 3D.
     pub model: Mutex<Option<TempDir>>,
+    /// The wall that was last tried.
+    pub trial: Mutex<Option<Trial>>,
     /// The command line's settings, by name.
     pub first_settings: Map<String, Value>,
     /// Tells the page whether what it remembers is from this run. It is no secret.
@@ -31,6 +34,7 @@ impl Studio {
             files: Files::new()?,
             tasks: Tasks::default(),
             model: Mutex::default(),
+            trial: Mutex::default(),
             first_settings,
             run_id: getrandom::u32().map_err(|cause| io::Error::other(cause.to_string()))?,
         })
@@ -40,7 +44,7 @@ impl Studio {
     pub fn start_with(
         &mut self,
         source: Option<&Path>,
-        assets: &[PathBuf],
+        picture: &PictureSettings,
         cx: &Context,
     ) -> Result<()> {
         let choose = |path: &Path| Value::from(self.files.choose(&whole_path(path), Origin::Disk));
@@ -48,7 +52,13 @@ impl Studio {
             browse::glance(source, &self.session, cx)?;
             self.first_settings.insert("source".into(), choose(source));
         }
-        self.first_settings.insert("assets".into(), assets.iter().map(|it| choose(it)).collect());
+        self.first_settings
+            .insert("assets".into(), picture.assets.iter().map(|it| choose(it)).collect());
+        let skins = picture.skins.iter().cloned().map(|mut skin| {
+            skin.file = self.files.choose(&whole_path(&skin.file), Origin::Disk).into();
+            skin.to_string()
+        });
+        self.first_settings.insert("skin".into(), skins.collect());
         Ok(())
     }
 }

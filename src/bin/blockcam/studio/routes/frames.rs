@@ -83,7 +83,13 @@ async fn answer(id: u64, shot: Shot, studio: Arc<Studio>, workers: Workers) -> V
 fn draw(studio: &Studio, shot: &Shot, watch: &Watch) -> Answer<Packet> {
     let mut packet = match shot.preview(&studio.files)? {
         Job::Render(job) => {
-            of_photo(&studio.session.photograph(job.source, &job.picture, &watch.cx)?)
+            let trial = studio.trial.lock().clone().filter(|_| shot.with_trial);
+            of_photo(&match trial {
+                Some(trial) => {
+                    trial.photograph(&job.source, &job.picture, &studio.session, &watch.cx)?
+                }
+                None => studio.session.photograph(job.source, &job.picture, &watch.cx)?,
+            })
         }
         Job::Build(job) => of_build(top_view::plan(&job, &studio.session, &watch.cx)?),
         _ => return Err(Problem::new("only a picture or a build can be shown live")),

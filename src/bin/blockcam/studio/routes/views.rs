@@ -4,6 +4,7 @@ use std::path::Path;
 
 use axum::Json;
 use axum::extract::State;
+use blockcam::unstable::trial::Trial;
 use blockcam::unstable::{Job, atlas, camera_path, sight, swatches};
 use blockcam::{PictureSettings, Pose, ScoutJob, ScoutOutput};
 use serde::Deserialize;
@@ -30,6 +31,33 @@ pub async fn sight(
     work::run(move |watch| {
         let (source, picture) = at.shot.picture(&studio.files)?;
         Ok(Json(sight::first_block(&source, &picture, at.point, &studio.session, &watch.cx)?))
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+pub struct Hanging {
+    picture: Shot,
+    #[serde(flatten)]
+    at: Pointing,
+}
+
+/// Null where the point shows no block. The last wall then stays.
+pub async fn trial(
+    State(studio): Shared,
+    Json(Hanging { picture, at }): Json<Hanging>,
+) -> Answer<Json<Value>> {
+    work::run(move |watch| {
+        let (source, settings) = picture.picture(&studio.files)?;
+        let picture = studio.session.photograph(source, &settings, &watch.cx)?;
+        let (world, view) = at.shot.picture(&studio.files)?;
+        let Some(trial) =
+            Trial::hang(&picture, &world, &view, at.point, &studio.session, &watch.cx)?
+        else {
+            return Ok(Json(Value::Null));
+        };
+        let Trial { block, hidden, unbacked, .. } = *studio.trial.lock().insert(trial);
+        Ok(Json(json!({"block": block, "hidden": hidden, "unbacked": unbacked})))
     })
     .await
 }

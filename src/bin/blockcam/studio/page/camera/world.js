@@ -10,6 +10,7 @@ import { button, field, hint, iconButton, optionsOf, textField, when } from "../
 import { fill, h } from "../ui/dom.js";
 import { errorSlot, showProblem } from "../ui/notices.js";
 import { fileName, plainName } from "../ui/words.js";
+import { entityControls } from "./entities.js";
 import { goTo } from "./travel.js";
 
 /** How far a new cut-out reaches from the block in the middle of the view. */
@@ -18,7 +19,7 @@ const BOX_REACH = { least: [-24, -12, -24], most: [24, 32, 24] };
 export function worldControls() {
   const background = backgroundField({ "": "The sky", transparent: "Transparent" });
   const hasSeveral = () => (state.source?.dimensions?.length ?? 0) > 1;
-  return [when(["source"], hasSeveral, dimensions()), cutOut(), background, textures()];
+  return [when(["source"], hasSeveral, dimensions()), entityControls(), cutOut(), background, textures()];
 }
 
 function dimensions() {

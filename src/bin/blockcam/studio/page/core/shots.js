@@ -18,6 +18,10 @@ export const SCENE_KEYS = /** @type {const} */ ([
   "time",
   "shadows",
   "night-vision",
+  "entities",
+  "hide",
+  "players",
+  "skin",
   "assets",
   "box",
   "background",
@@ -70,6 +74,9 @@ export function scene() {
     shadows: state.shadows,
     "night-vision": state["night-vision"],
     projection: unless(state.projection, "perspective"),
+    hide: state.entities ? state.hide : ["@e"],
+    players: state.entities && state.players,
+    skin: state.entities && state.players ? state.skin : [],
   };
   return {
     source,

@@ -29,6 +29,13 @@ export class FrameSocket {
     if (this.#waiting) this.draw(null).catch(() => {});
   }
 
+  /** Frees the threads that the server keeps for it. */
+  close() {
+    this.cancel();
+    this.#waiting = null;
+    this.#socket?.then((socket) => socket.close());
+  }
+
   /** @returns {Promise<WebSocket>} */
   #connect() {
     const socket = new WebSocket(new URL("api/frames", location.href).href.replace(/^http/, "ws"));

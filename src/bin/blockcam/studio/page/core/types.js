@@ -9,7 +9,7 @@
  * @typedef {Record<string, string | number | boolean | null | string[] | number[]>} Settings
  */
 
-/** @typedef {{command: "render" | "map" | "schematic" | "animate", settings: Settings}} Shot */
+/** @typedef {{command: "render" | "map" | "schematic" | "animate", settings: Settings, withTrial?: boolean}} Shot */
 
 /** `pos` is the feet. @typedef {{pos: Point, yaw: number, pitch: number}} Stance */
 /** @typedef {Stance & {dimension: string}} Pose */

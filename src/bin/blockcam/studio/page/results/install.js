@@ -13,6 +13,7 @@ import { showGameCommands } from "./game-commands.js";
 import { installation } from "./offers.js";
 import { dismiss, follow, showProgress, start } from "./tasks.js";
 import { track } from "./tray.js";
+import { showTrial } from "./trial.js";
 import { worldPicker } from "./world-picker.js";
 
 /** @import { Shot, Task } from "../core/types.js" */
@@ -32,6 +33,7 @@ export async function showInstall() {
   const name = h("input", { type: "text", spellcheck: false });
   const changes = h("div", { className: "changes", role: "status" });
   const confirm = button("Put in world", install, { kind: "primary" });
+  const onWall = button("Try it on a wall", () => state.into && showTrial(state.into));
   const nextSignal = latestOnly();
   /** What was tried, and so what a confirmation is for. @type {Shot | null} */
   let tried = null;
@@ -51,6 +53,7 @@ export async function showInstall() {
     clearProblems(dialog);
     const bar = h("progress", { ariaLabel: "Working out what would change" });
     fill(changes, state.into ? bar : hint("Choose a world to see what would change."));
+    onWall.disabled = !state.into;
     drawPreview(preview, signal);
     if (!state.into) return;
     try {
@@ -113,6 +116,7 @@ export async function showInstall() {
     h(
       "footer",
       {},
+      onWall,
       button("Cancel", () => dialog.close()),
       confirm,
     ),

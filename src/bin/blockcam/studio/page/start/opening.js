@@ -89,6 +89,7 @@ function controlsFor({ maps, colors, ...given }) {
       keepsShape: !down,
     });
   }
+  if (Array.isArray(given.skin) && given.skin.length > 0) controls.players = true;
   return { ...controls, extra, ...(colors === "map" ? { mapColors: true } : {}) };
 }
 

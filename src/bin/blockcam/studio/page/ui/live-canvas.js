@@ -53,6 +53,11 @@ export class LiveCanvas {
     else this.#socket.cancel();
   }
 
+  close() {
+    clearTimeout(this.#timer);
+    this.#socket.close();
+  }
+
   /** @param {Shot} shot */
   async #draft(shot) {
     const began = performance.now();
