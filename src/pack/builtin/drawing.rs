@@ -19,7 +19,7 @@ const SIDE_SHADE: f32 = 9.0;
 /// A box that is grown by more than this is an outer layer, which `*` leaves clear.
 const MAX_INNER_GROWTH: f32 = 0.1;
 
-pub(super) static DRAWINGS: LazyLock<Catalog> =
+static DRAWINGS: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::new(include_str!("../../../textures/drawings/textures.tsv")));
 static SCRIPT: LazyLock<Script> = LazyLock::new(|| {
     Script::new(concat!(
@@ -167,4 +167,35 @@ fn sides_named(name: &str) -> Option<&'static [Side]> {
         "sides" => &[Side::Right, Side::Front, Side::Left, Side::Back],
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table;
+
+    #[test]
+    fn every_row_draws_something() {
+        let words = ["", "white", "plains", "farmer", "oak", "exposed", "1", "skull", "sea"];
+        DRAWINGS.assert_all_drawn(&words, draw);
+    }
+
+    #[test]
+    fn every_painting_fills_its_own_size() {
+        for [width, height, names] in table::rows(include_str!("../../../palettes/paintings.tsv")) {
+            let size = [width, height].map(|blocks| 16 * blocks.parse::<u32>().unwrap());
+            for name in names.split(' ') {
+                let image = draw(&format!("painting/{name}")).expect(name);
+                assert_eq!([image.width(), image.height()], size, "{name}");
+                assert!(image.pixels().all(|texel| texel[3] == 255), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_banner_s_pattern_shows_through_to_its_back() {
+        let image = draw("entity/banner/stripe_left").unwrap();
+        let inked = [1, 20, 22, 41].map(|x| image[(x, 20)][3] > 0);
+        assert_eq!(inked, [true, false, false, true]);
+    }
 }

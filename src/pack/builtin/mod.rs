@@ -81,6 +81,16 @@ impl Catalog {
             stem => Some(stem).filter(is_word).map(|stem| recipe.replace('*', stem)),
         })
     }
+
+    /// Checks that each row draws something; a family, for one of these words.
+    #[cfg(test)]
+    fn assert_all_drawn(&self, words: &[&str], draw: fn(&str) -> Option<RgbaImage>) {
+        let is_inked = |image: RgbaImage| image.pixels().any(|texel| texel[3] > 0);
+        for [name, _] in &self.0 {
+            let mut members = words.iter().map(|word| name.replace('*', word));
+            assert!(members.any(|member| draw(&member).is_some_and(is_inked)), "{name}");
+        }
+    }
 }
 
 /// A table's rows by their first cell.
@@ -97,6 +107,8 @@ fn sections(text: &'static str) -> Index {
 mod tests {
     use super::*;
     use crate::block::Facts;
+    use crate::cache::Log;
+    use crate::pack::Assets;
 
     const INVISIBLE: [&str; 7] =
         ["air", "barrier", "cave_air", "light", "moving_piston", "structure_void", "void_air"];
@@ -112,6 +124,24 @@ mod tests {
                 assert!(texture(&quad.texture).is_some(), "{state} lacks {}", quad.texture);
             }
         }
+    }
+
+    #[test]
+    fn built_in_skins_leave_blocks_as_they_are() {
+        let skull = BlockState::parse("skeleton_skull").with_defaults();
+        assert!(skinned(&skull, |id| texture(id).is_some()).is_some());
+        let appearance = Assets::open(&[]).unwrap().appearance(&skull, &Log::new()).unwrap();
+        let quads = &appearance.parts[0][0].quads;
+        assert!(quads.iter().all(|quad| quad.texture.starts_with(paint::FOLDER)));
+    }
+
+    #[test]
+    fn a_family_takes_only_its_own_members() {
+        assert!(texture("minecraft:item/iron_sword") != texture("minecraft:item/golden_sword"));
+        for stranger in ["item/sea_lantern", "item/raw_iron_block", "item/red + ball red_dye"] {
+            assert!(texture(&namespaced(stranger)).is_none(), "{stranger}");
+        }
+        assert!(texture("mod:item/apple").is_none());
     }
 
     #[test]

@@ -13,7 +13,7 @@ const LIT: u32 = 118;
 const UNLIT: u32 = 84;
 const OUTLINE: u32 = 48;
 
-pub(super) static SPRITES: LazyLock<Catalog> =
+static SPRITES: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::new(include_str!("../../../textures/sprites.tsv")));
 static GRIDS: LazyLock<Index> =
     LazyLock::new(|| sections(include_str!("../../../textures/sprites.txt")));
@@ -28,8 +28,10 @@ pub(super) fn draw(name: &str) -> Option<RgbaImage> {
         let (name, shift) = first.split_once('@').unwrap_or((first, "0"));
         let grid = grid(name, &words.map(color::parse).collect::<Option<Vec<_>>>()?)?;
         let left = (SIZE - grid.width()) / 2;
-        let top = i64::from((SIZE - grid.height()) / 2) + shift.parse::<i64>().ok()?;
-        image::imageops::overlay(&mut image, &grid, left.into(), top);
+        let top = ((SIZE - grid.height()) / 2).checked_add_signed(shift.parse().ok()?)?;
+        for (x, y, texel) in grid.enumerate_pixels().filter(|(_, _, texel)| texel[3] > 0) {
+            *image.get_pixel_mut_checked(left + x, top + y)? = *texel;
+        }
     }
     Some(if layers.ends_with(" bare") { image } else { in_relief(&image) })
 }
@@ -66,4 +68,29 @@ fn in_relief(flat: &RgbaImage) -> RgbaImage {
         };
         texel.into()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_draws_something() {
+        SPRITES.assert_all_drawn(&["copper", "skull"], draw);
+    }
+
+    #[test]
+    fn every_grid_leaves_room_for_its_outline() {
+        for name in GRIDS.keys() {
+            let (width, height) = grid(name, &[[255; 4]]).unwrap().dimensions();
+            assert!(width.max(height) <= SIZE - 2, "{name}");
+        }
+    }
+
+    #[test]
+    fn what_waits_for_a_tint_is_grey() {
+        for name in ["leather_helmet", "leather_boots", "potion_overlay"] {
+            assert!(draw(name).unwrap().pixels().all(|t| t[0] == t[1] && t[1] == t[2]), "{name}");
+        }
+    }
 }
