@@ -15,14 +15,16 @@ struct Release {
     name: &'static str,
     version: GameVersion,
     data_pack_format: u32,
+    resource_pack_format: u32,
 }
 
 static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
     table::rows(include_str!("../palettes/releases.tsv"))
-        .map(|[name, version, format]| Release {
+        .map(|[name, version, format, resources]| Release {
             name,
             version: GameVersion(version.parse().expect("releases.tsv holds numbers")),
             data_pack_format: format.parse().expect("releases.tsv holds numbers"),
+            resource_pack_format: resources.parse().expect("releases.tsv holds numbers"),
         })
         .collect()
 });
@@ -53,6 +55,10 @@ impl GameVersion {
     /// The `pack_format` of a data pack, or 0 before there were any.
     pub(crate) fn data_pack_format(self) -> u32 {
         self.release().data_pack_format
+    }
+
+    pub(crate) fn resource_pack_format(self) -> u32 {
+        self.release().resource_pack_format
     }
 
     /// A snapshot's has a name that can be typed.

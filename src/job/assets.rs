@@ -14,6 +14,7 @@ use crate::library::{self, Library, Needs};
 pub use crate::library::{Direction, Imported, Listed};
 pub use crate::pack::Baking;
 use crate::scene::props;
+use crate::version::GameVersion;
 use crate::world::{Dimension, Placement, Reading};
 
 /// Paths inside a library are text with `/` between folders.
@@ -26,7 +27,12 @@ pub struct AssetLibrary<'a> {
 impl AssetLibrary<'_> {
     /// Makes the library if need be. Later packs win.
     pub fn import(&self, packs: &[PathBuf]) -> Result<Imported> {
-        library::import(self.path, &pattern::expand_all(packs)?, self.cx)
+        self.import_for(packs, None)
+    }
+
+    /// The same, with the overlays that the game of `version` would take.
+    pub fn import_for(&self, packs: &[PathBuf], version: Option<GameVersion>) -> Result<Imported> {
+        library::import(self.path, &pattern::expand_all(packs)?, version, self.cx)
     }
 
     /// Every file at or below `path`.

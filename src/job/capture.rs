@@ -146,7 +146,8 @@ impl Run<'_> {
         check_pose(placement.pose)?;
         let terrain = world.terrain(&placement.dimension, bounds)?;
         let cast = self.cast(world, &camera.cast, placement)?;
-        let subject = Subject { terrain, game: world.game(), cast };
+        let own = world.own_look(camera, terrain.dimension());
+        let subject = Subject { terrain, game: world.game(), own, cast };
         self.session.scenes.render(subject, camera, placement.pose, colors, self.cx)
     }
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::build::read_upgraded;
+use super::scenes::OwnLook;
+use super::settings::camera::{CameraPlan, LookPlan};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::{BlockBox, Pose};
@@ -62,6 +64,23 @@ impl World {
             Self::Schematic { .. } => None,
         };
         Game { version: self.version(), folder }
+    }
+
+    /// As much of it as the camera's look uses.
+    pub fn own_look(&self, camera: &CameraPlan, dimension: &DimensionId) -> OwnLook {
+        let mut own = OwnLook::default();
+        let Self::Save(save) = self else { return own };
+        match camera.look {
+            LookPlan::Game(_) if camera.uses_save_packs => {
+                own.packs.extend(save.data_packs().into_iter().chain(save.resource_pack()));
+                own.dimension_type = save.dimension_type(dimension);
+            }
+            LookPlan::Classic(look) if camera.uses_save_packs && look.biome_tints => {
+                own.packs = save.data_packs()
+            }
+            _ => {}
+        }
+        own
     }
 
     /// With nothing but air outside `bounds`.

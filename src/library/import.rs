@@ -11,7 +11,10 @@ use super::store::{Failure, Library};
 use crate::cache::Log;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pack::{Archive, Kind, PackFiles, Watch, stays_inside};
+use crate::message::message;
+use crate::pack::{Archive, Atlas, Edition, Kind, PackFiles, Watch, stays_inside};
+use crate::setting::Setting;
+use crate::version::GameVersion;
 
 /// How many files are read and packed at once.
 const BATCH: usize = 256;
@@ -32,12 +35,29 @@ struct File {
     references: Result<BTreeSet<String>, String>,
 }
 
-/// Later packs win, over each other and over what the library holds. It is made if need be.
-pub(crate) fn import(library: &Path, paths: &[PathBuf], cx: &Context) -> Result<Imported> {
+/// Later packs win, over each other and over what the library holds. It is made if need be. A pack's
+/// overlays are those for `version`.
+pub(crate) fn import(
+    library: &Path,
+    paths: &[PathBuf],
+    version: Option<GameVersion>,
+    cx: &Context,
+) -> Result<Imported> {
     let watch = Watch::default();
     let mut packs = Vec::new();
     for path in paths {
-        packs.extend(Log::reporting(cx, |log| Archive::open_all(path, &watch, log, cx))??);
+        for pack in Log::reporting(cx, |log| Archive::open_all(path, &watch, log, cx))?? {
+            packs.push(Log::reporting(cx, |log| {
+                Edition::new(pack, version.unwrap_or(GameVersion::DEFAULT), log)
+            })?);
+        }
+    }
+    for pack in packs.iter().filter(|pack| pack.depends_on_version && version.is_none()) {
+        let (pack, usual) = (pack.path().display(), GameVersion::DEFAULT);
+        let taken = format!(
+            "{pack} has overlays, and those for {usual} are taken; give your save's version with "
+        );
+        cx.warn(message![taken, Setting::GameVersion]);
     }
     let import_all = |db: &Connection| {
         let mut importer =
@@ -66,7 +86,7 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn add_pack(&mut self, pack: &Archive) -> Result<(), Failure> {
+    fn add_pack(&mut self, pack: &Edition) -> Result<(), Failure> {
         let source = std::path::absolute(pack.path()).unwrap_or_else(|_| pack.path().to_owned());
         let sql = "INSERT INTO packs (source) VALUES (?) ON CONFLICT DO UPDATE SET source = \
              source RETURNING key";
@@ -74,6 +94,10 @@ impl Importer<'_> {
         let warn = |what: &str, path: &str, cause: &str| {
             self.cx.warn(format_args!("{what} {path} in {}: {cause}", pack.path().display()))
         };
+
+        if pack.has_filter() {
+            self.remove_hidden_by(pack)?;
+        }
 
         // A texture sorts before its animation, which counts only beside it.
         let mut last_texture: Option<(String, i64)> = None;
@@ -87,7 +111,10 @@ impl Importer<'_> {
             let files: Vec<_> =
                 names.par_iter().with_min_len(32).map_init(Packer::new, read).flatten().collect();
             self.cx.check_cancelled()?;
-            for file in files {
+            for mut file in files {
+                if file.kind == Kind::Atlas {
+                    self.join_atlas(&mut file)?;
+                }
                 let earlier = self.key_at(&file.path)?;
                 let texture = last_texture
                     .as_ref()
@@ -114,6 +141,28 @@ impl Importer<'_> {
                     last_texture = Some((file.path, key));
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn remove_hidden_by(&self, pack: &Edition) -> rusqlite::Result<()> {
+        let mut all = self.db.prepare("SELECT game_path FROM files")?;
+        let paths: Vec<String> = all.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let mut remove = self.db.prepare("DELETE FROM files WHERE game_path = ?")?;
+        paths
+            .iter()
+            .filter(|path| pack.hides(path))
+            .try_for_each(|path| remove.execute([path]).map(drop))
+    }
+
+    /// An atlas adds to the earlier one of its name.
+    fn join_atlas(&self, file: &mut File) -> rusqlite::Result<()> {
+        let sql = "SELECT size, crc32, content FROM files WHERE game_path = ?";
+        let earlier = self.db.query_row(sql, [&file.path], Content::of_row).optional()?;
+        if let Some(joined) =
+            earlier.and_then(|it| Atlas::joined(&it.unpack()?, &file.content.unpack()?))
+        {
+            file.content = Packer::new().pack(&joined);
         }
         Ok(())
     }
@@ -194,7 +243,7 @@ impl Importer<'_> {
 }
 
 /// `None` for a file of no use to the renderer.
-fn read_file(pack: &Archive, name: &str, packer: &mut Packer) -> Option<Result<File, String>> {
+fn read_file(pack: &Edition, name: &str, packer: &mut Packer) -> Option<Result<File, String>> {
     let (kind, _) = Kind::of_path(name)?;
     if !stays_inside(name) {
         return Some(Err("its path leads out of the pack".to_owned()));

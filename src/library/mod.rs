@@ -27,16 +27,16 @@ use crate::cache::Log;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::Draft;
-use crate::pack::{self, Assets, Baking, PackFiles, Watch};
+use crate::pack::{self, Assets, Baking, PackFiles, Stack, Watch};
 
 /// Opens jars, packs, libraries and baked files as one stack.
 pub(crate) fn open_assets(paths: &[PathBuf], cx: &Context) -> Result<Assets> {
-    Log::reporting(cx, |log| open_watched(paths, &Watch::default(), log, cx))?
+    Log::reporting(cx, |log| open_watched(&Stack::of(paths), &Watch::default(), log, cx))?
 }
 
 /// The same for assets that outlive the job. `cx` can only cancel.
 pub(crate) fn open_watched(
-    paths: &[PathBuf],
+    stack: &Stack<'_>,
     watch: &Watch,
     log: &Log,
     cx: &Context,
@@ -45,7 +45,7 @@ pub(crate) fn open_watched(
         Library::open(path)
             .map(|library| Box::new(Reader::new(library, None)) as Box<dyn PackFiles>)
     };
-    Assets::open_with(paths, watch, log, cx, |path, head| {
+    Assets::open_with(stack, watch, log, cx, |path, head| {
         head.starts_with(store::MAGIC).then(|| open(path))
     })
 }
@@ -71,7 +71,16 @@ pub(crate) fn files_asked_for(
                 .map(|library| Box::new(Reader::new(library, Some(Arc::clone(&asked)))) as _),
         )
     };
-    work(Assets::open_with(&[path.to_owned()], &Watch::default(), &Log::new(), cx, open)?.into())?;
+    work(
+        Assets::open_with(
+            &Stack::of(&[path.to_owned()]),
+            &Watch::default(),
+            &Log::new(),
+            cx,
+            open,
+        )?
+        .into(),
+    )?;
     Ok(std::mem::take(&mut asked.lock()))
 }
 

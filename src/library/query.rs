@@ -5,11 +5,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use rusqlite::Connection;
 
 use super::Needs;
+use super::content::Content;
 use super::store::{Failure, Library};
 use crate::block::{BlockState, Facts};
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::pack::{Kind, well_known};
+use crate::pack::{Atlas, Kind, well_known};
 
 #[doc(hidden)]
 pub struct Listed {
@@ -120,7 +121,10 @@ impl Library {
                 });
                 start.extend(paths.iter().filter_map(|path| keys.get(path)));
             }
-            let needed = follow(db, &start, Direction::Uses, false)?;
+            let mut needed = follow(db, &start, Direction::Uses, false)?;
+            let sources = sprite_sources(db, &needed)?;
+            let sources = sources.iter().filter_map(|path| keys.get(path)).copied().collect();
+            needed.extend(follow(db, &sources, Direction::Uses, false)?);
             Ok(keys
                 .into_iter()
                 .filter(|(_, key)| needed.contains(key))
@@ -135,6 +139,25 @@ impl Library {
             self.path.display()
         ))
     }
+}
+
+/// The game paths of the textures from which the atlases make the sprites that these files name.
+fn sprite_sources(db: &Connection, users: &HashSet<i64>) -> rusqlite::Result<Vec<String>> {
+    let mut atlas = Atlas::default();
+    let mut files = db.prepare("SELECT size, crc32, content FROM files WHERE type = 'atlas'")?;
+    for content in files.query_map([], Content::of_row)? {
+        atlas.add_bytes(&content?.unpack().unwrap_or_default());
+    }
+    let mut paths = Vec::new();
+    let mut links = db.prepare("SELECT user, wanted FROM links")?;
+    for link in links.query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
+        let (user, wanted) = link?;
+        if let Some((Kind::Texture, id)) = Kind::of_path(&wanted).filter(|_| users.contains(&user))
+        {
+            paths.extend(atlas.ingredients(&id).iter().map(|id| Kind::Texture.path_of(id)));
+        }
+    }
+    Ok(paths)
 }
 
 /// `start` and what its links lead to.

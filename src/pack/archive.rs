@@ -1,13 +1,15 @@
 //! The files of one pack, whether it is a folder, a zip or a jar.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 use zip::ZipArchive;
+use zip::read::ZipReadOptions;
 
-use super::files::{PackFiles, stays_inside};
+use super::files::stays_inside;
 use super::reopened::Reopened;
 use super::watch::Watch;
 use crate::cache::Log;
@@ -75,43 +77,72 @@ impl Archive {
         let folder = zip.name_for_index(0)?.ok()?.split_once('/')?.0.to_owned();
         zip.index_for_name(&format!("{folder}/pack.mcmeta")).map(|_| folder)
     }
-}
 
-impl PackFiles for Archive {
-    fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
-    fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = match &self.store {
-            Store::Zip(zip) => (0..zip.len())
-                .filter_map(|index| Some(zip.name_for_index(index)?.ok()?.to_string()))
-                .collect(),
-            Store::Folder(watch) => ["assets", "data"]
-                .iter()
-                .flat_map(|top| files_under(&self.path, top, watch))
-                .collect(),
-        };
-        names.sort();
-        names
+    /// The paths of the files in a folder, which ends in a slash.
+    pub fn names_under(&self, folder: &str) -> Vec<String> {
+        match &self.store {
+            Store::Zip(zip) => {
+                names_in(zip).filter(|name| name.starts_with(folder)).map(Cow::into_owned).collect()
+            }
+            Store::Folder(watch) => files_under(&self.path, folder, watch),
+        }
     }
 
-    fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
-        let zip = match &self.store {
-            Store::Zip(zip) => zip,
-            Store::Folder(_) if !stays_inside(name) => return None,
+    /// Whether some namespace under `root` has the folder. Both end in a slash.
+    pub fn has_folder(&self, root: &str, folder: &str) -> bool {
+        match &self.store {
+            Store::Zip(zip) => names_in(zip).any(|name| {
+                let inner = name.strip_prefix(root).and_then(|rest| rest.split_once('/'));
+                inner.is_some_and(|(_, inner)| inner.starts_with(folder))
+            }),
+            Store::Folder(watch) => {
+                watch.add(&self.path.join(root));
+                fs::read_dir(self.path.join(root)).into_iter().flatten().flatten().any(
+                    |namespace| {
+                        let path = namespace.path().join(folder);
+                        watch.add(&path);
+                        path.is_dir()
+                    },
+                )
+            }
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        match &self.store {
+            Store::Zip(zip) => zip.index_for_name(name).is_some(),
+            Store::Folder(_) if !stays_inside(name) => false,
             Store::Folder(watch) => {
                 let path = self.path.join(name);
                 watch.add(&path);
-                return path.is_file().then(|| read_capped(File::open(&path)?, 0));
+                path.is_file()
             }
+        }
+    }
+
+    /// `None` if the pack has no such file.
+    pub fn read(&self, name: &str) -> Option<io::Result<Vec<u8>>> {
+        let Store::Zip(zip) = &self.store else {
+            return self.has(name).then(|| read_capped(File::open(self.path.join(name))?, 0));
         };
         let index = zip.index_for_name(name)?;
-        Some(zip.clone().by_index(index).map_err(io::Error::from).and_then(|entry| {
-            let size = entry.size();
-            read_capped(entry, size)
-        }))
+        // The game tests no checksum, and some packs are saved with wrong ones to keep other tools out.
+        let options = ZipReadOptions::new().ignore_crc32(true);
+        Some(zip.clone().by_index_with_options(index, options).map_err(io::Error::from).and_then(
+            |entry| {
+                let size = entry.size();
+                read_capped(entry, size)
+            },
+        ))
     }
+}
+
+fn names_in(zip: &ZipArchive<Reopened>) -> impl Iterator<Item = Cow<'_, str>> {
+    (0..zip.len()).filter_map(|index| zip.name_for_index(index)?.ok())
 }
 
 fn is_pack_folder(path: &Path) -> bool {

@@ -81,8 +81,9 @@ impl Facts {
     pub fn from_json(json: &Value) -> Self {
         let effect = |key: &str| json_color(&json["effects"][key]);
         let air = |key: &str| {
-            let attribute = &json["attributes"][format!("minecraft:visual/{key}")];
-            json_color(attribute).or_else(|| effect(key))
+            let attribute =
+                |prefix| json_color(&json["attributes"][format!("{prefix}visual/{key}")]);
+            attribute("minecraft:").or_else(|| attribute("")).or_else(|| effect(key))
         };
         let climate = json["temperature"].as_f64().zip(json["downfall"].as_f64());
         Self {
@@ -132,7 +133,7 @@ impl Facts {
     }
 }
 
-fn json_color(json: &Value) -> Option<Rgb> {
+pub(super) fn json_color(json: &Value) -> Option<Rgb> {
     match json {
         Value::String(text) => color::parse_hex(text),
         number => number.as_i64().map(|rgb| [16, 8, 0].map(|shift| (rgb >> shift) as u8)),

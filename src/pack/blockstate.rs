@@ -8,6 +8,10 @@ use serde_json::Value;
 
 use super::{lenient_json, quad};
 use crate::block::BlockState;
+use crate::version::GameVersion;
+
+/// 1.21.11.
+const Z_TURNS: GameVersion = GameVersion(4671);
 
 /// More cases or choices than any real block has; the limit bounds the work for one state.
 const MAX_PLACEMENTS: usize = 1024;
@@ -99,8 +103,10 @@ impl Definition {
 }
 
 impl Placement {
-    pub fn turn(&self) -> Affine3A {
-        quad::about(Vec3::splat(0.5), quad::rotation(-Vec3::new(self.x, self.y, self.z)))
+    pub fn turn(&self, version: GameVersion) -> Affine3A {
+        // Older games skip the key, so packs for them carry it by mistake.
+        let z = if version >= Z_TURNS { self.z } else { 0.0 };
+        quad::about(Vec3::splat(0.5), quad::rotation(-Vec3::new(self.x, self.y, z)))
     }
 }
 

@@ -28,6 +28,11 @@ pub(crate) trait PackFiles: Send + Sync {
     /// Every file's path, in order.
     fn names(&self) -> Vec<String>;
 
+    /// Whether it hides the file in the packs beneath it.
+    fn hides(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether it was made by a blockcam that left out fonts and items.
     fn is_outdated(&self) -> bool {
         false
@@ -50,6 +55,10 @@ pub(crate) enum Kind {
     /// Only American English is read.
     Language,
     Painting,
+    /// Makes sprites of textures.
+    Atlas,
+    Dimension,
+    DimensionType,
 }
 
 impl Kind {
@@ -66,6 +75,9 @@ impl Kind {
             Self::Glyphs => ["assets/", "font/", ".zip"],
             Self::Language => ["assets/", "lang/", ".json"],
             Self::Painting => ["data/", "painting_variant/", ".json"],
+            Self::Atlas => ["assets/", "atlases/", ".json"],
+            Self::Dimension => ["data/", "dimension/", ".json"],
+            Self::DimensionType => ["data/", "dimension_type/", ".json"],
         }
     }
 
@@ -81,6 +93,9 @@ impl Kind {
             Self::Glyphs => "glyphs",
             Self::Language => "language",
             Self::Painting => "painting",
+            Self::Atlas => "atlas",
+            Self::Dimension => "dimension",
+            Self::DimensionType => "dimension_type",
         }
     }
 
@@ -107,8 +122,12 @@ impl Kind {
             Self::BlockState => parse_json::<Definition>(bytes)
                 .map(|file| file.models().map(|id| Self::Model.path_of(id)).collect()),
             Self::Model => parse_json::<ModelFile>(bytes).map(|file| {
-                let textures = file.textures().map(|id| Self::Texture.path_of(id));
-                textures.chain(file.models().map(|id| Self::Model.path_of(id))).collect()
+                let files = file.with_parts();
+                let textures =
+                    files.iter().flat_map(|it| it.textures()).map(|id| Self::Texture.path_of(id));
+                let models =
+                    files.iter().flat_map(|it| it.models()).map(|id| Self::Model.path_of(id));
+                textures.chain(models).collect()
             }),
             Self::Texture => {
                 return texture::decode(bytes)
@@ -116,7 +135,9 @@ impl Kind {
                     .map_err(|cause| cause.to_string());
             }
             Self::Animation => parse_json::<Sidecar>(bytes).map(|_| BTreeSet::new()),
-            Self::Biome | Self::Language => parse_json::<Json>(bytes).map(|_| BTreeSet::new()),
+            Self::Biome | Self::Language | Self::Atlas | Self::Dimension | Self::DimensionType => {
+                parse_json::<Json>(bytes).map(|_| BTreeSet::new())
+            }
             Self::Item => parse_json::<Json>(bytes).map(|file| {
                 item::models_in(&file).into_iter().map(|id| Self::Model.path_of(id)).collect()
             }),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::archive::Archive;
-use super::files::PackFiles;
+use super::edition::Root;
 use super::lenient_json::parse_json;
 use super::watch::Watch;
 use crate::error::Error;
@@ -18,6 +18,14 @@ pub(crate) struct Game {
     pub version: GameVersion,
     /// The one whose `saves` holds it.
     pub folder: Option<PathBuf>,
+}
+
+/// A pack that lies in a save.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct SavePack {
+    pub path: PathBuf,
+    /// The half that the game reads.
+    pub root: Root,
 }
 
 /// The installed jars, in the order in which they suit a save: of its version, then the newer ones, which

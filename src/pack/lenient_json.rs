@@ -2,15 +2,41 @@
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, Error};
+use serde_json::Value;
 
 use crate::nbt;
 
-/// Overlooks a byte order mark, comments, and anything after the first value.
+/// Overlooks a byte order mark, comments, and anything after the first value. Of a key that is given twice
+/// the last counts, and `1.0` will do for `1`.
 pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     nbt::check_json(bytes).map_err(Error::custom)?;
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     let parse = |bytes: &[u8]| T::deserialize(&mut serde_json::Deserializer::from_slice(bytes));
-    parse(bytes).or_else(|_| parse(String::from_utf8_lossy(&without_comments(bytes)).as_bytes()))
+    parse(bytes).or_else(|_| {
+        let text = String::from_utf8_lossy(&without_comments(bytes)).into_owned();
+        // The first fault is the one that knows its line.
+        parse(text.as_bytes()).or_else(|fault| {
+            let tree = Value::deserialize(&mut serde_json::Deserializer::from_str(&text))?;
+            from_tree(tree).map_err(|_| fault)
+        })
+    })
+}
+
+pub(super) fn from_tree<T: DeserializeOwned>(mut tree: Value) -> serde_json::Result<T> {
+    make_whole(&mut tree);
+    T::deserialize(tree)
+}
+
+fn make_whole(json: &mut Value) {
+    match json {
+        Value::Array(list) => list.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(whole) = json.as_f64().filter(|it| it.fract() == 0.0 && it.abs() < 1e15) {
+                *json = (whole as i64).into();
+            }
+        }
+    }
 }
 
 /// Reads `true` or `"true"`.
@@ -53,7 +79,7 @@ fn without_comments(json: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 

@@ -4,12 +4,15 @@
 //! thing (definitions, models, textures and biomes), and the built-in assets for what is left.
 
 mod archive;
+mod atlas;
 mod baked;
 mod biome;
 mod blockstate;
 mod builtin;
+mod dimension;
 mod display;
 mod downloaded;
+mod edition;
 mod figure;
 mod files;
 mod font;
@@ -34,30 +37,37 @@ use image::RgbaImage;
 use serde_json::{Map, Value as Json};
 
 pub(crate) use archive::{Archive, MAX_FILE_BYTES};
+pub(crate) use atlas::Atlas;
 use baked::Baked;
 pub use baked::Baking;
 pub(crate) use baked::bake;
 pub(crate) use biome::{Biome, BiomeTint};
 use blockstate::Definition;
+pub(crate) use dimension::{Ambience, DimensionType};
 pub(crate) use display::{ItemPlace, transformation};
 use downloaded::Downloads;
 pub(crate) use downloaded::downloads_beside;
+pub(crate) use edition::{Edition, Root};
 pub(crate) use figure::{Coat, Costume, equipped};
 pub(crate) use files::{Kind, PackFiles, stays_inside};
 use font::Font;
 pub(crate) use font::Glyph;
-pub(crate) use installed::{Game, installed_jars, installed_mods};
+pub(crate) use installed::{Game, SavePack, installed_jars, installed_mods};
 pub(crate) use item::{CustomModelData, Item, ItemShape, is_skull};
 use model::Model;
 pub(crate) use painting::Painting;
 pub(crate) use quad::{Cuboid, Quad, default_uv, nearest_face};
 use stack::{Layer, Packs};
+pub(crate) use texture::Frames;
 pub(crate) use watch::Watch;
 
 use crate::block::{BlockState, namespaced};
 use crate::cache::{Lazy, Log, Memo};
 use crate::context::Context;
 use crate::error::Result;
+use crate::message::message;
+use crate::setting::Setting;
+use crate::version::GameVersion;
 
 /// The word that stands for the built-in assets in a list of paths.
 pub(crate) const BUILTIN: &str = "builtin";
@@ -71,6 +81,8 @@ type ById<T> = Memo<String, Option<Arc<T>>>;
 /// A stack of packs over the built-in assets. Files are read when first asked for.
 pub(crate) struct Assets {
     packs: Packs,
+    /// The game that reads them.
+    version: GameVersion,
     definitions: ById<Definition>,
     models: ById<Model>,
     pack_textures: ById<RgbaImage>,
@@ -82,9 +94,27 @@ pub(crate) struct Assets {
     translations: Lazy<Map<String, Json>>,
 }
 
+/// What to open, and for which game.
+pub(crate) struct Stack<'a> {
+    /// Later ones win. Each is a folder, a zip, a jar, a folder of those, or a baked file.
+    pub paths: &'a [PathBuf],
+    /// They lie over all others, as in the game.
+    pub of_save: &'a [SavePack],
+    pub version: GameVersion,
+}
+
+impl<'a> Stack<'a> {
+    /// For the newest game, which reads every key.
+    pub fn of(paths: &'a [PathBuf]) -> Self {
+        Self { paths, of_save: &[], version: GameVersion::newest() }
+    }
+}
+
 /// How a block state is drawn: one choice from each of its parts.
 pub(crate) struct Appearance {
     pub parts: Vec<Vec<Choice>>,
+    /// The game then draws its lots otherwise.
+    pub is_multipart: bool,
 }
 
 /// One model of a part, turned into place.
@@ -95,7 +125,7 @@ pub(crate) struct Choice {
 
 impl Appearance {
     pub fn of_quads(quads: Vec<Quad>) -> Self {
-        Self { parts: vec![vec![Choice { quads, weight: 1 }]] }
+        Self { parts: vec![vec![Choice { quads, weight: 1 }]], is_multipart: false }
     }
 }
 
@@ -111,19 +141,51 @@ fn head_of(path: &Path) -> Vec<u8> {
     head
 }
 
+/// Those that may change a picture. Nobody asked for them by name, so one that does not open is a warning.
+fn open_save_packs(
+    packs: &[SavePack],
+    version: GameVersion,
+    watch: &Watch,
+    log: &Log,
+    cx: &Context,
+) -> Vec<Edition> {
+    let mut opened = Vec::new();
+    for SavePack { path, root } in packs {
+        match Archive::open_all(path, watch, log, cx) {
+            Ok(all) => {
+                opened.extend(all.into_iter().map(|it| Edition::new(it, version, log).only(*root)))
+            }
+            Err(fault) => log.warn(format!("skipped a pack of the save: {fault}")),
+        }
+    }
+    opened.retain(Edition::has_looks);
+    if !opened.is_empty() {
+        let names =
+            opened.iter().filter_map(|pack| Some(pack.path().file_name()?.to_string_lossy()));
+        let using = format!("using the save's own {}; ", Vec::from_iter(names).join(", "));
+        log.note(message![using, Setting::NoSavePacks, " turns that off"]);
+    }
+    opened
+}
+
 impl Assets {
     /// Opens packs and baked files, and leaves their warnings unsaid.
     #[cfg(any(test, fuzzing))]
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        Self::open_with(paths, &Watch::default(), &Log::new(), &Context::new(), |_, _| None)
+        Self::open_with(
+            &Stack::of(paths),
+            &Watch::default(),
+            &Log::new(),
+            &Context::new(),
+            |_, _| None,
+        )
     }
 
-    /// Later paths win. Each is a folder, a zip, a jar, a folder of those, or a baked file. `open_other`
-    /// is given each file's path and first bytes, and opens the further kinds that it knows.
+    /// `open_other` is given each file's path and first bytes, and opens the further kinds that it knows.
     ///
     /// `watch` learns of every file that the assets depend on, now or later. `cx` can only cancel.
     pub fn open_with(
-        paths: &[PathBuf],
+        &Stack { paths, of_save, version }: &Stack<'_>,
         watch: &Watch,
         log: &Log,
         cx: &Context,
@@ -142,12 +204,17 @@ impl Assets {
                 None if Baked::starts(&head) => layers.push(Layer::Baked(Baked::open(path, cx)?)),
                 None => {
                     let packs = Archive::open_all(path, watch, log, cx)?;
-                    layers.extend(packs.into_iter().map(|pack| Layer::Files(Box::new(pack))));
+                    let packs = packs.into_iter().map(|pack| Edition::new(pack, version, log));
+                    layers.extend(packs.map(|pack| Layer::Files(Box::new(pack))));
                 }
             }
         }
+        let own = open_save_packs(of_save, version, watch, log, cx);
+        cx.check_cancelled()?;
+        layers.extend(own.into_iter().map(|pack| Layer::Files(Box::new(pack))));
         Ok(Self {
-            packs: Packs::new(layers),
+            packs: Packs::new(layers, version),
+            version,
             definitions: Memo::default(),
             models: Memo::default(),
             pack_textures: Memo::default(),
@@ -173,10 +240,20 @@ impl Assets {
             (None, Some(skinned)) if !skinned.joins_model => {
                 Some(Appearance::of_quads(skinned.quads))
             }
-            (None, _) => well_known::spellings(state)
-                .find_map(|state| builtin::quads(&state))
+            (None, _) => builtin::dressed(state, |id| self.pack_texture(id, log).is_some())
+                .or_else(|| well_known::spellings(state).find_map(|state| builtin::quads(&state)))
                 .map(Appearance::of_quads),
         }
+    }
+
+    pub fn version(&self) -> GameVersion {
+        self.version
+    }
+
+    /// All frames of a texture, if it moves.
+    pub fn frames(&self, id: &str, log: &Log) -> Option<Frames> {
+        let [png, sidecar] = self.packs.animation(id, log)?;
+        texture::frames(&texture::decode(&png).ok()?, lenient_json::parse_json(&sidecar).ok()?)
     }
 
     /// The texture that a pack names for a block's dust, even where it gives no shape.
@@ -265,14 +342,18 @@ impl Assets {
                     ));
                     return None;
                 }
-                let turn = placement.turn();
+                let turn = placement.turn(self.version);
                 let uvlock = placement.uvlock == Some(true);
-                let quads = quads.iter().map(|quad| quad.turned(turn, uvlock)).collect();
+                let quads = quads
+                    .iter()
+                    .map(|quad| quad.turned(turn, uvlock).known_to(self.version))
+                    .collect();
                 choices.push(Choice { quads, weight: placement.weight });
             }
             parts.push(choices);
         }
-        (definition.is_multipart() || !parts.is_empty()).then_some(Appearance { parts })
+        let is_multipart = definition.is_multipart();
+        (is_multipart || !parts.is_empty()).then_some(Appearance { parts, is_multipart })
     }
 
     fn load_texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {

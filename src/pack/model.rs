@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value as Json;
 
@@ -16,6 +16,7 @@ use crate::geom::Face;
 const GENERATED: &str = "builtin/generated";
 
 const MAX_ELEMENTS: usize = 2048;
+pub(super) const MAX_TRIANGLES: usize = 8192;
 /// More steps than this from one texture slot to another can only be a loop.
 const MAX_REFERENCES: usize = 32;
 /// Every face gets a copy of its texture's name, and no path is near so long.
@@ -43,6 +44,36 @@ pub(super) struct ModelFile {
     /// The other models of an item, before 1.21.4.
     #[serde(default)]
     overrides: Json,
+    /// Names the code of a mod that reads the file.
+    #[serde(default)]
+    loader: Json,
+    #[serde(default, alias = "parts", alias = "layers", deserialize_with = "named_parts")]
+    children: BTreeMap<String, Part>,
+    /// What stands in the world, of a model that looks otherwise in a hand.
+    #[serde(default, deserialize_with = "part")]
+    base: Part,
+    #[serde(default)]
+    visibility: Json,
+    /// An OBJ mesh, as [`Edition`](super::edition::Edition) writes it in.
+    #[serde(default, rename = "blockcam:triangles", deserialize_with = "quads_of_triangles")]
+    mesh: Option<Vec<Quad>>,
+}
+
+/// `None` if it is no model. Other loaders put other things under the same keys.
+type Part = Option<Arc<ModelFile>>;
+
+#[derive(Deserialize)]
+struct Triangle {
+    /// Anticlockwise, in blocks.
+    at: [[f32; 3]; 3],
+    uv: [[f32; 2]; 3],
+    texture: String,
+}
+
+/// The name of one of the loaders that Forge, NeoForge and their port to Fabric ship.
+pub(super) fn forge_loader(loader: &Json) -> Option<&str> {
+    let (namespace, name) = loader.as_str().or(loader["id"].as_str())?.split_once(':')?;
+    ["forge", "neoforge", "porting_lib"].contains(&namespace).then_some(name)
 }
 
 #[derive(Deserialize)]
@@ -106,10 +137,33 @@ impl ModelFile {
     /// Whether the game makes its shape from the textures `layer0`, `layer1` and so on.
     pub fn is_generated(&self) -> bool {
         self.parent.as_deref().is_some_and(|parent| parent.ends_with(GENERATED))
+            || matches!(forge_loader(&self.loader), Some("item_layers" | "item-layers"))
     }
 
     pub fn has_shape(&self) -> bool {
-        self.quads.is_some()
+        self.quads.is_some() || self.mesh.is_some() || self.parts().is_some()
+    }
+
+    /// The models that it consists of, if its loader makes it so.
+    pub fn parts(&self) -> Option<Vec<&Part>> {
+        let shown = self.children.iter().filter(|(name, _)| self.visibility[name] != false);
+        match forge_loader(&self.loader)? {
+            "composite" | "multi-layer" => Some(shown.map(|(_, part)| part).collect()),
+            "separate_transforms" | "separate-perspective" => Some(vec![&self.base]),
+            "empty" => Some(Vec::new()),
+            _ => None,
+        }
+    }
+
+    /// Itself, its parts, and theirs.
+    pub fn with_parts(&self) -> Vec<&Self> {
+        let parts = self.parts().into_iter().flatten().flatten();
+        [self].into_iter().chain(parts.flat_map(|part| part.with_parts())).collect()
+    }
+
+    /// Its own faces, unless it leaves the shape to its parent, as an empty list of elements does.
+    pub fn faces(&self) -> Option<&Vec<Quad>> {
+        self.mesh.as_ref().or(self.quads.as_ref().filter(|quads| !quads.is_empty()))
     }
 
     /// The model that replaces it for an unused item with this `CustomModelData`.
@@ -131,7 +185,7 @@ impl ModelFile {
 
     /// The game's code draws the children of `builtin/entity` and its kin, which are no files.
     pub fn parent(&self) -> Option<&str> {
-        self.parent.as_deref().filter(|parent| !parent.contains("builtin/"))
+        self.parent.as_deref().filter(|parent| !parent.is_empty() && !parent.contains("builtin/"))
     }
 
     /// The ids of the textures that it names itself.
@@ -146,9 +200,13 @@ impl ModelFile {
 }
 
 impl Model {
-    /// `lineage` is the model's own file, then its parent's, and so on.
-    pub fn resolve(lineage: &[Arc<ModelFile>]) -> Result<Self, String> {
-        let mut quads = lineage.iter().find_map(|file| file.quads.clone());
+    /// `own` is the model's own file, then its parent's, and so on. A part of a model also takes textures
+    /// from the `outer` files.
+    pub fn resolve(own: &[Arc<ModelFile>], outer: &[Arc<ModelFile>]) -> Result<Self, String> {
+        let lineage = &[own, outer].concat();
+        let is_coded = own.iter().any(|file| !file.loader.is_null());
+        let empty = own.iter().find_map(|file| file.quads.as_ref()).filter(|_| !is_coded);
+        let mut quads = own.iter().find_map(|file| file.faces()).or(empty).cloned();
         let ambient_occlusion = lineage.iter().find_map(|file| file.ambient_occlusion);
         for quad in quads.iter_mut().flatten() {
             let texture = texture_in_slot(lineage, &quad.texture)?;
@@ -190,6 +248,37 @@ fn quads_of_elements<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Vec<Qu
         return Err(de::Error::custom("an element reaches outside -16 to 32"));
     }
     Ok(Some(elements.iter().flat_map(Element::quads).collect()))
+}
+
+fn part<'de, D: Deserializer<'de>>(json: D) -> Result<Part, D::Error> {
+    Ok(as_part(&Json::deserialize(json)?))
+}
+
+fn named_parts<'de, D: Deserializer<'de>>(json: D) -> Result<BTreeMap<String, Part>, D::Error> {
+    let json = Json::deserialize(json)?;
+    let named = json.as_object().into_iter().flatten();
+    Ok(named.map(|(name, part)| (name.clone(), as_part(part))).collect())
+}
+
+fn as_part(json: &Json) -> Part {
+    lenient_json::from_tree(json.clone()).ok().map(Arc::new)
+}
+
+fn quads_of_triangles<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Vec<Quad>>, D::Error> {
+    let triangles = Vec::<Triangle>::deserialize(json)?;
+    let mut numbers = triangles.iter().flat_map(|it| it.at.as_flattened());
+    if triangles.len() > MAX_TRIANGLES || numbers.any(|number| !(-1.0..=2.0).contains(number)) {
+        return Err(de::Error::custom("its mesh reaches beyond the blocks around its own"));
+    }
+    let quad = |Triangle { at, uv, texture }| {
+        let ([corner, b, c], [start, at_b, at_c]) = (at.map(Vec3::from), uv.map(Vec2::from));
+        let (right, down) = (c - corner, b - corner);
+        let plain = Cuboid::FULL.side(Face::Up, texture.into())?;
+        let quad =
+            Quad { corner, right, down, uv: [start, at_c, at_b], is_triangle: true, ..plain };
+        (quad.normal().length_squared() > 1e-12).then_some(quad)
+    };
+    Ok(Some(triangles.into_iter().filter_map(quad).collect()))
 }
 
 impl Element {
@@ -241,7 +330,7 @@ mod tests {
 
     fn resolve(files: &[&str]) -> Result<Vec<Quad>, String> {
         let parse = |text: &&str| Arc::new(serde_json::from_str(text).unwrap());
-        Ok(Model::resolve(&files.iter().map(parse).collect::<Vec<_>>())?.quads.unwrap())
+        Ok(Model::resolve(&files.iter().map(parse).collect::<Vec<_>>(), &[])?.quads.unwrap())
     }
 
     const PLANE: &str = r##"{"textures": {"a": "#b", "b": "old"}, "elements": [{

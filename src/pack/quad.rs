@@ -7,6 +7,12 @@ use std::sync::Arc;
 use glam::{Affine3A, EulerRot, Mat3, Vec2, Vec3};
 
 use crate::geom::Face;
+use crate::version::GameVersion;
+
+/// 1.21.2.
+const EMISSION: GameVersion = GameVersion(4080);
+/// 26.3.
+const SHADE_OVERRIDES: GameVersion = GameVersion(5023);
 
 /// One face of a model, visible from its front only.
 #[derive(Clone, Debug)]
@@ -27,6 +33,8 @@ pub(crate) struct Quad {
     pub emission: u8,
     /// Whether light is blended across it and its corners are shaded.
     pub ambient_occlusion: bool,
+    /// Only the half at `corner` exists.
+    pub is_triangle: bool,
 }
 
 /// A box, in sixteenths of a block.
@@ -56,6 +64,7 @@ impl Cuboid {
             shade_as: None,
             emission: 0,
             ambient_occlusion: true,
+            is_triangle: false,
         })
     }
 }
@@ -76,13 +85,24 @@ impl Quad {
         let face = nearest_face(self.normal());
         let outward = face.normal().as_vec3();
         let on_plane = |point: &Vec3| ((*point - 0.5).dot(outward) - 0.5).abs() < 1e-4;
-        self.corners().iter().all(on_plane).then_some(face)
+        (!self.is_triangle && self.corners().iter().all(on_plane)).then_some(face)
     }
 
     /// Maps `[left, top, right, bottom]` of the texture onto it, turned clockwise.
     pub fn set_uv(&mut self, [u0, v0, u1, v1]: [f32; 4], quarter_turns: usize) {
         let clockwise = [[u0, v0], [u1, v0], [u1, v1], [u0, v1]].map(Vec2::from);
         self.uv = [0, 1, 3].map(|corner| clockwise[(corner + 4 - quarter_turns % 4) % 4]);
+    }
+
+    /// Without what a game of this version does not read from a model.
+    pub(super) fn known_to(mut self, version: GameVersion) -> Self {
+        if version < EMISSION {
+            self.emission = 0;
+        }
+        // Looking up is also what `"shade": false` comes to.
+        self.shade_as =
+            self.shade_as.filter(|&side| side == Face::Up || version >= SHADE_OVERRIDES);
+        self
     }
 
     /// Moves the corners and nothing else, as an element's own rotation does.

@@ -57,7 +57,7 @@ pub(crate) fn is_always_needed(path: &str) -> bool {
         rows.flat_map(|[_block, _shape, skins]| skins.split(' ')).collect()
     });
     match Kind::of_path(path) {
-        Some((Kind::Biome, _)) => true,
+        Some((Kind::Biome | Kind::Atlas | Kind::Dimension | Kind::DimensionType, _)) => true,
         Some((Kind::Texture, id)) => {
             let name = id.strip_prefix("minecraft:").unwrap_or("");
             let is_of_the_land_or_sky =
@@ -90,8 +90,27 @@ pub(crate) fn starting_paths(state: &BlockState, exists: impl Fn(&str) -> bool) 
     if paths.is_empty() {
         let quads = spellings(state).find_map(|state| builtin::quads(&state)).unwrap_or_default();
         paths.extend(quads.iter().map(|quad| Kind::Texture.path_of(&quad.texture)));
+        paths.extend(builtin::outfit_textures(state).map(|id| Kind::Texture.path_of(&id)));
     }
     paths
+}
+
+/// The game's block that a mod's probably looks like, going by its name, in the same state.
+pub(crate) fn lookalike(state: &BlockState) -> Option<BlockState> {
+    let name = state.name().rsplit([':', '/']).next()?;
+    let is_seen = |name: &&str| {
+        builtin::quads(&BlockState::new(name, []).with_defaults()).is_some_and(|it| !it.is_empty())
+    };
+    let endings = name.match_indices('_').map(|(at, _)| &name[at + 1..]);
+    let by_word = || {
+        let rows = Vec::from_iter(table::rows(include_str!("../../palettes/lookalikes.tsv")));
+        let of_word = |word| rows.iter().find(|[words, _]| words.split(' ').any(|it| it == word));
+        let words =
+            name.rsplit('_').map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+        words.filter_map(of_word).map(|&[_, block]| block).next()
+    };
+    let block = [name].into_iter().chain(endings).find(is_seen).or_else(by_word)?;
+    Some(BlockState::new(block, state.properties()).with_defaults())
 }
 
 /// The state itself, then the same state under the name that other game versions give it.
@@ -109,6 +128,20 @@ pub(super) fn spellings(state: &BlockState) -> impl Iterator<Item = BlockState> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mods_block_is_guessed_from_its_name() {
+        let guess =
+            |state| lookalike(&BlockState::parse(state)).map(|it| it.short_name().to_owned());
+        let names =
+            ["m:fir_leaves", "m:fir_log", "m:old_mossy_cobblestone", "m:leaves2", "m:log_fir"];
+        let blocks = ["oak_leaves", "oak_log", "mossy_cobblestone", "oak_leaves", "oak_log"];
+        assert_eq!(names.map(|name| guess(name).unwrap()), blocks);
+        assert_eq!(["m:thing", "m:thin_air"].map(guess), [None, None]);
+        for [_, block] in table::rows(include_str!("../../palettes/lookalikes.tsv")) {
+            assert!(BlockState::parse(block).facts().is_some(), "{block}");
+        }
+    }
 
     #[test]
     fn a_block_goes_by_its_other_name_unless_that_is_in_use() {

@@ -64,7 +64,11 @@ fn scene_with(
     world: &World,
     chunks: impl IntoIterator<Item = ([i32; 2], Value)>,
 ) -> TestScene<Models> {
-    TestScene::new(world, chunks, |assets| Models::new(assets, &DimensionId::overworld()))
+    TestScene::new(world, chunks, |assets| {
+        let ambience =
+            assets.ambience(DimensionId::overworld().as_str(), &Default::default(), &Log::new());
+        Models::new(assets, ambience)
+    })
 }
 
 pub(crate) fn scene_of(world: &World) -> TestScene<Models> {

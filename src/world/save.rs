@@ -25,7 +25,7 @@ pub struct Save {
     /// The world that the server around this one runs, if that is another.
     server_world: Option<PathBuf>,
     game_folder: Option<PathBuf>,
-    level: Option<Level>,
+    pub(super) level: Option<Level>,
     version: GameVersion,
     dimensions: Vec<Dimension>,
     named_dimension: Option<DimensionId>,
@@ -192,7 +192,9 @@ impl Save {
                 others.iter().map(shown).collect::<Vec<_>>().join(" or ")
             ));
         }
-        Ok(Terrain::new(dimension))
+        dimension.terrain.check_format()?;
+        let modded_blocks = self.level.as_ref().map(|level| level.modded_blocks.clone());
+        Ok(Terrain::new(dimension).naming(modded_blocks.unwrap_or_default()))
     }
 
     /// The single player, or a server's only player.

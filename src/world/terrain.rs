@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 use super::dimension::{Dimension, DimensionId};
 use super::java::chunk::Chunk;
+use super::java::legacy;
+use super::java::level::ModdedBlocks;
 use super::java::occupants::Occupants;
 use super::java::packed::Paletted;
 use super::java::region::{Damage, RegionFolder};
@@ -54,6 +56,7 @@ pub(crate) struct Terrain {
     /// Where a save keeps its entities from 1.17 on.
     entities: Option<RegionFolder>,
     reading: Reading,
+    modded_blocks: Arc<ModdedBlocks>,
 }
 
 /// What is read with a chunk's blocks.
@@ -88,6 +91,7 @@ impl From<Assembly> for Terrain {
             bounds: None,
             entities: None,
             reading: Reading::Blocks,
+            modded_blocks: Arc::default(),
         }
     }
 }
@@ -100,7 +104,12 @@ impl Terrain {
             bounds: None,
             entities: Some(dimension.entities.clone()),
             reading: Reading::Blocks,
+            modded_blocks: Arc::default(),
         }
+    }
+
+    pub(super) fn naming(self, modded_blocks: Arc<ModdedBlocks>) -> Self {
+        Self { modded_blocks, ..self }
     }
 
     /// With nothing but air outside `bounds`, and light as if that were so.
@@ -164,7 +173,13 @@ impl Terrain {
     /// A section's 4096 blocks, under today's names but without defaults filled in. `None` is air.
     pub fn blocks(&self, chunk: &Chunk, section_y: i32, log: &Log) -> Option<Paletted<BlockState>> {
         let whole = || match &self.origin {
-            Origin::Regions(_) => self.or_warn(chunk, chunk.blocks(section_y), log),
+            Origin::Regions(_) => {
+                let mut blocks = self.or_warn(chunk, chunk.blocks(section_y), log)?;
+                if !self.modded_blocks.is_empty() {
+                    blocks.palette.iter_mut().for_each(|it| legacy::name(it, &self.modded_blocks));
+                }
+                Some(blocks)
+            }
             Origin::Assembly(assembly) => assembly.blocks(chunk.pos(), section_y),
         };
         let Some(bounds) = self.bounds else { return whole() };
@@ -225,7 +240,11 @@ impl Terrain {
             Origin::Regions(regions) => {
                 for region in regions.regions()? {
                     cx.check_cancelled()?;
-                    chunks.extend(regions.chunks_in(region)?);
+                    let listed = regions.chunks_in(region)?;
+                    if listed.is_empty() {
+                        Log::reporting(cx, |log| regions.check_header(region, log))?;
+                    }
+                    chunks.extend(listed);
                 }
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use blockcam::GameVersion;
 use blockcam::Result;
 use blockcam::unstable::assets::{AssetLibrary, Direction, Listed};
 use blockcam::unstable::counted;
@@ -11,6 +12,7 @@ use indicatif::HumanBytes;
 use serde_json::json;
 
 use crate::App;
+use crate::options::parsed;
 use crate::outcome::Outcome;
 use crate::text::path_text;
 
@@ -22,6 +24,9 @@ pub enum AssetsCommand {
         library: PathBuf,
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
+        /// The release whose overlays to take from the packs [default: 1.21.1]
+        #[arg(long, value_name = "RELEASE", value_parser = parsed(str::parse::<GameVersion>))]
+        game_version: Option<GameVersion>,
     },
     /// Show a folder's contents, or a file's key, type, size and pack
     List {
@@ -101,7 +106,9 @@ impl AssetsCommand {
     pub fn run(self, app: &App) -> Result<Outcome> {
         let at = |path| AssetLibrary { path, session: &app.session, cx: &app.cx };
         match &self {
-            Self::Import { library, paths } => import(&at(library), paths),
+            Self::Import { library, paths, game_version } => {
+                import(&at(library), paths, *game_version)
+            }
             Self::List { library, path, recursive } => {
                 let path = path.as_deref().unwrap_or("");
                 Ok(list(&at(library).list(path)?, path, *recursive))
@@ -130,8 +137,12 @@ impl AssetsCommand {
     }
 }
 
-fn import(library: &AssetLibrary, paths: &[PathBuf]) -> Result<Outcome> {
-    let counts = library.import(paths)?;
+fn import(
+    library: &AssetLibrary,
+    paths: &[PathBuf],
+    version: Option<GameVersion>,
+) -> Result<Outcome> {
+    let counts = library.import_for(paths, version)?;
     Ok(Outcome::default()
         .summary(format_args!(
             "Imported {} into {}: {} added, {} replaced",

@@ -123,6 +123,8 @@ impl Fields {
             Setting::Grid => Some(&mut self.grid),
             Setting::DryRun => Some(&mut self.dry_run),
             Setting::NoTextures => Some(&mut self.picture.no_textures),
+            Setting::BiomeTints => Some(&mut self.picture.biome_tints),
+            Setting::NoSavePacks => Some(&mut self.picture.no_save_packs),
             Setting::Shadows => Some(&mut self.picture.shadows),
             Setting::Strict => Some(&mut self.picture.strict),
             Setting::NightVision => Some(&mut self.picture.night_vision),
@@ -225,7 +227,7 @@ impl Fields {
             // The switches, and what no shot takes.
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
             Setting::Strict | Setting::NightVision | Setting::OnlyStock | Setting::Grid => {}
-            Setting::Players => {}
+            Setting::Players | Setting::BiomeTints | Setting::NoSavePacks => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {
             }
         }

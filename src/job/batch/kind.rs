@@ -18,7 +18,7 @@ impl Kind {
         match setting {
             Source | Output => true,
             Pos | Yaw | Pitch | Tp | As | Each | Take | Facing | Dimension | Seed => true,
-            Box | Strict | Background | NightVision => true,
+            Box | Strict | Background | NightVision | NoSavePacks | BiomeTints => true,
             Maps | Size | Colors | GameVersion | Dither | Shades | Fit => true,
             Style | DitherStrength | Crop => true,
             Brightness | Contrast | Saturation => true,

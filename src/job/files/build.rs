@@ -3,14 +3,19 @@
 use std::io::Read;
 use std::path::Path;
 
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
 use super::{of_reading, open, unknown_ending};
+use crate::block::BlockState;
 use crate::cancel;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::mapart::build::lists::{self, BlockList, PRESETS, Stock};
-use crate::mapart::schematic::{Format, Schematic};
+use crate::mapart::schematic::{Format, Placed, Schematic, mcedit};
 use crate::message::message;
 use crate::setting::Setting;
+use crate::world::Numbered;
 
 pub(crate) fn schematic_format(path: &Path) -> Result<Format> {
     match crate::fs::extension(path).as_str() {
@@ -23,7 +28,38 @@ pub(crate) fn schematic_format(path: &Path) -> Result<Format> {
 
 /// `None` for any other kind of file.
 pub(crate) fn read_schematic(path: &Path, cx: &Context) -> Result<Option<Schematic>> {
-    of_reading(path, Schematic::read(open(path)?, cx), cx)
+    match of_reading(path, Schematic::read(open(path)?, cx), cx)? {
+        Some(numbered) if numbered.format == Format::McEdit => named(numbered, path, cx).map(Some),
+        other => Ok(other),
+    }
+}
+
+/// With today's states for the numeric ids, which a door, a fence or a pane takes partly from its neighbours.
+fn named(numbered: Schematic, path: &Path, cx: &Context) -> Result<Schematic> {
+    let codes = Vec::from_iter(numbered.palette.iter().map(mcedit::code_of));
+    let place = |block: &Placed| [block.y, block.z, block.x].map(i32::from);
+    let code_at = |IVec3 { x, y, z }| {
+        let found = numbered.blocks.binary_search_by_key(&[y, z, x], place);
+        found.map_or(0, |index| codes[usize::from(numbered.blocks[index].state)])
+    };
+    let (mut palette, mut blocks) = (vec![BlockState::air()], Vec::new());
+    let (mut known, mut by_state) = (FxHashMap::default(), FxHashMap::default());
+    for band in numbered.blocks.chunks(1 << 16) {
+        cx.check_cancelled()?;
+        for block in band {
+            let [y, z, x] = place(block);
+            let own = Numbered::at(IVec3::new(x, y, z), codes[usize::from(block.state)], code_at);
+            let state = *known.entry(own).or_insert_with(|| {
+                *by_state.entry(own.state()).or_insert_with(|| {
+                    palette.push(own.state());
+                    palette.len() - 1
+                })
+            });
+            let state = u16::try_from(state).map_err(|cause| Error::reading(path, cause))?;
+            blocks.push(Placed { state, ..*block });
+        }
+    }
+    Ok(Schematic { palette, blocks, ..numbered })
 }
 
 /// Presets by their names, or else a file of blocks.

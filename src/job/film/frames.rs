@@ -28,6 +28,7 @@ use crate::raster::Raster;
 use crate::setting::Setting;
 use crate::version::GameVersion;
 
+const TICKS_A_SECOND: f64 = 20.0;
 const DEFAULT_FPS: f64 = 10.0;
 
 pub(super) struct Frames<'a> {
@@ -210,6 +211,9 @@ impl<'a> Frames<'a> {
         let mut camera = route.camera.clone();
         if let (LookPlan::Game(look), Some(end)) = (&mut camera.look, self.plan.end_time) {
             look.time += (end - look.time) * progress(number, self.total);
+        }
+        if let LookPlan::Game(look) = &mut camera.look {
+            look.tick = (f64::from(number) * TICKS_A_SECOND / self.fps()).round() as u32;
         }
         let mut rendered = self.run.render(
             world,

@@ -15,13 +15,22 @@ use crate::error::{ErrorKind, Result};
 use crate::fs::atomic::folder_of;
 use crate::library;
 use crate::message::{Message, message};
-use crate::pack::{self, Assets, Game, Watch};
+use crate::pack::{self, Assets, Game, SavePack, Stack, Watch};
 use crate::setting::Setting;
+use crate::version::GameVersion;
 
 const SETS_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Wanted {
+pub(super) struct Wanted {
+    pub base: Base,
+    pub of_save: Vec<SavePack>,
+    /// The game that reads them.
+    pub version: GameVersion,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Base {
     Paths(Vec<PathBuf>),
     /// The installed jar that best suits a save, under the mods beside it.
     Installed(Game),
@@ -67,25 +76,30 @@ impl AssetSet {
     fn open(wanted: &Wanted, cx: &Context) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let watch = Watch::default();
-        let (mods, faults) = match wanted {
-            Wanted::Paths(_) => Default::default(),
-            Wanted::Installed(game) => pack::installed_mods(game, &watch),
+        let (mods, faults) = match &wanted.base {
+            Base::Paths(_) => Default::default(),
+            Base::Installed(game) => pack::installed_mods(game, &watch),
         };
         let open = |paths: &[PathBuf], note| {
             let log = Log::new();
             for fault in &faults {
                 log.warn(format!("skipped a mod: {fault}"));
             }
-            let assets = match library::open_watched(&[paths, &mods].concat(), &watch, &log, cx) {
+            let stack = Stack {
+                paths: &[paths, &mods].concat(),
+                of_save: &wanted.of_save,
+                version: wanted.version,
+            };
+            let assets = match library::open_watched(&stack, &watch, &log, cx) {
                 Ok(assets) => Arc::new(assets),
                 Err(error) => return log.report(cx).and(Err(error)),
             };
             let id = NEXT_ID.fetch_add(1, Relaxed);
             Ok(Self { id, assets, note, findings: log.into_findings(), watch: watch.clone() })
         };
-        let game = match wanted {
-            Wanted::Paths(paths) => return open(paths, None),
-            Wanted::Installed(game) => game,
+        let game = match &wanted.base {
+            Base::Paths(paths) => return open(paths, None),
+            Base::Installed(game) => game,
         };
         let folder = mods.first().map(|jar| folder_of(jar).display());
         let and_mods = folder.map(|it| format!(", with the mods in {it}")).unwrap_or_default();

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::job::settings::camera::{CameraPlan, ClassicLook, GameLook};
-use crate::pack::{Assets, Watch};
+use crate::pack::{Ambience, Assets, Watch};
 use crate::raster::Raster;
 use crate::render::camera::{Pinhole, Projection};
 use crate::render::integrator::classic::{self, March};
@@ -31,9 +31,10 @@ impl ClassicScene {
         terrain: Terrain,
         assets: Option<Arc<Assets>>,
         colors: GameVersion,
+        biome_tints: bool,
         chunks: Arc<ChunkCache>,
     ) -> Self {
-        Self(Volume::new(terrain, Cubes::new(assets, colors), chunks))
+        Self(Volume::new(terrain, Cubes::new(assets, colors).tinting_by_biome(biome_tints), chunks))
     }
 
     pub fn render(
@@ -71,9 +72,15 @@ pub(super) struct GameScene {
 }
 
 impl GameScene {
-    pub fn new(terrain: Terrain, assets: Arc<Assets>, cast: Cast, chunks: Arc<ChunkCache>) -> Self {
+    pub fn new(
+        terrain: Terrain,
+        assets: Arc<Assets>,
+        ambience: Ambience,
+        cast: Cast,
+        chunks: Arc<ChunkCache>,
+    ) -> Self {
         let maps = Watch::default();
-        let volume = props::stage(terrain, assets.clone(), cast, maps.clone(), chunks);
+        let volume = props::stage(terrain, assets.clone(), ambience, cast, maps.clone(), chunks);
         Self { volume, sky: SkyTextures::new(assets), maps }
     }
 
@@ -84,7 +91,7 @@ impl GameScene {
         pose: Pose,
         cx: &Context,
     ) -> Result<Rendered> {
-        let GameLook { samples, time, shadows, projection, night_vision } = *look;
+        let GameLook { samples, time, tick, shadows, projection, night_vision } = *look;
         let CameraPlan { size, fov, eye: eye_height, distance, has_sky, .. } = *plan;
         let size = UVec2::from(size);
         let view = View {
@@ -96,6 +103,7 @@ impl GameScene {
             distance,
             samples,
             time,
+            tick,
             shadows,
             night_vision,
             has_sky,

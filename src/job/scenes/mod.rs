@@ -11,14 +11,14 @@ use std::time::Instant;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use self::assets::{AssetSets, Wanted};
+use self::assets::{AssetSets, Base, Wanted};
 use self::looks::{ClassicScene, GameScene};
 use super::settings::camera::{CameraPlan, LookPlan};
-use crate::cache::{Missing, Stamp};
+use crate::cache::{Log, Missing, Stamp};
 use crate::context::Context;
 use crate::error::Result;
 use crate::geom::Pose;
-use crate::pack::{Assets, Game};
+use crate::pack::{Assets, Game, SavePack};
 use crate::raster::Raster;
 use crate::scene::props::Cast;
 use crate::scene::voxel::ChunkCache;
@@ -44,8 +44,17 @@ pub(crate) struct Subject {
     pub terrain: Terrain,
     /// The terrain's own, which picks the installed jar and mods.
     pub game: Game,
+    pub own: OwnLook,
     /// The classic look shows none of it.
     pub cast: Cast,
+}
+
+/// What a save brings for its own look.
+#[derive(Default)]
+pub(crate) struct OwnLook {
+    pub packs: Vec<SavePack>,
+    /// An id, a description, or null.
+    pub dimension_type: serde_json::Value,
 }
 
 /// What a scene depends on.
@@ -55,7 +64,8 @@ struct SceneKey {
     /// The id of a set; `None` for the classic look without textures.
     assets: Option<u64>,
     colors: Option<GameVersion>,
-    cast: Option<Stamp>,
+    /// Of what else the look depends on.
+    details: Stamp,
 }
 
 type Kept<Scene> = Mutex<LruCache<SceneKey, Arc<Scene>>>;
@@ -85,44 +95,59 @@ impl Scenes {
         version: GameVersion,
         cx: &Context,
     ) -> Result<Arc<Assets>> {
-        let wanted = match paths {
-            [] => Wanted::Installed(Game { version, folder: None }),
-            paths => Wanted::Paths(paths.to_vec()),
+        let base = match paths {
+            [] => Base::Installed(Game { version, folder: None }),
+            paths => Base::Paths(paths.to_vec()),
         };
+        let wanted = Wanted { base, of_save: Vec::new(), version };
         self.assets.get(wanted, Instant::now(), cx).map(|set| set.assets.clone())
     }
 
     /// A classic picture keeps to the map colours that `colors` has.
     pub fn render(
         &self,
-        Subject { terrain, game, cast }: Subject,
+        Subject { terrain, game, own, cast }: Subject,
         camera: &CameraPlan,
         pose: Pose,
         colors: GameVersion,
         cx: &Context,
     ) -> Result<Rendered> {
         cx.check_cancelled()?;
-        let open = |wanted| self.assets.get(wanted, terrain.opened(), cx);
-        let named = Wanted::Paths(camera.assets.clone());
-        let key = |assets, colors, cast| SceneKey { terrain: terrain.id(), assets, colors, cast };
+        let version = game.version;
+        let open = |base| {
+            self.assets.get(
+                Wanted { base, of_save: own.packs.clone(), version },
+                terrain.opened(),
+                cx,
+            )
+        };
+        let named = Base::Paths(camera.assets.clone());
+        let key =
+            |assets, colors, details| SceneKey { terrain: terrain.id(), assets, colors, details };
         let chunks = self.chunks.clone();
         match &camera.look {
             LookPlan::Classic(look) => {
                 let set = look.textures.then(|| open(named)).transpose()?;
-                let key = key(set.as_ref().map(|set| set.id), Some(colors), None);
+                let key =
+                    key(set.as_ref().map(|set| set.id), Some(colors), Stamp::of(look.biome_tints));
                 let assets = set.map(|set| set.assets.clone());
-                let make = || ClassicScene::new(terrain, assets, colors, chunks);
+                let make = || ClassicScene::new(terrain, assets, colors, look.biome_tints, chunks);
                 kept_or_made(&self.classic, key, make).render(camera, look, pose, cx)
             }
             LookPlan::Game(look) => {
                 let set =
-                    open(if camera.assets.is_empty() { Wanted::Installed(game) } else { named })?;
-                let key = key(Some(set.id), None, Some(cast.id));
+                    open(if camera.assets.is_empty() { Base::Installed(game) } else { named })?;
+                let dimension = terrain.dimension().as_str();
+                let ambience = Log::reporting(cx, |log| {
+                    set.assets.ambience(dimension, &own.dimension_type, log)
+                })?;
+                let key =
+                    key(Some(set.id), None, Stamp::of((cast.id, own.dimension_type.to_string())));
                 let kept = self.game.lock().peek(&key).cloned();
                 if kept.is_some_and(|scene| scene.maps.has_changed(terrain.opened())) {
                     let _freed_when_unlocked = self.game.lock().pop(&key);
                 }
-                let make = || GameScene::new(terrain, set.assets.clone(), cast, chunks);
+                let make = || GameScene::new(terrain, set.assets.clone(), ambience, cast, chunks);
                 kept_or_made(&self.game, key, make).render(camera, look, pose, cx)
             }
         }

@@ -33,6 +33,7 @@ pub(crate) struct CameraPlan {
     pub eye: f64,
     pub distance: f64,
     pub assets: Vec<PathBuf>,
+    pub uses_save_packs: bool,
     pub look: LookPlan,
     pub cast: CastPlan,
     /// Otherwise what no block covers is transparent, and there is no fog.
@@ -50,6 +51,7 @@ pub(crate) struct ClassicLook {
     pub step: f64,
     pub fine_step: f64,
     pub textures: bool,
+    pub biome_tints: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +60,8 @@ pub(crate) struct GameLook {
     pub samples: u32,
     /// In ticks.
     pub time: f64,
+    /// Ticks since the film began.
+    pub tick: u32,
     pub shadows: bool,
     pub projection: Projection,
     pub night_vision: bool,
@@ -107,6 +111,7 @@ impl CameraPlan {
             eye,
             distance,
             assets: pattern::expand_all(&settings.assets)?,
+            uses_save_packs: !settings.no_save_packs,
             look,
             cast: CastPlan::new(settings)?,
             has_sky: settings.background.is_none(),
@@ -131,12 +136,14 @@ impl CameraPlan {
         settings.eye = Some(self.eye);
         settings.distance = Some(self.distance);
         settings.assets = self.assets.clone();
+        settings.no_save_packs = !self.uses_save_packs;
         match self.look {
             LookPlan::Classic(look) => {
                 settings.look = Some(Look::Classic);
                 settings.step = Some(look.step);
                 settings.fine_step = Some(look.fine_step);
                 settings.no_textures = !look.textures;
+                settings.biome_tints = look.biome_tints;
             }
             LookPlan::Game(look) => {
                 settings.look = Some(Look::Game);
@@ -165,7 +172,12 @@ impl ClassicLook {
                 Setting::Distance
             ]));
         }
-        Ok(Self { step, fine_step, textures: !settings.no_textures })
+        Ok(Self {
+            step,
+            fine_step,
+            textures: !settings.no_textures,
+            biome_tints: settings.biome_tints,
+        })
     }
 }
 
@@ -178,6 +190,7 @@ impl GameLook {
         Ok(Self {
             samples,
             time: time.start,
+            tick: 0,
             shadows: settings.shadows,
             projection: settings.projection.unwrap_or_default(),
             night_vision: settings.night_vision,

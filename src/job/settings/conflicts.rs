@@ -11,6 +11,7 @@ fn rules_out(setting: Setting) -> &'static [Setting] {
     match setting {
         Output => &[Into, Name],
         FirstId | FrameRange => &[Into],
+        NoTextures => &[BiomeTints],
         Maps => &[Size],
         Tp => &[Pos],
         As => &[Tp],
@@ -31,7 +32,9 @@ pub fn are_in_conflict(a: Setting, b: Setting) -> bool {
 /// The only look that has this setting, unless all have it.
 pub(crate) fn look_of(setting: Setting) -> Option<Look> {
     match setting {
-        Setting::NoTextures | Setting::Step | Setting::FineStep => Some(Look::Classic),
+        Setting::NoTextures | Setting::BiomeTints | Setting::Step | Setting::FineStep => {
+            Some(Look::Classic)
+        }
         Setting::Samples
         | Setting::Time
         | Setting::Shadows

@@ -94,9 +94,13 @@ pub struct PictureSettings {
     pub distance: Option<f64>,
     /// Client jars, resource packs, mod jars and libraries. Later ones win.
     pub assets: Vec<PathBuf>,
+    /// Leaves out the save's own resource pack and data packs, which the game look lays over the assets.
+    pub no_save_packs: bool,
 
     /// Classic look: each block in its own map colour.
     pub no_textures: bool,
+    /// Classic look: grass, leaves and water take their biome's colours, and not those of the plains.
+    pub biome_tints: bool,
     /// Classic look: the stride of the coarse march, in blocks.
     pub step: Option<f64>,
     /// Classic look: the stride of the fine march, in blocks.

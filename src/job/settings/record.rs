@@ -95,6 +95,8 @@ impl PictureSettings {
             (Setting::Eye, json!(self.eye)),
             (Setting::Distance, json!(self.distance)),
             (Setting::Assets, assets.collect()),
+            (Setting::NoSavePacks, json!(self.no_save_packs.then_some(true))),
+            (Setting::BiomeTints, json!(self.biome_tints.then_some(true))),
             (Setting::NoTextures, json!(self.no_textures)),
             (Setting::Step, json!(self.step)),
             (Setting::FineStep, json!(self.fine_step)),

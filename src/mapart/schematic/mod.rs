@@ -3,6 +3,7 @@
 pub(crate) mod guide;
 mod litematic;
 pub(crate) mod materials;
+pub(crate) mod mcedit;
 mod reading;
 pub(crate) mod recipes;
 mod sponge;
@@ -35,6 +36,8 @@ pub(crate) enum Format {
     /// Version 2 is written; 1 to 3 are read.
     Sponge,
     Structure,
+    /// It is only read.
+    McEdit,
 }
 
 impl Format {
@@ -43,6 +46,7 @@ impl Format {
             Self::Litematica => "litematica",
             Self::Sponge => "sponge",
             Self::Structure => "structure",
+            Self::McEdit => "mcedit",
         }
     }
 }
@@ -108,6 +112,7 @@ impl Schematic {
             Format::Litematica => litematic::write(self, file, cx),
             Format::Sponge => sponge::write(self, file, cx),
             Format::Structure => structure::write(self, file, cx),
+            Format::McEdit => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 

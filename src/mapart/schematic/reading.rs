@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{
-    Format, MAX_PLACED, MAX_SIDE, Placed, Schematic, in_order, litematic, sponge, structure,
+    Format, MAX_PLACED, MAX_SIDE, Placed, Schematic, in_order, litematic, mcedit, sponge, structure,
 };
 use crate::block::BlockState;
 use crate::cancel::{self, Cancellable};
@@ -36,8 +36,8 @@ pub(super) type Cells<'a> = Sieve<BufReader<Inflated<'a>>>;
 pub(crate) enum SchematicError {
     #[error(transparent)]
     Nbt(#[from] NbtError),
-    #[error("it is an MCEdit schematic, from before 1.13; save it again as .schem with WorldEdit")]
-    McEdit,
+    #[error("it is an MCEdit schematic of Classic or Pocket Edition, whose blocks are not known")]
+    OtherEdition,
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
     #[error("it has more than {MAX_PLACED} blocks, or is over {MAX_SIDE} long; split it")]
@@ -54,6 +54,10 @@ struct Marks {
     schematic: Option<IgnoredAny>,
     block_data: Option<IgnoredAny>,
     materials: Option<IgnoredAny>,
+    width: Option<IgnoredAny>,
+    version: Option<IgnoredAny>,
+    #[serde(rename = "Blocks")]
+    cells: Option<IgnoredAny>,
     #[serde(rename = "blocks")]
     blocks: Option<IgnoredAny>,
 }
@@ -74,9 +78,15 @@ impl Schematic {
             Marks { schematic: Some(_), .. } => {
                 sponge::read_wrapped(&outline, &mut stream(file, cx)?, cx)
             }
-            Marks { block_data: Some(_), .. } => sponge::read(&outline, &mut stream(file, cx)?, cx),
+            // Some tools write version 3 at the root, as version 2 was.
+            Marks { block_data: Some(_), .. }
+            | Marks { width: Some(_), version: Some(_), materials: None, .. } => {
+                sponge::read(&outline, &mut stream(file, cx)?, cx)
+            }
             Marks { blocks: Some(_), .. } => structure::read(&outline, &mut stream(file, cx)?, cx),
-            Marks { materials: Some(_), .. } => Err(SchematicError::McEdit),
+            Marks { materials: Some(_), .. } | Marks { width: Some(_), cells: Some(_), .. } => {
+                mcedit::read(&outline, &mut stream(file, cx)?, cx)
+            }
             _ => return Ok(None),
         };
         schematic.map(Some)
@@ -98,7 +108,7 @@ fn stream<'a>(file: &'a mut (impl Read + Seek), cx: &Context) -> Result<Cells<'a
 /// What is dropped is entities, block entities, biomes and ticks, none of which shows on a map.
 fn fate(name: &[u8], tag: Tag) -> Fate {
     match (name, tag) {
-        (b"BlockData" | b"Data", Tag::ByteArray)
+        (b"BlockData" | b"Data" | b"Blocks" | b"AddBlocks", Tag::ByteArray)
         | (b"BlockStates", Tag::LongArray)
         | (b"blocks", Tag::List) => Fate::Deferred,
         (b"size" | b"palette" | b"palettes" | b"BlockStatePalette", _) => Fate::Kept,

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! Numbers are little-endian. A key is a hash of a thing's kind and id. Format 2 adds files that are kept
-//! as they are, deflated, under a hash of their path: what items, fonts and paintings need.
+//! as they are, deflated, under a hash of their path: what items, fonts, paintings and dimensions need. It
+//! also has the files of animated textures, and triangles.
 
 mod records;
 mod write;
@@ -79,6 +80,10 @@ pub(super) fn key_in(id: &str) -> Option<u64> {
 
 fn key_of_file(path: &str) -> u64 {
     hash([b"file", path.as_bytes()])
+}
+
+fn key_of_animation(id: &str) -> u64 {
+    hash([b"frames", &key_of(Kind::Texture, id).to_le_bytes()])
 }
 
 fn id_of(key: u64) -> String {
@@ -156,6 +161,11 @@ impl Baked {
 
     pub fn texture(&self, id: &str, log: &Log) -> Option<RgbaImage> {
         self.record(key_of(Kind::Texture, id), log).map(|StoredTexture(image)| image)
+    }
+
+    /// The PNG and the sidecar of a texture that moves.
+    pub fn animation(&self, id: &str, log: &Log) -> Option<[Vec<u8>; 2]> {
+        self.record(key_of_animation(id), log).map(|files: [StoredFile; 2]| files.map(|it| it.0))
     }
 
     pub fn biome(&self, id: &str, log: &Log) -> Option<Facts> {

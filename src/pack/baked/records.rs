@@ -24,6 +24,9 @@ use crate::pack::quad::Quad;
 /// As deep as the JSON parser lets conditions nest.
 const MAX_CONDITION_DEPTH: u32 = 128;
 
+/// Set in a quad's emission.
+const TRIANGLE: u8 = 128;
+
 /// The byte that a condition starts with.
 const PROPERTY: u8 = 0;
 const ALL: u8 = 1;
@@ -65,7 +68,13 @@ impl BorshSerialize for Quad {
             .serialize(out)?;
         self.uv.map(|v| v.to_array().map(f32::to_bits)).serialize(out)?;
         let faces = [self.cull, self.shade_as].map(|face| face.map(|face| face as u8));
-        (self.tint_index, faces, self.emission, self.ambient_occlusion).serialize(out)
+        (
+            self.tint_index,
+            faces,
+            self.emission | if self.is_triangle { TRIANGLE } else { 0 },
+            self.ambient_occlusion,
+        )
+            .serialize(out)
     }
 }
 
@@ -74,7 +83,7 @@ impl BorshDeserialize for Quad {
         let face = |index: u8| sound(Face::ALL.get(usize::from(index)).copied());
         let [corner, right, down] =
             read::<[[u32; 3]; 3]>(input)?.map(|v| Vec3::from(v.map(f32::from_bits)));
-        let quad = Self {
+        let mut quad = Self {
             corner,
             right,
             down,
@@ -85,7 +94,10 @@ impl BorshDeserialize for Quad {
             emission: read(input)?,
             ambient_occlusion: read(input)?,
             texture: Arc::default(),
+            is_triangle: false,
         };
+        (quad.is_triangle, quad.emission) =
+            (quad.emission & TRIANGLE != 0, quad.emission & !TRIANGLE);
         let is_sound =
             quad.emission <= 15 && quad.corners().iter().all(|corner| corner.is_finite());
         sound(is_sound.then_some(quad))

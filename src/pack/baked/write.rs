@@ -8,7 +8,7 @@ use borsh::BorshSerialize;
 use rayon::prelude::*;
 
 use super::records::{StoredFile, StoredModel, StoredTexture};
-use super::{FORMAT, HEADER_BYTES, Header, MAGIC, hash, key_of, key_of_file};
+use super::{FORMAT, HEADER_BYTES, Header, MAGIC, hash, key_of, key_of_animation, key_of_file};
 use crate::block::namespaced;
 use crate::cache::Log;
 use crate::context::Context;
@@ -105,6 +105,7 @@ fn add_files(
 ) -> io::Result<()> {
     let is_root = |(kind, id): &&(Kind, String)| match kind {
         Kind::Item | Kind::Font | Kind::Glyphs | Kind::Painting => true,
+        Kind::Dimension | Kind::DimensionType | Kind::Atlas => true,
         Kind::Model => id.contains(":item/"),
         _ => false,
     };
@@ -178,6 +179,12 @@ pub(crate) fn bake(
     let textures = writer.add_each(Kind::Texture, &texture_ids, cx, |id| {
         assets.load_texture(id, log).map(StoredTexture)
     })?;
+    for id in &texture_ids {
+        cx.check_cancelled().map_err(io::Error::other)?;
+        if let Some(files) = packs.animation(id, log) {
+            writer.add(key_of_animation(id), &borsh::to_vec(&files.map(StoredFile))?)?;
+        }
+    }
     let biome_ids: Vec<_> = ids_of(Kind::Biome).collect();
     writer.add_each(Kind::Biome, &biome_ids, cx, |id| packs.biome(id, log))?;
 

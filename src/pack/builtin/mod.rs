@@ -2,6 +2,7 @@
 
 pub(super) mod color;
 mod drawing;
+mod outfit;
 mod paint;
 pub(super) mod script;
 mod shape;
@@ -13,6 +14,7 @@ use std::sync::LazyLock;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
+pub(super) use self::outfit::{dressed, outfit_textures};
 use super::quad::Quad;
 use crate::block::{BlockState, namespaced};
 use crate::table;

@@ -26,6 +26,10 @@ pub(super) fn is_tinted(name: &str) -> bool {
     PAINTS.get(name).is_some_and(|&[_, tint]| tint == "tinted")
 }
 
+pub(super) fn exists(name: &str) -> bool {
+    PAINTS.contains_key(name)
+}
+
 pub(super) fn draw(name: &str) -> Option<RgbaImage> {
     let [layers, _] = PAINTS.get(name)?;
     let mut image = RgbaImage::new(SIZE, SIZE);

@@ -23,6 +23,11 @@ pub(super) fn build(name: &str, state: &BlockState, paints: &[&str]) -> Option<V
     Some(quads)
 }
 
+pub(super) fn holds(condition: &str, state: &BlockState) -> bool {
+    let mut pairs = condition.split(' ').filter_map(|pair| pair.split_once('='));
+    pairs.all(|(key, values)| is_among(state.property(key).unwrap_or(""), values))
+}
+
 struct Builder<'a> {
     state: &'a BlockState,
     paints: &'a [&'a str],
@@ -33,7 +38,7 @@ impl<'a> Builder<'a> {
         let mut quads = Vec::new();
         for line in SHAPES.get(name)?.lines().filter(|line| !line.starts_with('#')) {
             match line.strip_prefix("if ").and_then(|line| line.split_once(": ")) {
-                Some((condition, command)) if self.holds(condition) => {
+                Some((condition, command)) if holds(condition, self.state) => {
                     self.run(command, &mut quads)?
                 }
                 Some(_) => {}
@@ -41,11 +46,6 @@ impl<'a> Builder<'a> {
             }
         }
         Some(quads)
-    }
-
-    fn holds(&self, condition: &str) -> bool {
-        let mut pairs = condition.split(' ').filter_map(|pair| pair.split_once('='));
-        pairs.all(|(key, values)| is_among(self.state.property(key).unwrap_or(""), values))
     }
 
     fn run(&self, command: &'a str, quads: &mut Vec<Quad>) -> Option<()> {

@@ -143,6 +143,7 @@ fn side_quad(cube: &Cube, side: Side, placement: Affine3A, skin_size: Vec2) -> Q
         shade_as: None,
         emission: 0,
         ambient_occlusion: false,
+        is_triangle: false,
     };
     let looks_out = quad.normal().dot(placement.transform_vector3(outward * flip)) > 0.0;
     if looks_out { quad } else { reversed(&quad) }

@@ -48,6 +48,8 @@ pub(in crate::render) struct Lens {
     spacing: Vec2,
     last_sample: Vec2,
     pub reach: f32,
+    /// How far animated textures have run.
+    pub tick: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +110,12 @@ impl Lens {
             spacing,
             last_sample: size - 1.0,
             reach,
+            tick: 0,
         }
+    }
+
+    pub fn at_tick(self, tick: u32) -> Self {
+        Self { tick, ..self }
     }
 
     pub fn viewer(&self) -> Viewer {

@@ -1,17 +1,17 @@
-//! The layer of boxy clouds. It is drawn behind every block, whichever is nearer.
+//! The layer of boxy clouds.
 
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::cache::Log;
 use crate::render::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
+use crate::render::traverse::is_stopped;
 use crate::scene::environment::{CLOUD_CELLS, Daylight, SkyTextures};
 
 const CELLS: i32 = CLOUD_CELLS as i32;
 
-// The game's, from 1.18 on.
+// The game's.
 const CELL_BLOCKS: f64 = 12.0;
-const BASE_Y: f64 = 192.33;
 const THICKNESS: f32 = 4.0;
 const BLOCKS_A_TICK: f64 = 0.03;
 const OPACITY: f32 = 0.8;
@@ -30,45 +30,80 @@ pub(super) struct Clouds {
     /// From the eye up to their base, in blocks.
     height: f32,
     color: Vec3,
+    /// Otherwise they lie behind every block, so that they never hide a build that is shown by itself.
+    hides_blocks: bool,
 }
 
 impl Clouds {
-    pub fn new(eye: DVec3, daylight: &Daylight) -> Self {
+    pub fn new(eye: DVec3, base: f64, daylight: &Daylight, hides_blocks: bool) -> Self {
         let drifted = (eye.xz() + DVec2::X * daylight.ticks * BLOCKS_A_TICK) / CELL_BLOCKS;
         let dusk = Vec3::ONE.lerp(daylight.glow_color, daylight.glow / 3.0);
         Self {
             eye: drifted.rem_euclid(DVec2::splat(CELLS.into())).as_vec2(),
-            height: (BASE_Y - eye.y) as f32,
+            height: (base - eye.y) as f32,
+            hides_blocks,
             color: (daylight.dimming() + 0.04).min(Vec3::ONE) * dusk,
         }
     }
 
+    pub fn is_beneath(&self) -> bool {
+        self.height < 0.0 && self.hides_blocks
+    }
+
+    /// Whether some ray gets to their height before `depth`. Most packets of blocks stop at this test.
     #[inline(always)]
+    pub fn may_lie_before<S: Simd>(&self, rays: &Rays<S>, depth: Floats<S>) -> bool {
+        let rise = rays.direction[1] * depth;
+        match self.height {
+            height if height > 0.0 => rise.simd_gt(height).any_true(),
+            height if height < -THICKNESS => rise.simd_lt(height + THICKNESS).any_true(),
+            _ => true,
+        }
+    }
+
+    /// `behind` lies at `limit`.
+    #[inline(never)]
     pub fn over<S: Simd>(
         &self,
         behind: Triple<S>,
         rays: &Rays<S>,
+        limit: Floats<S>,
+        textures: &SkyTextures,
+        log: &Log,
+    ) -> Triple<S> {
+        vectorized!(limit.simd, { self.blend(behind, rays, limit, textures, log) })
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd>(
+        &self,
+        behind: Triple<S>,
+        rays: &Rays<S>,
+        limit: Floats<S>,
         textures: &SkyTextures,
         log: &Log,
     ) -> Triple<S> {
         let [x, y, z] = rays.direction;
         let zero = Floats::splat(x.simd, 0.0);
-        let depth_per_block = (zero + 1.0) / y.max(1e-6);
-        let entry = depth_per_block * self.height;
+        let limit = if self.hides_blocks { limit } else { is_stopped(limit).select(zero, limit) };
+        let depth_per_block = (zero + 1.0) / y.abs().simd_lt(1e-6).select(zero + 1e-6, y);
+        let (to_base, to_top) =
+            (depth_per_block * self.height, depth_per_block * (self.height + THICKNESS));
+        let entry = to_base.min(to_top).max(0.0);
+        let exit = to_base.max(to_top).min(limit) - entry;
         let opacity = saturate(entry * rays.length * (-1.0 / REACH) + 1.0) * OPACITY;
-        if self.height <= 0.0 || !opacity.simd_gt(0.0).any_true() {
+        if !(opacity.simd_gt(0.0) & exit.simd_gt(0.0)).any_true() {
             return behind;
         }
         let entry = entry.min(REACH);
         let speed = [x * (1.0 / CELL_BLOCKS as f32), z * (1.0 / CELL_BLOCKS as f32)];
         let mut across = Walk::new(speed[0], speed[0] * entry + self.eye.x);
         let mut along = Walk::new(speed[1], speed[1] * entry + self.eye.y);
-        let exit = depth_per_block * THICKNESS;
 
         // The base is the darkest side, as in the game. A brightness of 0 is no cloud.
         let [base, x_side, z_side] = BRIGHTNESS;
         let mut brightness = zero;
-        let mut side = zero + base;
+        let mut side = zero + if self.height < 0.0 { 1.0 } else { base };
         let mut depth = zero;
         for _ in 0..STEPS {
             let is_within = depth.simd_lt(exit) & brightness.simd_eq(0.0);
@@ -89,7 +124,7 @@ impl Clouds {
     }
 }
 
-/// Rays crossing the cells along one axis, with depths counted from the clouds' base.
+/// Rays crossing the cells along one axis, with depths counted from where they enter the layer.
 struct Walk<S: Simd> {
     cell: Ints<S>,
     step: Ints<S>,

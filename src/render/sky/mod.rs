@@ -28,10 +28,9 @@ const FADE_START: f32 = 0.8;
 const LAVA: Vec3 = Vec3::new(0.6, 0.1, 0.0);
 const END_FOG: Vec3 = Vec3::new(0.094, 0.075, 0.094);
 
-/// The distances at which a fluid begins to hide things, and hides them wholly. The first of each is the
-/// game's.
-const LAVA_HAZE: [f32; 2] = [0.25, 2.0];
-const WATER_HAZE: [f32; 2] = [-8.0, 72.0];
+/// The distances at which a fluid begins to hide things, and hides them wholly. They are the game's.
+const LAVA_HAZE: [f32; 2] = [0.25, 1.0];
+const WATER_HAZE: [f32; 2] = [-8.0, 96.0];
 
 /// The light on the water's fog in a dimension that has no day.
 const SUNLESS_LIGHT: f32 = 0.2;
@@ -108,7 +107,10 @@ impl<'a> Sky<'a> {
                         sun: daylight.sun,
                         stars: daylight.stars,
                     }),
-                    clouds: (!is_flat).then(|| Clouds::new(lens.eye.in_world(), daylight)),
+                    clouds: accessor.models().ambience().clouds.filter(|_| !is_flat).map(|base| {
+                        let is_cutout = accessor.window().volume().terrain().is_cutout();
+                        Clouds::new(lens.eye.in_world(), base, daylight, !is_cutout)
+                    }),
                     ..plain(fog, thin_haze)
                 }
             }
@@ -152,18 +154,36 @@ impl<'a> Sky<'a> {
         mix(color, splat(simd, self.glow_color), sunward * sunward * band * self.glow.abs())
     }
 
-    /// What a ray that meets nothing shows, given the colour of the air along it.
+    /// What a ray that meets nothing shows behind the clouds, given the colour of the air along it.
     #[inline(never)]
     pub fn backdrop<S: Simd>(&self, rays: &Rays<S>, mut color: Triple<S>) -> Triple<S> {
         vectorized!(rays.length.simd, {
             if let Some(celestial) = self.celestial {
                 color = celestial.over(color, rays, self.textures, self.log);
             }
-            if let Some(clouds) = &self.clouds {
-                color = clouds.over(color, rays, self.textures, self.log);
-            }
             color
         })
+    }
+
+    /// Whether the eye is above the clouds' base, so that they lie before the sea and not behind a window.
+    pub fn is_over_clouds(&self) -> bool {
+        self.clouds.as_ref().is_some_and(Clouds::is_beneath)
+    }
+
+    /// Lays the clouds over what rays meet at `depth`, where they are nearer.
+    #[inline(always)]
+    pub fn clouded<S: Simd>(
+        &self,
+        rays: &Rays<S>,
+        depth: Floats<S>,
+        color: Triple<S>,
+    ) -> Triple<S> {
+        match &self.clouds {
+            Some(clouds) if clouds.may_lie_before(rays, depth) => {
+                clouds.over(color, rays, depth, self.textures, self.log)
+            }
+            _ => color,
+        }
     }
 }
 

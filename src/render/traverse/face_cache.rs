@@ -249,8 +249,11 @@ impl<'a, Memory: Default> CachedFace<'a, Memory> {
     /// Its holes stay sharp at any distance, as an entity's do in the game, so it never needs sorting.
     fn solid(surface: Surface<'a>, lens: &Lens) -> Self {
         let material = surface.material;
-        let level =
-            if material.is_opaque { level_for(&surface, lens) } else { material.mipmap.level(0.0) };
+        let level = if material.is_opaque {
+            level_for(&surface, lens)
+        } else {
+            material.mipmap.at(lens.tick).level(0.0)
+        };
         Self { surface, wall: None, level, is_blended: false, memory: Memory::default() }
     }
 }
@@ -263,5 +266,5 @@ fn level_for<'a>(surface: &Surface<'a>, lens: &Lens) -> &'a MipLevel {
     // A slanted face shrinks one way only. Blurring for all of that, as the game does, would
     // smear the ground; blurring for half of it would leave the ground shimmering.
     let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
-    surface.material.mipmap.level(area * surface.density())
+    surface.material.mipmap.at(lens.tick).level(area * surface.density())
 }

@@ -8,7 +8,7 @@ use crate::render::lanes::{Floats, Ints, Mask, Rays, dot, gather};
 use crate::scene::model::{MipLevel, QuadGeometry};
 
 /// The depth of a ray that has met nothing solid.
-const NOWHERE: f32 = 1e9;
+pub(in crate::render) const NOWHERE: f32 = 1e9;
 
 /// Of two faces in one plane the later shows, as a grass block's fringe does. This is room for some 16
 /// roundings between their depths.

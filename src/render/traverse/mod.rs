@@ -12,7 +12,7 @@ use fearless_simd::Simd;
 use glam::IVec3;
 
 pub(super) use self::face_cache::CachedFace;
-pub(super) use self::intersect::{Hit, is_stopped};
+pub(super) use self::intersect::{Hit, NOWHERE, is_stopped};
 pub(super) use self::walk::Tracer;
 use super::lanes::Mask;
 use crate::scene::model::Accessor;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Mat2, Vec2};
 use image::RgbaImage;
 
+use super::BIOME;
 use crate::block::BlockState;
 use crate::cache::Log;
 use crate::geom::Face;
@@ -23,18 +24,18 @@ struct Textured<'a> {
     tint: [u8; 3],
 }
 
-/// The block as seen from each [`Face`], tinted as in the plains; None if no asset describes it.
+/// The block as seen from each [`Face`], tinted as in its [`BIOME`] or else the plains; None if no asset describes it.
 ///
 /// Texels are opaque, or wholly transparent where nothing is.
 pub(crate) fn cube_faces(assets: &Assets, state: &BlockState, log: &Log) -> Option<[RgbaImage; 6]> {
     let appearance = assets.appearance(state, log)?;
-    let plains = assets.biome("minecraft:plains", log);
+    let biome = assets.biome(state.property(BIOME).unwrap_or("minecraft:plains"), log);
     let tints = Tints::of(state);
     let quads = appearance.parts.iter().flat_map(|choices| &choices[0].quads);
     let textured: Vec<_> = quads
         .map(|quad| {
             let texture = assets.texture_or_stand_in(&quad.texture, log);
-            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&plains);
+            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&biome);
             Textured { quad, texture, tint }
         })
         .collect();
@@ -81,7 +82,9 @@ impl Textured<'_> {
     }
 
     fn color_at(&self, on_quad: Vec2) -> Option<[u8; 4]> {
-        if on_quad.min_element() < 0.0 || on_quad.max_element() > 1.0 {
+        let reach =
+            if self.quad.is_triangle { on_quad.element_sum() } else { on_quad.max_element() };
+        if on_quad.min_element() < 0.0 || reach > 1.0 {
             return None;
         }
         let [start, right, down] = self.quad.uv;

@@ -4,11 +4,12 @@ mod flatten;
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::flatten::cube_faces;
+use super::model::{Tints, cell_position};
 use super::voxel::BlockSet;
 use crate::block::BlockState;
 use crate::cache::{Lazy, Log};
@@ -17,7 +18,10 @@ use crate::geom::Face;
 use crate::map_color::{BaseColor, Shade};
 use crate::pack::Assets;
 use crate::version::GameVersion;
-use crate::world::Chunk;
+use crate::world::{Chunk, Paletted, Terrain};
+
+/// The property that a tinted block is given for its biome, if that is to count.
+const BIOME: &str = "blockcam:biome";
 
 /// A texel code addresses each face at this resolution.
 pub(crate) const FACE_TEXELS: u32 = 64;
@@ -73,11 +77,42 @@ pub(crate) struct Cubes {
     /// `None` draws each block in its own map colour.
     assets: Option<Arc<Assets>>,
     bases: Vec<(BaseColor, Vec3)>,
+    tints_by_biome: bool,
 }
 
 impl BlockSet for Cubes {
     type Block = Cube;
     type Derived = ();
+
+    fn states(
+        &self,
+        terrain: &Terrain,
+        chunk: &Chunk,
+        y: i32,
+        log: &Log,
+    ) -> Option<Paletted<BlockState>> {
+        let blocks = terrain.blocks(chunk, y, log)?;
+        if !self.tints_by_biome {
+            return Some(blocks);
+        }
+        let is_tinted =
+            Vec::from_iter(blocks.palette.iter().map(|it| Tints::of(it).may_follow_biome()));
+        let biomes = is_tinted.contains(&true).then(|| terrain.biomes(chunk, y, log));
+        let Some(biomes) = biomes.flatten() else { return Some(blocks) };
+        let index = |indices: &[u16], cell: usize| usize::from(*indices.get(cell).unwrap_or(&0));
+        let pairs = (0..4096).map(|cell| {
+            let IVec3 { x, y, z } = cell_position(cell) >> 2;
+            let place =
+                if biomes.indices.len() == 4096 { cell } else { (y << 4 | z << 2 | x) as usize };
+            let block = index(&blocks.indices, cell);
+            (block, is_tinted[block].then(|| index(&biomes.indices, place)))
+        });
+        Some(Paletted::from_ids(pairs, |(block, biome)| {
+            let (state, biome) =
+                (&blocks.palette[block], biome.map(|at| (BIOME, biomes.palette[at].name())));
+            BlockState::new(state.name(), state.properties().chain(biome))
+        }))
+    }
 
     fn bake(&self, state: BlockState, _: &Log) -> Cube {
         let solid = !state.facts().is_some_and(|facts| facts.passes_rays);
@@ -98,7 +133,12 @@ impl Cubes {
     pub fn new(assets: Option<Arc<Assets>>, version: GameVersion) -> Self {
         let bases = BaseColor::all_in(version)
             .map(|base| (base, color::to_oklab(color::to_linear(base.rgb()))));
-        Self { assets, bases: bases.collect() }
+        Self { assets, bases: bases.collect(), tints_by_biome: false }
+    }
+
+    /// Otherwise every biome has the colours of the plains.
+    pub fn tinting_by_biome(self, tints_by_biome: bool) -> Self {
+        Self { tints_by_biome, ..self }
     }
 
     /// For a block that a ray has hit.

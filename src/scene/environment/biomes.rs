@@ -9,7 +9,7 @@ use crate::geom::cell_index;
 use crate::pack::{Biome, BiomeTint};
 use crate::scene::model::derived::{Biomes, SectionRef};
 use crate::scene::model::{Accessor, DimensionType, Models, Tint};
-use crate::{table, world};
+use crate::world;
 
 /// How far the colours of the air are blended, in cells of four blocks. Tuned by eye.
 const AIR_RADIUS: i32 = 3;
@@ -44,18 +44,8 @@ fn read_biomes(section: SectionRef<'_>) -> Box<Biomes> {
         let index = if stored.indices.len() == 4096 { cell_index(middle) } else { cell };
         stored.indices.get(index).copied().unwrap_or(0)
     });
-    let resolve = |biome| section.models().assets().biome(name_of(biome), log);
+    let resolve = |biome: &world::Biome| section.models().assets().biome(biome.name(), log);
     Box::new(Biomes { palette: stored.palette.iter().map(resolve).collect(), cells })
-}
-
-fn name_of(biome: &world::Biome) -> &str {
-    match biome {
-        world::Biome::Named(name) => name,
-        world::Biome::Numbered(number) => {
-            let mut rows = table::rows(include_str!("../../../palettes/biome_ids.tsv"));
-            rows.find(|[id, _]| id.parse() == Ok(*number)).map_or("plains", |[_, name]| name)
-        }
-    }
 }
 
 fn usual_biome(models: &Models, log: &Log) -> Arc<Biome> {

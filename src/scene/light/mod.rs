@@ -7,7 +7,7 @@ use glam::IVec3;
 
 pub(crate) use self::smooth::CornerLight;
 use super::model::derived::{LightLevels, SectionRef};
-use super::model::{Accessor, Block, DimensionType};
+use super::model::{Accessor, Block};
 use crate::geom::cell_index;
 
 /// Where the sky light lies in a byte of [`LightLevels`].
@@ -28,15 +28,15 @@ impl<'a> Accessor<'a> {
         let held = self.held(at);
         let light = *held.light.get_or_insert_with(|| match held.section {
             Some(section) => levels(section),
-            None => in_the_open(window.volume().blocks().dimension_type()),
+            None => in_the_open(window.volume().blocks().ambience().has_sky_light),
         });
         LitCell { block: held.block(at), light: light[cell_index(at)] }
     }
 }
 
 /// The light where no chunk is.
-fn in_the_open(dimension: DimensionType) -> &'static LightLevels {
-    if dimension == DimensionType::Overworld { &[15 << SKY_SHIFT; 4096] } else { &[0; 4096] }
+fn in_the_open(has_sky_light: bool) -> &'static LightLevels {
+    if has_sky_light { &[15 << SKY_SHIFT; 4096] } else { &[0; 4096] }
 }
 
 fn levels(section: SectionRef<'_>) -> &LightLevels {
@@ -53,7 +53,7 @@ fn stored(section: SectionRef<'_>) -> Box<LightLevels> {
     if let Some(block) = &stored.block {
         spread(block.as_slice(), 0, levels.as_mut_slice());
     }
-    if section.models().dimension_type() != DimensionType::Overworld {
+    if !section.models().ambience().has_sky_light {
         return levels;
     }
     if let Some(sky) = &stored.sky {

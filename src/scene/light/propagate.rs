@@ -8,7 +8,7 @@ use glam::IVec3;
 use super::SKY_SHIFT;
 use crate::geom::Face;
 use crate::scene::model::derived::{Heightmap, LightLevels, Occluders, SectionRef};
-use crate::scene::model::{Block, DimensionType, cell_position, rows_where, steps_around};
+use crate::scene::model::{Block, cell_position, rows_where, steps_around};
 use crate::scene::voxel::Section;
 
 const SIDE: usize = 48;
@@ -31,7 +31,7 @@ pub(super) fn light(section: SectionRef<'_>) -> Box<LightLevels> {
         steps_around().filter_map(|step| Some(((step + 1) * 16, section.beside(step)?))).collect();
     let passages = Passages::through(&around);
     let mut levels = Box::new([0; 4096]);
-    if section.models().dimension_type() == DimensionType::Overworld {
+    if section.models().ambience().has_sky_light {
         let mut lit = under_open_sky(section);
         for _ in 0..15 {
             brighten(&mut levels, &lit, 1 << SKY_SHIFT);

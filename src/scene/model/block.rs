@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::{IVec3, Vec2, Vec3};
 
+use super::lottery::{Lottery, seed_of};
 use super::mipmap::MipMap;
 use super::properties::{self, Family, Fluid, FluidKind};
 use super::quad::{BakedQuad, Material};
@@ -37,11 +38,12 @@ pub(crate) struct Block {
     pub joins_its_kind: bool,
     /// Whether any part of it may lie outside its own cell.
     pub overhangs: bool,
-    /// What a frame reports once a ray hits it: that no asset describes it, and a cube stands in.
+    /// What a frame reports once a ray hits it: that no asset describes it, and something else stands in.
     pub when_seen: Findings,
     pub emission: u8,
     pub fluid: Option<Fluid>,
     scatter: Vec2,
+    lottery: Lottery,
 }
 
 /// Models to choose from, each with the sum of the weights up to and including its own.
@@ -69,7 +71,7 @@ impl Block {
         self.parts.iter().flat_map(move |choices| match choices.as_slice() {
             [(_, only)] => only,
             _ => {
-                let drawn = draw_below(choices[choices.len() - 1].0, seed_of(position));
+                let drawn = self.lottery.draw_below(choices[choices.len() - 1].0, position);
                 &choices[choices.partition_point(|&(sum, _)| sum <= drawn)].1
             }
         })
@@ -91,21 +93,6 @@ impl Block {
         let sideways = |share: f32| ((share - 0.5) / 2.0).clamp(-self.scatter.x, self.scatter.x);
         Vec3::new(sideways(x), (y - 1.0) * self.scatter.y, sideways(z))
     }
-}
-
-/// The game's hash of a position.
-fn seed_of(IVec3 { x, y, z }: IVec3) -> i64 {
-    let mixed = i64::from(x.wrapping_mul(3_129_871)) ^ (i64::from(z) * 116_129_781) ^ i64::from(y);
-    mixed.wrapping_mul(mixed).wrapping_mul(42_317_861).wrapping_add(mixed.wrapping_mul(11)) >> 16
-}
-
-/// The first number below `bound` from Java's linear congruential generator.
-fn draw_below(bound: u32, seed: i64) -> u32 {
-    const MULTIPLIER: u64 = 0x5_deec_e66d;
-    let state = (seed as u64 ^ MULTIPLIER).wrapping_mul(MULTIPLIER).wrapping_add(11);
-    let bits = state >> 17 & 0x7fff_ffff;
-    let bound = u64::from(bound);
-    (if bound.is_power_of_two() { (bits * bound) >> 31 } else { bits % bound }) as u32
 }
 
 pub(crate) struct FluidMaterials {
@@ -144,11 +131,11 @@ impl ModelBaker {
             self.assets.appearance(&state, log)
         };
         let when_seen = Log::new();
-        let appearance = appearance.unwrap_or_else(|| {
+        let (appearance, lookalike) = appearance.map(|it| (it, None)).unwrap_or_else(|| {
             when_seen.note_missing(state.name());
             self.stand_in(&state, log)
         });
-        let parts = self.parts(&state, &appearance, log);
+        let parts = self.parts(lookalike.as_ref().unwrap_or(&state), &appearance, log);
 
         let covered_sides = sides_filled(&parts, |material| material.is_opaque);
         let is_cube = covered_sides == ALL_SIDES || sides_filled(&parts, |_| true) == ALL_SIDES;
@@ -172,6 +159,7 @@ impl ModelBaker {
             is_cube,
             when_seen: when_seen.into_findings(),
             scatter,
+            lottery: Lottery::new(self.assets.version(), appearance.is_multipart),
         }
     }
 
@@ -216,17 +204,29 @@ impl ModelBaker {
         parts.collect()
     }
 
-    fn stand_in(&self, state: &BlockState, log: &Log) -> Appearance {
-        let texture =
-            self.assets.particle(state, log).unwrap_or_else(|| well_known::UNKNOWN.into());
+    /// A cube in the texture of its dust; else the game's block that its name suggests, which is given too;
+    /// else a grey cube.
+    fn stand_in(&self, state: &BlockState, log: &Log) -> (Appearance, Option<BlockState>) {
+        let particle = self.assets.particle(state, log);
+        if let Some(lookalike) = well_known::lookalike(state).filter(|_| particle.is_none())
+            && let Some(appearance) = self.assets.appearance(&lookalike, log)
+        {
+            return (appearance, Some(lookalike));
+        }
+        let texture = particle.unwrap_or_else(|| well_known::UNKNOWN.into());
         let side =
             |face| Some(Quad { cull: Some(face), ..Cuboid::FULL.side(face, texture.clone())? });
-        Appearance::of_quads(Face::ALL.into_iter().filter_map(side).collect())
+        (Appearance::of_quads(Face::ALL.into_iter().filter_map(side).collect()), None)
     }
 
     pub fn mipmap(&self, id: &str, log: &Log) -> Arc<MipMap> {
-        self.mipmaps
-            .get(id, log, |log| Arc::new(MipMap::new(self.assets.texture_or_stand_in(id, log))))
+        self.mipmaps.get(id, log, |log| {
+            let mipmap = MipMap::new(self.assets.texture_or_stand_in(id, log));
+            let mipmap = if id == well_known::WATER[0] { mipmap.calm() } else { mipmap };
+            let (assets, id) = (self.assets.clone(), id.to_owned());
+            // Its first frame has told of whatever is amiss with its files.
+            Arc::new(mipmap.moving(move || assets.frames(&id, &Log::new())))
+        })
     }
 }
 
@@ -293,8 +293,11 @@ mod tests {
     }
 
     #[test]
-    fn draws_are_javas() {
-        // `new Random(42).nextInt(10)` and `new Random(42).nextInt(16)`.
-        assert_eq!([10, 16].map(|bound| draw_below(bound, 42)), [0, 11]);
+    fn a_mods_leaves_are_drawn_as_leaves_and_are_missing_all_the_same() {
+        let block = bake("mod:fir_leaves");
+        assert_eq!(block.average_texel(), bake("oak_leaves").average_texel());
+        let log = Log::new();
+        log.add(&block.when_seen);
+        assert_eq!(log.report(&Context::new()).unwrap().blocks.len(), 1);
     }
 }

@@ -1,11 +1,12 @@
 //! A texture with its smaller versions, for faces whose texels are finer than the pixels.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{UVec2, UVec4, Vec2, Vec4};
 use image::RgbaImage;
 
 use crate::map_color::{FIRST_OPAQUE_PIXEL, MAP_SIZE, MapImage, rgba_of_pixels};
+use crate::pack::Frames;
 
 /// A cut-out texture that covers more than this share, as leaves do, stays cut out from afar.
 /// Sparser ones fade instead, or grass and window frames would flicker and vanish. Tuned by eye.
@@ -15,10 +16,20 @@ const DENSE: f32 = 0.55;
 /// Tuned by eye.
 const HOLE: f32 = 0.55;
 
+/// The share of its contrast that each level of still water keeps; the further ones keep none. Its ripples
+/// are the same on every block, and from afar they would line up as a grid. Tuned by eye.
+const RIPPLES: [f32; 4] = [1.0, 0.55, 0.25, 0.08];
+
+/// Each frame with the tick at which it ends. It is loaded when a film first asks.
+type Reel = LazyLock<Vec<(u32, MipMap)>, Box<dyn FnOnce() -> Vec<(u32, MipMap)> + Send>>;
+
 pub(crate) struct MipMap {
     texels: Texels,
     /// Of the whole texture.
     coverage: Coverage,
+    /// Whether it fades as [`RIPPLES`] says.
+    is_calm: bool,
+    reel: Option<Reel>,
 }
 
 enum Texels {
@@ -65,13 +76,47 @@ pub(crate) struct MipLevel {
 impl MipMap {
     pub fn new(image: Arc<RgbaImage>) -> Self {
         let coverage = Coverage::of(image.pixels().map(|texel| texel[3]));
-        Self { texels: Texels::Image(image, OnceLock::new()), coverage }
+        Self { texels: Texels::Image(image, OnceLock::new()), coverage, is_calm: false, reel: None }
+    }
+
+    pub(super) fn calm(self) -> Self {
+        Self { is_calm: true, ..self }
+    }
+
+    /// `load` gives its frames, if it has any.
+    pub(super) fn moving(self, load: impl FnOnce() -> Option<Frames> + Send + 'static) -> Self {
+        let is_calm = self.is_calm;
+        let reel = move || {
+            let ends = load().into_iter().flatten().scan(0, |end, (ticks, frame)| {
+                *end += ticks;
+                Some((*end, Self { is_calm, ..Self::new(frame) }))
+            });
+            ends.collect()
+        };
+        Self { reel: Some(LazyLock::new(Box::new(reel))), ..self }
+    }
+
+    /// The frame that shows so many ticks into a film.
+    #[inline]
+    pub fn at(&self, tick: u32) -> &Self {
+        if tick == 0 { self } else { self.later(tick).unwrap_or(self) }
+    }
+
+    fn later(&self, tick: u32) -> Option<&Self> {
+        let frames: &[_] = self.reel.as_ref()?;
+        let tick = tick % frames.last()?.0;
+        Some(&frames[frames.partition_point(|&(end, _)| end <= tick)].1)
     }
 
     /// Of one map.
     pub fn of_map(map: MapImage) -> Self {
         let alphas = map.pixels.iter().map(|&it| if it < FIRST_OPAQUE_PIXEL { 0 } else { 255 });
-        Self { coverage: Coverage::of(alphas), texels: Texels::Map(map, Default::default()) }
+        Self {
+            coverage: Coverage::of(alphas),
+            texels: Texels::Map(map, Default::default()),
+            is_calm: false,
+            reel: None,
+        }
     }
 
     /// A map has none.
@@ -111,7 +156,13 @@ impl MipMap {
         let index = ((texels_per_pixel * std::f32::consts::SQRT_2) as u32).max(1).ilog2() as usize;
         match &self.texels {
             Texels::Image(image, levels) => {
-                let levels = levels.get_or_init(|| build_levels(image));
+                let levels = levels.get_or_init(|| {
+                    let mut levels = build_levels(image);
+                    if self.is_calm {
+                        fade_ripples(&mut levels);
+                    }
+                    levels
+                });
                 &levels[index.min(levels.len() - 1)]
             }
             Texels::Map(map, levels) => {
@@ -157,6 +208,20 @@ fn build_levels(image: &RgbaImage) -> Vec<MipLevel> {
         fine = coarse;
     }
     levels
+}
+
+fn fade_ripples(levels: &mut [MipLevel]) {
+    let unpack = |texel: u32| Vec4::from(texel.to_le_bytes().map(f32::from));
+    let mean = unpack(levels[levels.len() - 1].texels[0]);
+    for (index, level) in levels.iter_mut().enumerate().skip(1) {
+        let share = RIPPLES.get(index).copied().unwrap_or(0.0);
+        let fade = |&texel: &u32| {
+            u32::from_le_bytes(
+                (mean.lerp(unpack(texel), share) + 0.5).to_array().map(|it| it as u8),
+            )
+        };
+        *level = MipLevel::new(level.width, level.height, level.texels.iter().map(fade).collect());
+    }
 }
 
 impl MipLevel {
@@ -232,6 +297,13 @@ mod tests {
     fn stencil(is_set: impl Fn(u32, u32) -> bool) -> MipMap {
         let texel = |x, y| [if is_set(x, y) { 255 } else { 0 }; 4].into();
         MipMap::new(Arc::new(RgbaImage::from_fn(16, 16, texel)))
+    }
+
+    #[test]
+    fn calm_water_is_sharp_nearby_and_even_from_afar() {
+        let stripes = |x, _| [if x < 8 { 200 } else { 100 }, 0, 0, 180].into();
+        let water = MipMap::new(Arc::new(RgbaImage::from_fn(16, 16, stripes))).calm();
+        assert_eq!([1.0, 16.0].map(|texels| water.level(texels).texels[0] as u8), [200, 150]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod block;
 pub(super) mod derived;
 mod fluid;
 mod guests;
+mod lottery;
 mod mesh;
 mod mipmap;
 mod occupancy;
@@ -39,7 +40,8 @@ use super::voxel::{BlockSet, Column, Section, Window};
 use crate::block::BlockState;
 use crate::cache::{Findings, Log};
 use crate::pack::Assets;
-use crate::world::{Chunk, DimensionId};
+pub(crate) use crate::pack::{Ambience, DimensionType};
+use crate::world::Chunk;
 
 /// A model must reach this far into a cell to count as being there.
 const LEAST_REACH: f32 = 0.001;
@@ -47,29 +49,15 @@ const LEAST_REACH: f32 = 0.001;
 /// What a frame of the game look sees.
 pub(crate) type ModelWindow<'a> = Window<'a, Models>;
 
-/// What kind of sky and light a dimension has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum DimensionType {
-    Overworld,
-    Nether,
-    End,
-}
-
 pub(crate) struct Models {
     baker: Arc<ModelBaker>,
     props: Option<Box<dyn PropSource>>,
-    dimension_type: DimensionType,
+    ambience: Ambience,
 }
 
 impl Models {
-    /// A dimension that is not the game's own is lit like the overworld.
-    pub fn new(assets: Arc<Assets>, dimension: &DimensionId) -> Self {
-        let dimension_type = match dimension {
-            id if *id == DimensionId::nether() => DimensionType::Nether,
-            id if *id == DimensionId::end() => DimensionType::End,
-            _ => DimensionType::Overworld,
-        };
-        Self { baker: ModelBaker::new(assets).into(), props: None, dimension_type }
+    pub fn new(assets: Arc<Assets>, ambience: Ambience) -> Self {
+        Self { baker: ModelBaker::new(assets).into(), props: None, ambience }
     }
 
     /// `source` is given the baker, so that props and blocks share their textures.
@@ -81,7 +69,11 @@ impl Models {
     }
 
     pub fn dimension_type(&self) -> DimensionType {
-        self.dimension_type
+        self.ambience.kind
+    }
+
+    pub fn ambience(&self) -> &Ambience {
+        &self.ambience
     }
 
     pub(super) fn assets(&self) -> &Assets {

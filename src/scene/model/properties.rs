@@ -67,10 +67,10 @@ pub(super) fn is_only_fluid(state: &BlockState) -> bool {
 /// The light level that it gives.
 pub(super) fn emission(state: &BlockState) -> u8 {
     static LIGHT: Table<3> = Table::new(include_str!("../../../palettes/light.tsv"));
-    let Some([_, level, when]) = LIGHT.row_of(state) else { return 0 };
-    if when.split_once('=').is_some_and(|(key, value)| state.property(key) != Some(value)) {
-        return 0;
-    }
+    let holds =
+        |(key, values): (&str, &str)| values.split('|').any(|it| state.property(key) == Some(it));
+    let row = LIGHT.rows_of(state).find(|[.., when]| when.split_once('=').is_none_or(holds));
+    let Some([_, level, _]) = row else { return 0 };
     let whole = |text: &str| text.parse::<i32>().unwrap_or(0);
     let level = level.split_once('*').map_or(whole(level), |(factor, rest)| {
         let (key, addend) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
@@ -103,8 +103,16 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn row_of(&self, state: &BlockState) -> Option<[&'static str; N]> {
-        let rows = self.rows.get_or_init(|| table::rows(self.text).collect());
-        rows.binary_search_by_key(&state.short_name(), |row| row[0]).ok().map(|at| rows[at])
+        self.rows_of(state).next()
+    }
+
+    fn rows_of(&self, state: &BlockState) -> impl Iterator<Item = [&'static str; N]> {
+        let (rows, name) =
+            (self.rows.get_or_init(|| table::rows(self.text).collect()), state.short_name());
+        rows[rows.partition_point(|row| row[0] < name)..]
+            .iter()
+            .copied()
+            .take_while(move |row| row[0] == name)
     }
 }
 
@@ -121,6 +129,9 @@ mod tests {
         let states =
             ["torch", "furnace", "furnace[lit=true]", "sea_pickle[pickles=3]", "respawn_anchor"];
         assert_eq!(states.map(|text| emission(&state(text))), [14, 0, 13, 12, 0]);
+        let spawner = |it| emission(&state(&format!("trial_spawner[trial_spawner_state={it}]")));
+        assert_eq!(["cooldown", "waiting_for_players", "ejecting_reward"].map(spawner), [0, 4, 8]);
+        assert_eq!(["vault", "vault[vault_state=active]"].map(|it| emission(&state(it))), [6, 12]);
     }
 
     #[test]

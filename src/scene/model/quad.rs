@@ -88,7 +88,8 @@ impl QuadGeometry {
     pub fn moved(&self, by: &Affine3A, is_wanted: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
         let corner = by.transform_point3(self.corner);
         let [right, down] = [self.right, self.down].map(|edge| by.transform_vector3(edge));
-        let moved = || Self { uv: self.uv, ..Self::new(corner, right, down, self.uv) };
+        let moved =
+            || Self { uv: self.uv, trim: self.trim, ..Self::new(corner, right, down, self.uv) };
         is_wanted(down.cross(right), corner).then(moved).filter(|moved| moved.normal.is_finite())
     }
 
@@ -106,11 +107,15 @@ impl QuadGeometry {
 
 impl BakedQuad {
     pub fn new(quad: &Quad, mipmap: Arc<MipMap>, tint: Tint) -> Self {
-        let geometry = QuadGeometry::new(quad.corner, quad.right, quad.down, quad.uv);
+        let mut geometry = QuadGeometry::new(quad.corner, quad.right, quad.down, quad.uv);
+        if quad.is_triangle {
+            geometry.trim = Vec3::new(-1.0, -1.0, 1.0);
+        }
         let [start, along_s, along_t] = geometry.uv;
         let texels = (along_s * mipmap.size()).perp_dot(along_t * mipmap.size()).abs();
         let material = Material {
-            is_opaque: mipmap.is_opaque_between(start, start + along_s + along_t),
+            is_opaque: mipmap.is_opaque()
+                || !quad.is_triangle && mipmap.is_opaque_between(start, start + along_s + along_t),
             density: texels / quad.normal().length(),
             mipmap,
             tint,

@@ -26,6 +26,11 @@ impl<'a> Tints<'a> {
         Self { state, rule: RULES.row_of(state).map(|[_, rule]| rule) }
     }
 
+    /// Whether some face of it may take a biome's colour.
+    pub fn may_follow_biome(&self) -> bool {
+        self.rule.is_some() || self.state.facts().is_none()
+    }
+
     /// The tint of a face that has this `tintindex` and texture.
     pub fn of_face(&self, index: Option<u8>, texture: &RgbaImage) -> Tint {
         match (index, self.rule) {

@@ -32,7 +32,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::geom::{ChunkPos, cell_index};
 use crate::nbt::NbtError;
-use crate::pack::{Assets, Watch};
+use crate::pack::{Ambience, Assets, DimensionType, Watch};
 use crate::world::{Reading, Terrain};
 
 struct Stage {
@@ -54,12 +54,13 @@ struct Set<'a> {
 pub(crate) fn stage(
     terrain: Terrain,
     assets: Arc<Assets>,
+    ambience: Ambience,
     cast: Cast,
     watch: Watch,
     chunks: Arc<ChunkCache>,
 ) -> Volume<Models> {
     let reading = if cast.shows_entities { Reading::Entities } else { Reading::BlockEntities };
-    let models = Models::new(assets, terrain.dimension())
+    let models = Models::new(assets, ambience)
         .with_props(|baker| Stage { wardrobe: Wardrobe::new(baker, &cast, watch), cast });
     Volume::new(terrain.reading(reading), models, chunks)
 }
@@ -73,7 +74,9 @@ pub(crate) fn rehearse(
     cx: &Context,
 ) -> Result<()> {
     let chunks = terrain.listed_chunks(cx)?;
-    let volume = stage(terrain, assets, cast, Watch::default(), ChunkCache::new(0).into());
+    let ambience = Ambience::of(DimensionType::Overworld, assets.version());
+    let volume =
+        stage(terrain, assets, ambience, cast, Watch::default(), ChunkCache::new(0).into());
     chunks.into_par_iter().try_for_each(|ChunkPos { x, z }| {
         let log = Log::new();
         let window =

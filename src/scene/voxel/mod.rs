@@ -20,7 +20,7 @@ pub(crate) use self::volume::Volume;
 pub(crate) use self::window::Window;
 use crate::block::BlockState;
 use crate::cache::{Findings, Log};
-use crate::world::Chunk;
+use crate::world::{Chunk, Paletted, Terrain};
 
 /// How one look turns block states into what its tracer draws.
 pub(crate) trait BlockSet: Send + Sync + Sized + 'static {
@@ -28,6 +28,17 @@ pub(crate) trait BlockSet: Send + Sync + Sized + 'static {
 
     /// What the look works out about a chunk. It may depend on the eight chunks around, and no others.
     type Derived: Send + Sync;
+
+    /// A section's states, which the look may tell further apart.
+    fn states(
+        &self,
+        terrain: &Terrain,
+        chunk: &Chunk,
+        y: i32,
+        log: &Log,
+    ) -> Option<Paletted<BlockState>> {
+        terrain.blocks(chunk, y, log)
+    }
 
     /// Called about once for each state, whose defaults are filled in.
     fn bake(&self, state: BlockState, log: &Log) -> Self::Block;

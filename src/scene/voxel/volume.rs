@@ -66,7 +66,7 @@ impl<B: BlockSet> Volume<B> {
     }
 
     fn unpack(&self, column: &Column<B>, y: i32, log: &Log) -> Section<B::Block> {
-        let (states, indices) = match self.terrain.blocks(&column.chunk, y, log) {
+        let (states, indices) = match self.blocks.states(&self.terrain, &column.chunk, y, log) {
             Some(stored) => (stored.palette, stored.indices),
             None => (vec![BlockState::air()], Vec::new()),
         };

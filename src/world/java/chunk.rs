@@ -40,6 +40,8 @@ struct Outline<'a> {
     status: &'a [u8],
     target_status: &'a [u8],
     light_on: Option<i32>,
+    /// The mark that the game leaves on a chunk which it has upgraded from 1.12.
+    is_from_1_12: bool,
     sections: BTreeMap<i32, Range<usize>>,
     biomes: Option<(Tag, Range<usize>)>,
     /// If they are wanted, with the bytes that they are cut from.
@@ -57,6 +59,9 @@ impl<'a> Outline<'a> {
                 (b"Status" | b"status", Tag::String) => self.status = cursor.string()?,
                 (b"target_status", Tag::String) => self.target_status = cursor.string()?,
                 (b"isLightOn", _) => self.light_on = cursor.integer(tag)?,
+                (b"hasLegacyStructureData", _) => {
+                    self.is_from_1_12 = cursor.integer(tag)? == Some(1)
+                }
                 (b"sections" | b"Sections", Tag::List) => {
                     cursor.items(|cursor, tag| self.section(cursor, tag))?
                 }
@@ -97,10 +102,24 @@ impl<'a> Outline<'a> {
                 .iter()
                 .any(|name| status.strip_prefix(b"minecraft:").unwrap_or(status) == name.as_bytes())
         };
-        // An upgraded chunk that waits for new terrain or biomes has all of its old blocks. The
-        // 1.18 upgrade records a full chunk's target under the name of the step before.
-        is_any(self.status, &["full", "fullchunk", "postprocessed", "mobs_spawned"])
-            || is_any(self.target_status, &["full", "heightmaps", "spawn"])
+        // From the spawning of mobs on, no step changes a block. "Optimize World" leaves old chunks there.
+        let late = [
+            "full",
+            "spawn",
+            "heightmaps",
+            "fullchunk",
+            "postprocessed",
+            "finalized",
+            "mobs_spawned",
+        ];
+        // An upgraded chunk that waits for new terrain or biomes has all of its old blocks.
+        is_any(self.status, &late)
+            || is_any(self.target_status, &late)
+            || self.is_from_1_12
+            // The game lights a chunk only once its neighbours can add nothing, so its rim is never lit.
+            // Editors light theirs, and then leave them at an early status, or at none.
+            || self.light_on == Some(1)
+            || self.status.is_empty() && !self.sections.is_empty()
     }
 }
 

@@ -9,6 +9,7 @@ use fastnbt::ByteArray;
 use glam::IVec3;
 use serde::Deserialize;
 
+use super::level::ModdedBlocks;
 use super::packed::Paletted;
 use super::region::Damage;
 use super::section;
@@ -106,6 +107,29 @@ fn plain_state(code: u16) -> BlockState {
     )
 }
 
+/// Gives a mod's numbered block the name that the save has for it.
+pub(crate) fn name(state: &mut BlockState, names: &ModdedBlocks) {
+    let id = state.name().strip_prefix("legacy:").and_then(|id| id.parse().ok());
+    if let Some(name) = id.and_then(|id| names.get(&id)) {
+        *state = BlockState::new(name, []);
+    }
+}
+
+/// A block's code, `id * 16 + data`, with what it takes from its neighbours.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Numbered(u16, u16);
+
+impl Numbered {
+    /// For blocks that lie in no chunk.
+    pub fn at(at: IVec3, code: u16, code_at: impl Fn(IVec3) -> u16) -> Self {
+        Self(code, context(|at| Some(code_at(at)), at, code, kind(code)))
+    }
+
+    pub fn state(self) -> BlockState {
+        state_in_context((self.0, self.1))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Arrays {
@@ -134,28 +158,27 @@ impl Stack {
         ((at.x | at.z) & !15 == 0)
             .then(|| section.as_ref().map_or(0, |arrays| arrays.code(cell_index(at))))
     }
+}
 
-    /// What the block at `at` takes from its neighbours: a block's code, or a bit for each side.
-    fn context(&self, at: IVec3, code: u16, own: Kind) -> u16 {
-        let beside = |face: Face| self.code(at + face.normal());
-        match own {
-            Kind::Door | Kind::TallPlant => {
-                beside(if code & 8 == 0 { Face::Up } else { Face::Down }).unwrap_or(0)
-            }
-            Kind::Turf => matches!(beside(Face::Up).unwrap_or(0) >> 4, 78 | 80).into(),
-            Kind::Fence | Kind::Wall | Kind::Pane => {
-                (0..).zip(SIDES).fold(0, |joins, (bit, (face, _))| {
-                    // At the chunk's edge, take a run to go on.
-                    let other =
-                        beside(face).or(self.code(at - face.normal())).map_or(Kind::Loose, kind);
-                    let joins_it = other == own
-                        || matches!(other, Kind::Sturdy | Kind::Turf)
-                        || other == Kind::Gate && own != Kind::Pane;
-                    joins | u16::from(joins_it) << bit
-                })
-            }
-            Kind::Loose | Kind::Sturdy | Kind::Gate => 0,
+/// What the block at `at` takes from its neighbours: a block's code, or a bit for each side.
+fn context(code_at: impl Fn(IVec3) -> Option<u16>, at: IVec3, code: u16, own: Kind) -> u16 {
+    let beside = |face: Face| code_at(at + face.normal());
+    match own {
+        Kind::Door | Kind::TallPlant => {
+            beside(if code & 8 == 0 { Face::Up } else { Face::Down }).unwrap_or(0)
         }
+        Kind::Turf => matches!(beside(Face::Up).unwrap_or(0) >> 4, 78 | 80).into(),
+        Kind::Fence | Kind::Wall | Kind::Pane => {
+            (0..).zip(SIDES).fold(0, |joins, (bit, (face, _))| {
+                // At the chunk's edge, take a run to go on.
+                let other = beside(face).or(code_at(at - face.normal())).map_or(Kind::Loose, kind);
+                let joins_it = other == own
+                    || matches!(other, Kind::Sturdy | Kind::Turf)
+                    || other == Kind::Gate && own != Kind::Pane;
+                joins | u16::from(joins_it) << bit
+            })
+        }
+        Kind::Loose | Kind::Sturdy | Kind::Gate => 0,
     }
 }
 
@@ -209,7 +232,15 @@ pub(crate) fn blocks(
     ]);
     let cells = (0..4096).map(|cell| {
         let &(code, kind) = codes.get(cell as usize);
-        (code, stack.context(IVec3::new(cell & 15, cell >> 8, cell >> 4 & 15), code, kind))
+        (
+            code,
+            context(
+                |at| stack.code(at),
+                IVec3::new(cell & 15, cell >> 8, cell >> 4 & 15),
+                code,
+                kind,
+            ),
+        )
     });
     Ok(Some(Paletted::from_ids(cells, state_in_context)))
 }

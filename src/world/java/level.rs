@@ -1,6 +1,8 @@
 //! What `level.dat` says about a world.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use fastnbt::Value;
 
@@ -9,7 +11,7 @@ use super::player::Uuid;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::geom::Pose;
-use crate::nbt::value::{at, numbers};
+use crate::nbt::value::{at, items, numbers};
 use crate::version::GameVersion;
 use crate::world::dimension::DimensionId;
 
@@ -29,7 +31,15 @@ pub(crate) struct Level {
     pub(crate) player: Option<Value>,
     /// Whose file is the single player's. From 26.1.
     pub(crate) player_uuid: Option<Uuid>,
+    /// The names of the enabled data packs in `datapacks`, the winner last.
+    pub data_packs: Vec<String>,
+    /// Each dimension's settings, by its id. Until 26.1.
+    pub dimensions: Option<Value>,
+    pub modded_blocks: Arc<ModdedBlocks>,
 }
+
+/// The names of mods' numeric ids, before 1.13.
+pub(crate) type ModdedBlocks = BTreeMap<i64, String>;
 
 impl Level {
     /// `None` if the world has no such file, or after a warning if it cannot be read.
@@ -52,8 +62,30 @@ impl Level {
             spawn: spawn(data),
             player: at(data, &["Player"]).cloned(),
             player_uuid: at(data, &["singleplayer_uuid"]).and_then(Uuid::from_ints),
+            data_packs: (at(data, &["DataPacks", "Enabled"]).into_iter().flat_map(items))
+                .filter_map(|name| Some(name.as_str()?.strip_prefix("file/")?.to_owned()))
+                .collect(),
+            dimensions: at(data, &["WorldGenSettings", "dimensions"]).cloned(),
+            modded_blocks: Arc::new(modded_blocks(&root)),
         })
     }
+}
+
+/// Forge has kept them in three places. The oldest has items too, and marks a block with a character.
+fn modded_blocks(root: &Value) -> ModdedBlocks {
+    let places: [(&[&str], &str); 3] = [
+        (&["FML", "ItemData"], "\u{1}"),
+        (&["FML", "Registries", "fml:blocks", "ids"], ""),
+        (&["FML", "Registries", "minecraft:blocks", "ids"], ""),
+    ];
+    let named = places.into_iter().flat_map(|(keys, mark)| {
+        at(root, keys).into_iter().flat_map(items).filter_map(move |entry| {
+            let name = at(entry, &["K"])?.as_str()?.strip_prefix(mark)?.to_lowercase();
+            let is_a_mods = name.contains(':') && !name.starts_with("minecraft:");
+            Some((at(entry, &["V"])?.as_i64()?, name)).filter(|_| is_a_mods)
+        })
+    });
+    named.collect()
 }
 
 fn spawn(data: &Value) -> Option<Placement> {

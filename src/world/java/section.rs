@@ -28,6 +28,18 @@ pub(crate) enum Biome {
     Numbered(i32),
 }
 
+impl Biome {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named(name) => name,
+            Self::Numbered(number) => {
+                let mut rows = crate::table::rows(include_str!("../../../palettes/biome_ids.tsv"));
+                rows.find(|[id, _]| id.parse() == Ok(*number)).map_or("plains", |[_, name]| name)
+            }
+        }
+    }
+}
+
 /// Half a byte a block, the low half first. Where `sky` is absent it is that of the lowest layer of
 /// the next section above that has any, or 15.
 #[derive(Default)]

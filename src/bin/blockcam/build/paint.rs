@@ -15,7 +15,7 @@ use crate::text::extent_json;
 /// Draw what the game's map would show of a schematic, or of a place in a save
 #[derive(Args)]
 pub struct PaintArgs {
-    /// A .litematic, .schem or .nbt file, or a save
+    /// A .litematic, .schem, .schematic or .nbt file, or a save
     source: PathBuf,
     /// The picture to write: .png, .jpg, .webp or .bmp
     #[arg(long, short, value_name = "FILE")]

@@ -15,7 +15,7 @@ use crate::outcome::Outcome;
 /// List the blocks of a build that are wrong or missing; exits with 1 if there are any
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// A .litematic, .schem or .nbt file
+    /// A .litematic, .schem, .schematic or .nbt file
     schematic: PathBuf,
     /// The save in which it is built
     #[arg(long = "in", value_name = "SAVE")]

@@ -28,6 +28,9 @@ pub struct CameraArgs {
     /// [default: classic builtin, game the installed game's jar]
     #[arg(long, value_name = "PATH")]
     assets: Vec<PathBuf>,
+    /// Leave out the save's own resource pack and data packs
+    #[arg(long)]
+    no_save_packs: bool,
     #[command(flatten)]
     classic: ClassicArgs,
     #[command(flatten)]
@@ -40,6 +43,9 @@ struct ClassicArgs {
     /// Draw each block in its own map colour
     #[arg(long)]
     no_textures: bool,
+    /// Give grass, leaves and water their biome's colours
+    #[arg(long)]
+    biome_tints: bool,
     /// The stride of the coarse march [default: 0.2]
     #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
     step: Option<f64>,
@@ -87,6 +93,8 @@ impl CameraArgs {
         settings.distance = self.distance;
         settings.assets = self.assets;
         settings.no_textures = self.classic.no_textures;
+        settings.no_save_packs = self.no_save_packs;
+        settings.biome_tints = self.classic.biome_tints;
         settings.step = self.classic.step;
         settings.fine_step = self.classic.fine_step;
         settings.samples = self.game.samples;

@@ -1,14 +1,13 @@
 //! From light levels to the colour that multiplies a texture, as at the game's default brightness.
 //!
-//! The numbers are those of the game's light map and of its shading by side, with the torches' flicker at
-//! rest. Only [`NETHER_LIFT`] is ours.
+//! The numbers are those of 26.1's light map and of its shading by side, with the torches' flicker at rest.
 
 use glam::Vec3;
 
 use crate::geom::Face;
 use crate::scene::environment::Daylight;
 use crate::scene::light::CornerLight;
-use crate::scene::model::DimensionType;
+use crate::scene::model::{Ambience, DimensionType};
 
 /// Smooth lighting averages four levels, so the table has four entries to a level.
 const STEPS: usize = 4 * 15 + 1;
@@ -16,8 +15,10 @@ const STEPS: usize = 4 * 15 + 1;
 /// The middle of the game's brightness slider.
 const GAMMA: f32 = 0.5;
 
-/// Added to all light in the Nether. Tuned by eye.
-const NETHER_LIFT: f32 = 0.05;
+const LAMP_STRENGTH: f32 = 1.4;
+const LAMP_TINT: Vec3 = Vec3::new(1.0, 216.0 / 255.0, 140.0 / 255.0);
+const MOON_STRENGTH: f32 = 0.24;
+const MOON_TINT: Vec3 = Vec3::new(0.48, 0.48, 1.0);
 
 pub(super) struct Lightmap {
     /// By sky light, then block light.
@@ -27,32 +28,27 @@ pub(super) struct Lightmap {
 }
 
 impl Lightmap {
-    pub fn new(dimension: DimensionType, daylight: &Daylight) -> Self {
-        let ambient = if dimension == DimensionType::Nether { 0.1 } else { 0.0 };
-        let strengths: [f32; STEPS] = std::array::from_fn(|step| {
-            let share = step as f32 / (STEPS - 1) as f32;
-            ambient + (1.0 - ambient) * share / (4.0 - 3.0 * share)
-        });
-        let sky_color = Vec3::new(daylight.light, daylight.light, 1.0).lerp(Vec3::ONE, 0.35)
-            * (0.05 + 0.95 * daylight.light);
-        let color = |sky: f32, lamp: f32| match dimension {
-            DimensionType::Overworld => finish(toward_grey(lamp_color(lamp) + sky_color * sky)),
-            DimensionType::Nether => finish(toward_grey(lamp_color(lamp) + NETHER_LIFT)),
-            DimensionType::End => finish(lamp_color(lamp).lerp(Vec3::new(0.99, 1.12, 1.0), 0.25)),
-        };
-        let [down, up] = if dimension == DimensionType::Nether { [0.9, 0.9] } else { [0.5, 1.0] };
+    pub fn new(ambience: &Ambience, daylight: &Daylight) -> Self {
+        let shares: [f32; STEPS] = std::array::from_fn(|step| step as f32 / (STEPS - 1) as f32);
+        let ambient = Vec3::from(ambience.ambient.map(f32::from)) / 255.0;
+        let day = (daylight.light - 0.2) / 0.8;
+        let sky_color =
+            MOON_TINT.lerp(Vec3::ONE, day) * (MOON_STRENGTH + (1.0 - MOON_STRENGTH) * day);
+        let sky_color = if ambience.has_sky_light { sky_color } else { Vec3::ZERO };
+        let color = |sky, lamp| brightened(ambient + sky_color * strength(sky) + lamp_color(lamp));
+        let [down, up] =
+            if ambience.kind == DimensionType::Nether { [0.9, 0.9] } else { [0.5, 1.0] };
         Self {
-            colors: strengths
-                .iter()
-                .flat_map(|&sky| strengths.map(|lamp| color(sky, lamp)))
-                .collect(),
+            colors: shares.iter().flat_map(|&sky| shares.map(|lamp| color(sky, lamp))).collect(),
             sides: [down, up, 0.8, 0.8, 0.6, 0.6],
         }
     }
 
     /// As with the potion, every light is raised until its strongest channel is full, and keeps its hue.
     pub fn with_night_vision(mut self) -> Self {
-        self.colors.iter_mut().for_each(|color| *color /= color.max_element());
+        self.colors.iter_mut().for_each(|color| {
+            *color = color.max(Vec3::splat(1e-6)) / color.max_element().max(1e-6)
+        });
         self
     }
 
@@ -74,30 +70,47 @@ pub(super) fn brightness_of_entity(normal: Vec3) -> f32 {
     (0.4 + 0.6 * lit).min(1.0)
 }
 
-/// Firelight is white near its source and redder as it fades.
-fn lamp_color(strength: f32) -> Vec3 {
-    let red = strength * 1.5;
-    Vec3::new(1.0, (red * 0.6 + 0.4) * 0.6 + 0.4, red * red * 0.6 + 0.4) * red
+/// Of a share of the highest light level.
+fn strength(share: f32) -> f32 {
+    share / (4.0 - 3.0 * share)
 }
 
-fn finish(light: Vec3) -> Vec3 {
+/// Firelight is yellowest at half its reach.
+fn lamp_color(share: f32) -> Vec3 {
+    let from_middle = 2.0 * share - 1.0;
+    LAMP_TINT.lerp(Vec3::ONE, 0.9 * from_middle * from_middle) * strength(share) * LAMP_STRENGTH
+}
+
+/// What the brightness slider does. It keeps the hue.
+fn brightened(light: Vec3) -> Vec3 {
     let light = light.min(Vec3::ONE);
-    let dark = (1.0 - light) * (1.0 - light);
-    toward_grey(light.lerp(1.0 - dark * dark, GAMMA))
-}
-
-/// So that no cave is quite black.
-fn toward_grey(light: Vec3) -> Vec3 {
-    light.lerp(Vec3::splat(0.75), 0.04)
+    let most = light.max_element().max(1e-6);
+    let dark = (1.0 - most) * (1.0 - most);
+    light.lerp(light * ((1.0 - dark * dark) / most), GAMMA)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn lightmap(kind: DimensionType, ticks: f64) -> Lightmap {
+        Lightmap::new(&Ambience::of(kind, "26.1".parse().unwrap()), &Daylight::at(ticks))
+    }
+
+    #[test]
+    fn noon_and_the_unlit_nether_are_the_games() {
+        let bytes = |kind, sky| {
+            let color =
+                lightmap(kind, 6000.0).color(CornerLight { sky, block: 0.0, openness: 1.0 });
+            (color * 255.0).round().to_array()
+        };
+        assert_eq!(bytes(DimensionType::Overworld, 15.0), [255.0; 3]);
+        assert_eq!(bytes(DimensionType::Nether, 0.0), [96.0, 80.0, 66.0]);
+    }
+
     #[test]
     fn moonlight_is_blue_and_torchlight_is_warm() {
-        let night = Lightmap::new(DimensionType::Overworld, &Daylight::at(18_000.0));
+        let night = lightmap(DimensionType::Overworld, 18_000.0);
         let [moon, torch, cave] = [[15.0, 0.0], [0.0, 8.0], [0.0, 0.0]]
             .map(|[sky, block]| night.color(CornerLight { sky, block, openness: 1.0 }));
         assert!(moon.z > 1.3 * moon.x && torch.x > 1.2 * torch.z);

@@ -42,6 +42,8 @@ pub(crate) struct View {
     pub samples: u32,
     /// Ticks since sunrise.
     pub time: f64,
+    /// Ticks since the film began, for animated textures.
+    pub tick: u32,
     pub shadows: bool,
     pub night_vision: bool,
     /// Otherwise there is no fog, and the picture is as transparent as its rays are free.
@@ -61,6 +63,7 @@ impl View {
     fn lens(&self) -> Lens {
         let Self { pose, eye_height, projection, fov, .. } = *self;
         Lens::new(pose, eye_height, projection, fov, self.size * self.samples, self.distance as f32)
+            .at_tick(self.tick)
     }
 }
 
@@ -85,11 +88,12 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(window: &ModelWindow<'a>, textures: &'a SkyTextures, view: &View) -> Self {
-        let dimension = window.volume().blocks().dimension_type();
-        let daylight = Daylight::at(view.time);
+        let ambience = window.volume().blocks().ambience();
+        let dimension = ambience.kind;
+        let daylight = Daylight::at(ambience.fixed_time.unwrap_or(view.time));
         let lens = view.lens();
         let mut accessor = Accessor::new(window, lens.eye.anchor);
-        let lightmap = Lightmap::new(dimension, &daylight);
+        let lightmap = Lightmap::new(ambience, &daylight);
         let sky = Sky::new(&mut accessor, &lens, &daylight, textures, window.log());
         Self {
             size: view.size * view.samples,

@@ -26,6 +26,7 @@ fn view(eye: [f64; 3], yaw: f64, pitch: f64) -> View {
         distance: 64.0,
         samples: 1,
         time: 6000.0,
+        tick: 0,
         shadows: false,
         night_vision: false,
         has_sky: true,

@@ -11,7 +11,7 @@ use super::{Frame, SHADOW_REACH};
 use crate::render::camera::Viewer;
 use crate::render::film::{self, Integrator, Rgba, Tile};
 use crate::render::lanes::{Floats, Ints, LANES, Mask, Rays, Triple, saturate, splat};
-use crate::render::traverse::{Tracer, is_stopped};
+use crate::render::traverse::{NOWHERE, Tracer, is_stopped};
 use crate::scene::environment::Sunlight;
 use crate::scene::model::ModelWindow;
 
@@ -81,8 +81,9 @@ impl<S: Simd> GameTile<'_, '_, S> {
         let rays = frame.lens.rays(simd, corner);
         let mut seen = Colors::new(simd, frame);
         let mut is_solid = Mask::splat(simd, false);
+        let mut depth = Floats::splat(simd, NOWHERE);
         if let Some(start) = clear_depth {
-            let depth = self.view.trace(&rays, Mask::splat(simd, true), start, &mut seen);
+            depth = self.view.trace(&rays, Mask::splat(simd, true), start, &mut seen);
             is_solid = is_stopped(depth);
             self.cast_shadows(&rays, depth, &mut seen);
         }
@@ -104,10 +105,13 @@ impl<S: Simd> GameTile<'_, '_, S> {
             behind = each_axis!(c => is_solid.select(behind[c], backdrop[c]));
         }
         let front = &seen.translucent;
-        (
-            each_axis!(c => front.color[c] + air[c] * front.fog + behind[c] * seen.transmittance.0),
-            one,
-        )
+        let is_over_clouds = frame.sky.is_over_clouds();
+        if !is_over_clouds {
+            behind = frame.sky.clouded(&rays, depth, behind);
+        }
+        let color =
+            each_axis!(c => front.color[c] + air[c] * front.fog + behind[c] * seen.transmittance.0);
+        (if is_over_clouds { frame.sky.clouded(&rays, depth, color) } else { color }, one)
     }
 
     /// Dims the solid faces that lie at `depth`, where something stands between them and the sun.

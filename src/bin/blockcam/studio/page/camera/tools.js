@@ -82,8 +82,9 @@ function light() {
       h("div", { className: "chips" }, ...moments),
       toggle("shadows", "Shadows"),
       toggle("night-vision", "Night vision"),
+      toggle("savePacks", "The world's own packs"),
     ),
-    when(["look"], () => !isGameLook(), hint("Plain cubes in map colours, always by day.")),
+    when(["look"], () => !isGameLook(), hint("Plain cubes in map colours, always by day."), toggle("biome-tints", "Biome colours")),
   ];
 }
 

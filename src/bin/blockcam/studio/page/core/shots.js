@@ -18,6 +18,8 @@ export const SCENE_KEYS = /** @type {const} */ ([
   "time",
   "shadows",
   "night-vision",
+  "savePacks",
+  "biome-tints",
   "entities",
   "hide",
   "players",
@@ -73,6 +75,7 @@ export function scene() {
     time: unless(state.time, 6000),
     shadows: state.shadows,
     "night-vision": state["night-vision"],
+    "no-save-packs": !state.savePacks,
     projection: unless(state.projection, "perspective"),
     hide: state.entities ? state.hide : ["@e"],
     players: state.entities && state.players,
@@ -86,7 +89,7 @@ export function scene() {
     box: state.box.trim() || null,
     background,
     assets: state.assets,
-    ...(state.look === "game" ? game : {}),
+    ...(state.look === "game" ? game : { "biome-tints": state["biome-tints"] }),
     ...state.extra,
   };
 }

@@ -47,6 +47,8 @@ export const state = {
   time: 6000,
   shadows: false,
   "night-vision": false,
+  savePacks: true,
+  "biome-tints": false,
   entities: true,
   players: false,
   skin: /** @type {string[]} */ ([]),

@@ -40,7 +40,7 @@ export function startScreen() {
       "div",
       { className: "ways" },
       way("image", "Make map art", "Drop a picture here, paste one, or click to choose", async () =>
-        openFile(await pickFile("image/*,.svg,.litematic,.schem,.nbt,.dat")),
+        openFile(await pickFile("image/*,.svg,.litematic,.schem,.schematic,.nbt,.dat")),
       ),
       way("folder", "Browse", "A world, a server, a backup or a schematic, anywhere on this computer", () =>
         browse("Open a world or a file", SOURCE_FILES, openSource),
