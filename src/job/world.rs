@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::geom::{BlockBox, Pose};
 use crate::message::message;
 use crate::motion::{PoseSpec, check_pose};
-use crate::pack::Game;
+use crate::pack::{Game, Root, SavePack};
 use crate::setting::Setting;
 use crate::version::GameVersion;
 use crate::world::{Assembly, DimensionId, Placement, Save, Terrain};
@@ -70,15 +70,20 @@ impl World {
     pub fn own_look(&self, camera: &CameraPlan, dimension: &DimensionId) -> OwnLook {
         let mut own = OwnLook::default();
         let Self::Save(save) = self else { return own };
-        match camera.look {
-            LookPlan::Game(_) if camera.uses_save_packs => {
-                own.packs.extend(save.data_packs().into_iter().chain(save.resource_pack()));
-                own.dimension_type = save.dimension_type(dimension);
-            }
-            LookPlan::Classic(look) if camera.uses_save_packs && look.biome_tints => {
-                own.packs = save.data_packs()
-            }
-            _ => {}
+        let (is_game, needs_data) = match camera.look {
+            _ if !camera.uses_save_packs => return own,
+            LookPlan::Game(_) => (true, true),
+            LookPlan::Classic(look) => (false, look.biome_tints),
+        };
+        if needs_data {
+            own.packs.extend(
+                save.data_packs().into_iter().map(|path| SavePack { path, root: Root::Data }),
+            );
+        }
+        if is_game {
+            own.packs
+                .extend(save.resource_pack().map(|path| SavePack { path, root: Root::Assets }));
+            own.dimension_type = save.dimension_type(dimension);
         }
         own
     }

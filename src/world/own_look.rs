@@ -1,13 +1,12 @@
 //! What a save brings for its own look: packs, and the types of its dimensions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fastnbt::Value;
 
 use super::{DimensionId, Save};
 use crate::error::Error;
 use crate::nbt::value::at;
-use crate::pack::{Root, SavePack, stays_inside};
 
 /// From 26.1, and before.
 const RESOURCE_PACKS: [&str; 2] = ["resourcepacks/resources.zip", "resources.zip"];
@@ -17,14 +16,15 @@ const WORLD_SETTINGS: &str = "data/minecraft/world_gen_settings.dat";
 
 impl Save {
     /// Its enabled data packs, the winner last.
-    pub(crate) fn data_packs(&self) -> Vec<SavePack> {
+    pub(crate) fn data_packs(&self) -> Vec<PathBuf> {
+        let is_plain = |name: &str| Path::new(name).file_name().is_some_and(|it| it == name);
         let names = self.level.iter().flat_map(|level| &level.data_packs);
-        let paths = names.filter(|name| stays_inside(name)).map(|name| self.pack_folder(name));
-        paths.filter_map(|path| self.pack_at(path, Root::Data)).collect()
+        let paths = names.filter(|name| is_plain(name)).map(|name| self.pack_folder(name));
+        paths.filter_map(|path| self.pack_at(path)).collect()
     }
 
-    pub(crate) fn resource_pack(&self) -> Option<SavePack> {
-        RESOURCE_PACKS.iter().find_map(|name| self.pack_at(self.world.join(name), Root::Assets))
+    pub(crate) fn resource_pack(&self) -> Option<PathBuf> {
+        RESOURCE_PACKS.iter().find_map(|name| self.pack_at(self.world.join(name)))
     }
 
     /// A dimension's type: its id, its description, or null.
@@ -39,12 +39,12 @@ impl Save {
         in_level.or_else(in_own_file).unwrap_or_default()
     }
 
-    fn pack_at(&self, path: PathBuf, root: Root) -> Option<SavePack> {
+    fn pack_at(&self, path: PathBuf) -> Option<PathBuf> {
         if path.is_file() {
             // Opening it takes it out of a backup.
             let warn = |cause| self.cx.warn(Error::reading(&self.shown(&path), cause));
             self.files.open(&path).map_err(warn).ok()?;
         }
-        (path.is_file() || path.join("pack.mcmeta").exists()).then_some(SavePack { path, root })
+        (path.is_file() || path.join("pack.mcmeta").exists()).then_some(path)
     }
 }

@@ -1,5 +1,7 @@
 //! Every form of a save gives the same picture, and damage costs only what is damaged.
 
+mod foreign;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
@@ -112,6 +114,13 @@ fn only_finished_chunks_show() {
         sandbox.run(&format!("render regions {VIEW} -o out.png")).stderr
     };
     assert!(with_fields(nbt!({"status": "minecraft:features"})).contains("no finished chunk"));
+    for finished in [
+        nbt!({"status": "minecraft:spawn"}),
+        nbt!({"status": "liquid_carvers", "isLightOn": 1_i8}),
+        nbt!({"status": "features", "hasLegacyStructureData": 1_i8}),
+    ] {
+        assert_eq!(with_fields(finished), "");
+    }
     assert_eq!(
         with_fields(
             nbt!({"status": "minecraft:noise_biomes", "retrogen": {"target_status": "minecraft:full"}})

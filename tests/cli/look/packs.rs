@@ -1,5 +1,8 @@
 //! Resource packs, mod jars and the installed game's jar.
 
+mod of_saves;
+mod versions;
+
 use std::io::{Cursor, Write};
 
 use image::{ImageFormat, RgbaImage};

@@ -44,7 +44,7 @@ struct ClassicArgs {
     #[arg(long)]
     no_textures: bool,
     /// Give grass, leaves and water their biome's colours
-    #[arg(long)]
+    #[arg(long, conflicts_with = "no_textures")]
     biome_tints: bool,
     /// The stride of the coarse march [default: 0.2]
     #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
