@@ -30,7 +30,7 @@ pub fn settle(world: &mut World) {
 
     let sign = [-2, land::height(-2, 6) + 1, 6];
     let lines = ["", "Pond", "Cottage", ""].map(|line| format!("{line:?}"));
-    world.set(sign, "oak_sign[rotation=1]");
+    world.set(sign, "birch_sign[rotation=1]");
     world.attach(
         sign,
         "sign",

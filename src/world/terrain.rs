@@ -30,6 +30,7 @@ const BATCH: usize = 1024;
 /// How many chunks are tried for a version before the save is taken to have none.
 const VERSION_TRIES: usize = 64;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every one that is made is finished")]
 pub(crate) enum ChunkSlot {
     Missing,
     /// The game began to generate it and would not show it yet.

@@ -240,6 +240,11 @@ fn the_readme_shows_what_its_render_command_makes() {
     let made = Sandbox::default().render(&format!("'{root}/samples/world' --zoom 3"));
     // Another system's sines may tip a ray that grazes an edge.
     assert!(agreement(&made, &shown) > 0.999);
-    let told = Sandbox::default().run(&format!("info '{root}/docs/images/classic.png'")).stdout;
+}
+
+#[test]
+fn the_settings_in_a_png_of_format_1_are_read() {
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/settings-1.png");
+    let told = Sandbox::default().run(&format!("info '{fixture}'")).stdout;
     assert!(told.contains("--pos -9.5,69,15.5 --yaw -148 --pitch 9 "), "{told}");
 }

@@ -158,6 +158,24 @@ fn a_creature_takes_the_light_casts_a_shadow_and_shows_through_glass_and_water()
 }
 
 #[test]
+fn a_boat_stays_dry_and_its_rider_sits() {
+    let mut world = room(3955);
+    world.fill([0, 1, 0], [15, 1, 15], "water");
+    world.summon("boat", [8.5, 1.523, 8.5], 0.0, nbt!({}));
+    let above = "--pos 8.5,4,8.5 --pitch 90 --fov 10 --size 8x8";
+    let [red, _, blue, _] = Sandbox::with(&world).render(&format!("save {GAME} {above}"))[(4, 4)].0;
+    assert!(red / 3 > blue / 2, "{red} {blue}");
+
+    let height = |kind, fields| {
+        let mut world = room(3955);
+        world.summon(kind, [8.5, 7.5, 8.5], 0.0, fields);
+        extent(&head_on(&world, "--fov 4")).map(|[_, top, _, bottom]| bottom - top)
+    };
+    let rider = nbt!({"Passengers": [{"id": "zombie", "Pos": [8.5, 7.5, 8.5]}]});
+    assert!(height("marker", rider).unwrap() + 6 < height("zombie", nbt!({})).unwrap());
+}
+
+#[test]
 fn a_beacon_needs_its_base_and_the_sky_and_takes_the_colour_of_glass() {
     let beam = |changes: &[([i32; 3], &str)]| {
         let mut world = room(3955);

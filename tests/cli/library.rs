@@ -177,7 +177,7 @@ fn pruning_keeps_the_picture_and_compacting_gives_back_the_space() {
     noise.save(sandbox.path("mods/big/assets/t/textures/gui/noise.png")).unwrap();
     sandbox.run("assets import lib.db mods");
     let (before, size) = (pictures(&sandbox, &["lib.db"]), sandbox.read("lib.db").len());
-    assert_eq!(files(&sandbox, "prune lib.db --dry-run"), ["noise.png", "stick.png"]);
+    assert_eq!(files(&sandbox, "prune lib.db --dry-run"), ["noise.png"]);
     assert_eq!(
         files(&sandbox, "prune lib.db --keep-for save"),
         ["rare.json", "noise.png", "stick.png"]

@@ -213,6 +213,8 @@ mod tests {
     use blockcam::unstable::batch::{FileUse, Kind};
     use strum::VariantArray;
 
+    use std::any::TypeId;
+
     use super::*;
 
     /// So a shot file can do just what the commands can.
@@ -251,12 +253,12 @@ mod tests {
     #[test]
     fn the_settings_that_name_files_are_known() {
         let cli = Cli::command();
-        let of_path = clap::value_parser!(PathBuf).type_id();
+        let of_files = [TypeId::of::<PathBuf>(), TypeId::of::<blockcam::Skin>()];
         for kind in Kind::VARIANTS {
             for arg in cli.find_subcommand(kind.to_string()).unwrap().get_arguments() {
                 let name = arg.get_long().unwrap_or(arg.get_id().as_str());
                 let setting = Setting::VARIANTS.iter().find(|it| it.name() == name).expect(name);
-                let is_path = arg.get_value_parser().type_id() == of_path;
+                let is_path = of_files.iter().any(|id| arg.get_value_parser().type_id() == *id);
                 assert_eq!(FileUse::of(*setting).is_some(), is_path, "{kind} {name}");
             }
         }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Index;
+use crate::dye::Dye;
 use crate::table;
 
 static NAMED: LazyLock<Index> = LazyLock::new(|| {
@@ -10,10 +11,13 @@ static NAMED: LazyLock<Index> = LazyLock::new(|| {
     rows.map(|[name, color]| (name, color)).collect()
 });
 
-/// Reads `rrggbb`, `rrggbbaa` or a name from `colors.tsv`, perhaps with brightnesses as in `oak@80`.
+/// Reads `rrggbb`, `rrggbbaa`, a dye or a name from `colors.tsv`, perhaps with brightnesses as in `oak@80`.
 pub(in crate::pack) fn parse(text: &str) -> Option<[u8; 4]> {
     if let Some((color, percent)) = text.rsplit_once('@') {
         return Some(shaded(parse(color)?, percent.parse().ok()?));
+    }
+    if let Some(Dye { tint: [r, g, b], .. }) = Dye::named(text) {
+        return Some([*r, *g, *b, 255]);
     }
     let digits = NAMED.get(text).copied().unwrap_or(text);
     let number = u32::from_str_radix(digits, 16).ok()?;

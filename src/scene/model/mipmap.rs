@@ -25,7 +25,7 @@ enum Texels {
     Image(Arc<RgbaImage>, OnceLock<Vec<MipLevel>>),
     /// A hall may hold thousands of maps, so each stays a byte to a pixel and makes only the levels that
     /// are looked at.
-    Map(MapImage, [OnceLock<MipLevel>; MAP_SIZE.ilog2() as usize + 1]),
+    Map(MapImage, Box<[OnceLock<MipLevel>; MAP_SIZE.ilog2() as usize + 1]>),
 }
 
 /// How much some texels hide.

@@ -1,5 +1,8 @@
 //! Mobs, players, armour stands and vehicles, with what they wear, hold and carry.
 
+use std::borrow::Cow;
+
+use fastnbt::Value;
 use glam::{Affine3A, DVec3, IVec3, Vec3};
 
 use super::entity::Actor;
@@ -10,6 +13,7 @@ use super::{Set, facing, scale, shift, turn};
 use crate::block::BlockState;
 use crate::pack::{Costume, ItemPlace, equipped, is_skull};
 use crate::scene::model::{Lighting, Prop};
+use crate::version::GameVersion;
 use crate::world::entity_kind::scale_attribute;
 
 impl Set<'_> {
@@ -82,7 +86,7 @@ impl Set<'_> {
     }
 
     fn costume(&self, actor: &Actor<'_>) -> Option<Costume> {
-        let Actor { entity, nbt, .. } = *actor;
+        let (entity, nbt) = (actor.entity, &*with_todays_traits(actor));
         let profile = match actor.kind {
             "minecraft:player" => {
                 Profile { uuid: Some(entity.uuid), name: Some(entity.name.clone()), texture: None }
@@ -130,4 +134,20 @@ impl Set<'_> {
             _ => return None,
         })
     }
+}
+
+/// Its saved data, with what a figure cannot tell from that alone.
+fn with_todays_traits<'a>(actor: &Actor<'a>) -> Cow<'a, Value> {
+    let is_old = actor.version < GameVersion::FLATTENING;
+    let collar = actor.nbt.integer(&["CollarColor"]).filter(|_| is_old);
+    let collar = collar.map(|backward| ("CollarColor", Value::Byte(15 - (backward & 15) as i8)));
+    let mut nbt = Cow::Borrowed(actor.nbt);
+    for (key, value) in
+        collar.into_iter().chain(actor.is_rider.then_some(("Riding", Value::Byte(1))))
+    {
+        if let Value::Compound(fields) = nbt.to_mut() {
+            fields.insert(key.to_owned(), value);
+        }
+    }
+    nbt
 }

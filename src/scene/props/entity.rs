@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use fastnbt::Value;
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, DVec3, IVec3, Vec3};
 
 use super::lettering::{Alignment, Layout, Text};
 use super::saved::{Saved, block_state};
@@ -13,7 +13,7 @@ use super::{Set, facing, scale, shift};
 use crate::block::BlockState;
 use crate::cache::Log;
 use crate::geom::BlockBox;
-use crate::nbt::value::at;
+use crate::nbt::value::{at, numbers};
 use crate::pack::ItemPlace;
 use crate::scene::model::{Billboard, Lighting, Mesh, Prop};
 use crate::table;
@@ -33,6 +33,9 @@ const NAME_REACH: f32 = 64.0;
 /// A dropped item bobs about this height.
 const HOVER: f32 = 0.16;
 
+/// How high in a cell of water a boat must lie for its floor to be dry.
+const AFLOAT: f32 = 0.71;
+
 const TO_THE_CAMERA: Billboard = Billboard { yaw: None, pitch: None };
 
 static CARRIED: LazyLock<Vec<[&str; 4]>> =
@@ -49,6 +52,7 @@ pub(super) struct Actor<'a> {
     pub feet: Vec3,
     pub yaw: f32,
     pub pitch: f32,
+    pub is_rider: bool,
 }
 
 impl Actor<'_> {
@@ -72,11 +76,29 @@ impl Actor<'_> {
 impl Set<'_> {
     /// With all who ride it.
     pub(super) fn add_entity(&mut self, nbt: &Value, version: GameVersion) {
+        self.add_with_riders(nbt, version, false);
+    }
+
+    fn add_with_riders(&mut self, nbt: &Value, version: GameVersion, is_rider: bool) {
+        let first = self.props.len();
         if let Some(entity) = Entity::read(nbt, self.section.terrain().dimension(), version) {
-            self.add_unless_hidden(&entity, nbt, version);
+            self.add_unless_hidden(&entity, nbt, version, is_rider);
         }
         for rider in nbt.list(&["Passengers"]) {
-            self.add_entity(rider, version);
+            self.add_with_riders(rider, version, true);
+        }
+        self.keep_afloat(nbt, first);
+    }
+
+    /// The game masks the water inside a boat. We lift the boat instead, and the props from `first` on.
+    fn keep_afloat(&mut self, boat: &Value, first: usize) {
+        let is_boat = boat.text(&["id"]).is_some_and(|id| id.ends_with("boat"));
+        let Some(feet) = boat.any(&["Pos"]).filter(|_| is_boat).and_then(numbers) else { return };
+        let cell = DVec3::from(feet).floor().as_ivec3();
+        let is_wet = |cell: IVec3| self.block(cell).state.holds_water();
+        if is_wet(cell) && !is_wet(cell.saturating_add(IVec3::Y)) {
+            let lift = (AFLOAT - feet[1].rem_euclid(1.0) as f32).max(0.0);
+            self.props[first..].iter_mut().for_each(|prop| prop.anchor.y += lift);
         }
     }
 
@@ -88,10 +110,12 @@ impl Set<'_> {
             let nbt = player.live_nbt();
             let own = nbt.integer(&["DataVersion"]).map(|number| GameVersion(number as i32));
             let version = own.unwrap_or(self.section.column.chunk.version());
+            let (mount, first) = (at(&nbt, &["RootVehicle", "Entity"]), self.props.len());
             if nbt.integer(&["playerGameType"]) != Some(SPECTATOR) {
-                self.add_unless_hidden(&player.entity(&nbt), &nbt, version);
+                self.add_unless_hidden(&player.entity(&nbt), &nbt, version, mount.is_some());
             }
-            if let Some(mount) = at(&nbt, &["RootVehicle", "Entity"]) {
+            if let Some(mount) = mount {
+                self.keep_afloat(mount, first);
                 self.add_entity(mount, version);
             }
         }
@@ -101,7 +125,13 @@ impl Set<'_> {
         text.runs(&|key| self.wardrobe.assets().translation(key, self.log))
     }
 
-    fn add_unless_hidden(&mut self, entity: &Entity, nbt: &Value, version: GameVersion) {
+    fn add_unless_hidden(
+        &mut self,
+        entity: &Entity,
+        nbt: &Value,
+        version: GameVersion,
+        is_rider: bool,
+    ) {
         let pose = entity.placement.pose;
         let cell = DVec3::from(pose.feet).floor().as_ivec3();
         let is_cut_out = |bounds: BlockBox| !bounds.contains(BlockBox::between(cell, cell));
@@ -112,7 +142,8 @@ impl Set<'_> {
         }
         let [yaw, pitch] = [pose.yaw, pose.pitch].map(|degrees| (degrees % 360.0) as f32);
         let kind = &legacy_names::entity(&entity.kind);
-        let actor = Actor { entity, kind, nbt, version, feet: self.local(pose.feet), yaw, pitch };
+        let actor =
+            Actor { entity, kind, nbt, version, feet: self.local(pose.feet), yaw, pitch, is_rider };
         let first = self.props.len();
         if self.add_actor(&actor).is_none() {
             self.add_absence(&actor);
@@ -149,6 +180,8 @@ impl Set<'_> {
                 );
                 prop.billboard = Some(TO_THE_CAMERA);
             }
+            // Its yaw counts the other way round.
+            (_, "missile") => self.add_creature(&Actor { yaw: -actor.yaw, ..*actor })?,
             (_, "unseen") => {}
             _ => self.add_creature(actor)?,
         }

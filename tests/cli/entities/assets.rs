@@ -92,10 +92,6 @@ fn a_pack_a_library_and_a_baked_file_dress_things_alike() {
     for assets in ["lib.db", "all.baked", "some.baked"] {
         assert!(shown_with(&sandbox, assets) == expected, "{assets}");
     }
-    if std::env::var_os("BLESS_FORMATS").is_some() {
-        std::fs::write(fixture("library-2.db"), sandbox.read("lib.db")).unwrap();
-        std::fs::write(fixture("assets-2.baked"), sandbox.read("all.baked")).unwrap();
-    }
 }
 
 fn fixture(name: &str) -> String {
