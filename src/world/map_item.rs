@@ -117,10 +117,9 @@ impl MapItem {
         let Value::ByteArray(colors) = at(root, &["data", "colors"])? else { return None };
         let mut pixels = nbt::unsigned(colors);
         // The game draws ids that it has no colour for as transparent.
-        pixels
-            .iter_mut()
-            .filter(|p| !BaseColor::of_pixel(**p).exists_in(GameVersion::newest()))
-            .for_each(|p| *p = 0);
+        let known =
+            4 * BaseColor::all_in(GameVersion::newest()).map(|it| usize::from(it.0) + 1).max()?;
+        pixels.iter_mut().for_each(|pixel| *pixel *= u8::from(usize::from(*pixel) < known));
         let number = |key| at(root, &["data", key]).and_then(Value::as_i64).unwrap_or(0);
         // Maps have no version up to 1.12.2, whose number this is.
         let version = at(root, &["DataVersion"]).and_then(Value::as_i64).unwrap_or(1343);

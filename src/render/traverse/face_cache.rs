@@ -44,13 +44,15 @@ pub(super) struct CellContents {
 pub(super) struct CachedGuest<'a> {
     pub guest: Guest<'a>,
     /// Its place in `placed`, once a ray has come near.
-    placed: Option<u32>,
+    pub placed: Option<u32>,
 }
 
 /// A prop that a ray has come near, in any of its cells.
 pub(super) struct Placed<'a> {
     pub guest: Guest<'a>,
     placement: Affine3A,
+    /// The number of the last packet that met it, or 0.
+    pub met_by: u32,
     /// With the most that it stretches a length.
     pub inverse: Option<(Affine3A, f32)>,
     /// Where its own start in `clusters`.
@@ -161,7 +163,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let guests = &mut self.guests[first_guest..];
         let nearness =
             |it: &CachedGuest| lens.distance_to(it.guest.bounds[0].midpoint(it.guest.bounds[1]));
-        guests.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        guests.sort_unstable_by(|a, b| nearness(a).total_cmp(&nearness(b)));
         let before_guests = if guests.is_empty() {
             added.len()
         } else {
@@ -174,7 +176,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     }
 
     fn add_guest(&mut self, guest: Guest<'a>, cell: IVec3) {
-        let mesh = &guest.prop.mesh;
+        self.accessor.window().log().add(&guest.prop.when_seen);
+        let mesh = guest.mesh;
         if !mesh.loose().is_empty() {
             let placement = guest.placement(&self.lens.onlooker);
             let surfaces = mesh.loose().iter();
@@ -183,7 +186,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             let in_cell = surfaces.filter(|surface| surface.geometry.reaches(cell));
             self.faces.extend(in_cell.map(|surface| CachedFace::new(surface, cell, self.lens)));
         }
-        if !mesh.clusters().is_empty() || mesh.is_empty() {
+        if !mesh.clusters().is_empty() {
             self.guests.push(CachedGuest { guest, placed: None });
         }
     }
@@ -193,7 +196,6 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let guest = self.guests[index].guest;
         let number =
             self.placed_numbers.entry(std::ptr::from_ref(guest.prop).addr()).or_insert_with(|| {
-                self.accessor.window().log().add(&guest.prop.when_seen);
                 let placement = guest.placement(&self.lens.onlooker);
                 let inverse = placement.matrix3.try_inverse().map(|matrix3| {
                     let translation = -(matrix3 * placement.translation);
@@ -201,8 +203,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
                 });
                 let inverse = inverse.filter(|&(_, stretch)| stretch < MAX_STRETCH);
                 let first_cluster = self.clusters.len();
-                self.clusters.resize(first_cluster + guest.prop.mesh.clusters().len(), None);
-                self.placed.push(Placed { guest, placement, inverse, first_cluster });
+                self.clusters.resize(first_cluster + guest.mesh.clusters().len(), None);
+                self.placed.push(Placed { guest, placement, met_by: 0, inverse, first_cluster });
                 self.placed.len() as u32 - 1
             });
         *self.guests[index].placed.insert(*number)
@@ -211,7 +213,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     #[inline(never)]
     fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
         let Placed { guest, placement, first_cluster, .. } = &self.placed[placed];
-        let mesh = &guest.prop.mesh;
+        let mesh = guest.mesh;
         let first = self.faces.len();
         for quad in mesh.quads_of(&mesh.clusters()[cluster]) {
             let surface = guest.surface(quad, placement, self.viewer.is_facing());

@@ -19,8 +19,8 @@ use crate::scene::model::Accessor;
 
 /// Is told of each ray's hits, cell by cell from near to far.
 ///
-/// A hit on a face that is not blended ends the ray at that cell's end, and may until then be replaced by
-/// a nearer one.
+/// A hit on a face that is not blended ends the ray at the end of the cell that it lies in, and may until
+/// then be replaced by a nearer one. That on a prop may be told some cells early.
 pub(super) trait Visitor<S: Simd> {
     /// What it keeps with a face for the other rays of the tile.
     type Memory: Default;

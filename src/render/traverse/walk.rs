@@ -3,15 +3,13 @@
 //! A ray's cell is a function of its depth alone: on each axis, the last wall whose own depth is
 //! not greater. So where a ray starts, and how far it jumps through empty cubes, changes nothing.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use glam::IVec3;
 
 use super::Visitor;
 use super::face_cache::FaceCache;
-use super::guests::{Rounds, Search};
-use super::intersect::{RayState, SAME_PLANE, Span, is_stopped};
+use super::guests::{Round, Rounds, Search, Sweep};
+use super::intersect::{RayState, SAME_PLANE, Span};
 use crate::render::beam::rounding_margin;
 use crate::render::camera::{Lens, Viewer};
 use crate::render::lanes::{
@@ -34,8 +32,7 @@ pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
     anchor: IVec3,
     grids: RecentSections<&'a [u16; 4096]>,
     cache: FaceCache<'a, Memory>,
-    /// The faces of a prop that the packet is yet to meet.
-    pending: Vec<Range<usize>>,
+    sweep: Sweep<S>,
     margin: f32,
 }
 
@@ -103,13 +100,13 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             anchor: lens.eye.anchor,
             grids: RecentSections::new(),
             cache: FaceCache::new(window, lens, viewer),
-            pending: Vec::new(),
+            sweep: Sweep::new(),
             margin: rounding_margin(extent),
         }
     }
 
     /// Follows the rays of `lanes`, which cross only empty cells up to `clear_depth`. Returns the depth of
-    /// the solid face that each ends on: see [`is_stopped`].
+    /// the solid face that each ends on: see [`is_stopped`](super::is_stopped).
     #[inline(never)]
     pub fn trace(
         &mut self,
@@ -131,6 +128,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
     ) -> Floats<S> {
         let mirrored = Mirrored::new(self.simd, rays);
         let mut state = RayState::new(self.simd);
+        self.sweep.begin_packet();
         // A depth of exactly 0 would lie before a wall that the ray starts on.
         let mut depth = Floats::splat(self.simd, clear_depth.max(1e-9)).min(rays.end);
         let mut is_at_origin = clear_depth == 0.0;
@@ -150,10 +148,12 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
                 let span =
                     Span { entry: depth, near, far: exit + self.margin, margin: self.margin };
                 self.visit(rays, cell, arrived, &span, &mut state, visitor);
-                moving = arrived & !is_stopped(state.solid_depth) & visitor.wants_more();
+                moving = arrived;
             }
-            let waiting = lanes & !moving & !is_stopped(state.solid_depth) & visitor.wants_more();
-            lanes = waiting | (moving & exit.simd_lt(rays.end));
+            // A prop may have been hit beyond the cell, and then all that lies before it still counts.
+            let goes_on = exit.simd_lt(rays.end) & (exit + self.margin).simd_lt(state.solid_depth);
+            let waiting = lanes & !moving & state.solid_depth.simd_ge(0.0);
+            lanes = (waiting | (moving & goes_on)) & visitor.wants_more();
             if !lanes.any_true() {
                 return state.solid_depth;
             }
@@ -177,6 +177,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         let cells = each_axis!(axis => cell[axis].to_array());
         let entry_axis = span.entry.bitcast::<Ints<S>>() & AXIS_BITS;
         let by_wall = each_axis!(axis => entry_axis.simd_eq(axis as i32).to_bitmask());
+        let whole = Span { near: Floats::splat(self.simd, 0.0), far: rays.end, ..*span };
         let mut waiting = lanes.to_bitmask();
         while waiting != 0 {
             let first = waiting.trailing_zeros() as usize % LANES;
@@ -184,9 +185,13 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             let bits = together.to_bitmask();
             waiting &= !bits;
             let contents = self.cache.contents(IVec3::from(each_axis!(axis => cells[axis][first])));
-            let mut rounds = None;
-            let mut faces = contents.first();
-            loop {
+            let mut rounds = Rounds::new(&contents);
+            let mut round = Some(Round::Cell(contents.first()));
+            while let Some(own) = round {
+                let (faces, together, span) = match own {
+                    Round::Cell(faces) => (faces, together, span),
+                    Round::Prop(faces) => (faces, lanes, &whole),
+                };
                 for face in &mut self.cache.faces[faces] {
                     // A face in a wall of the cell is met only by rays that came in through that wall.
                     let lanes = match face.wall {
@@ -203,16 +208,9 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
                 if contents.guests().is_empty() {
                     break;
                 }
-                let far = span.far.min(state.solid_depth * SAME_PLANE);
-                let search = Search { lanes: together, near: span.near, far, margin: span.margin };
-                let rounds = match &mut rounds {
-                    Some(rounds) => rounds,
-                    None => rounds.insert(Rounds::new(&contents, rays)),
-                };
-                match rounds.next(&mut self.cache, &mut self.pending, rays, &search) {
-                    Some(next) => faces = next,
-                    None => break,
-                }
+                let far = rays.end.min(state.solid_depth * SAME_PLANE);
+                let search = Search { rays, lanes, far, margin: self.margin };
+                round = self.sweep.next(&mut rounds, &mut self.cache, &search);
             }
         }
         state.leave_cell(self.margin);

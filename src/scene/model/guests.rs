@@ -7,6 +7,7 @@ use glam::{IVec3, Vec3};
 use super::derived::SectionRef;
 use super::prop::{Guest, Prop};
 use super::{LEAST_REACH, cells_between, steps_around};
+use crate::cache::Log;
 use crate::geom::cell_index;
 
 /// The most pairs of a cell and a prop in one section. It takes some 250 props that each fill the section.
@@ -54,7 +55,7 @@ impl Guests {
     }
 
     /// `cell` is in the camera's frame.
-    pub fn in_cell(&self, cell: IVec3) -> impl Iterator<Item = Guest<'_>> {
+    pub fn in_cell<'a>(&'a self, cell: IVec3, log: &'a Log) -> impl Iterator<Item = Guest<'a>> {
         let index = cell_index(cell) as u16;
         let first = self.visits.partition_point(|&(host, _)| host < index);
         let origin: IVec3 = cell & !15;
@@ -63,6 +64,7 @@ impl Guests {
                 let Lodger { prop, corner, bounds } = &self.props[number as usize];
                 Guest {
                     prop,
+                    mesh: prop.mesh.made(log),
                     corner: origin + corner,
                     bounds: bounds.map(|it| it + origin.as_vec3()),
                 }

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::mipmap::Coverage;
 use super::quad::BakedQuad;
+use crate::cache::{Lazy, Log};
 
 /// The sides of a box.
 const CLUSTER_QUADS: usize = 6;
@@ -17,6 +18,13 @@ pub(crate) struct Mesh {
     clusters: Box<[Cluster]>,
     /// The lowest and highest corner of the box around it all.
     pub bounds: [Vec3; 2],
+    deferred: Option<Box<Deferred>>,
+}
+
+/// Faces that are made only if a ray comes to them.
+struct Deferred {
+    make: Box<dyn Fn(&Log) -> Mesh + Send + Sync>,
+    made: Lazy<Mesh>,
 }
 
 /// Faces that touch, as those of a limb do. Rays that miss their box are spared them all.
@@ -52,7 +60,7 @@ impl Mesh {
             all.push(quad);
         }
         let bounds = all.iter().map(|quad| quad.bounds).reduce(union).unwrap_or_default();
-        Self { quads: all.into(), loose, clusters: clusters.into(), bounds }
+        Self { quads: all.into(), loose, clusters: clusters.into(), bounds, deferred: None }
     }
 
     /// Room with nothing in it.
@@ -60,8 +68,19 @@ impl Mesh {
         Self { bounds, ..Self::new(Vec::new()) }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.quads.is_empty()
+    /// For faces that are slow to make, and will lie within `bounds`.
+    pub fn deferred(
+        bounds: [Vec3; 2],
+        make: impl Fn(&Log) -> Self + Send + Sync + 'static,
+    ) -> Self {
+        let deferred = Deferred { make: Box::new(make), made: Lazy::default() };
+        Self { deferred: Some(deferred.into()), ..Self::hollow(bounds) }
+    }
+
+    /// Itself, unless it was deferred.
+    #[inline]
+    pub(super) fn made(&self, log: &Log) -> &Self {
+        self.deferred.as_ref().map_or(self, |deferred| deferred.made.get(log, &deferred.make))
     }
 
     /// The faces that join a cell's own: translucent ones, which must be sorted with them, and those of a

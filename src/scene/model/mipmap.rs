@@ -1,8 +1,8 @@
 //! A texture with its smaller versions, for faces whose texels are finer than the pixels.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{UVec2, UVec4, Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use image::RgbaImage;
 
 use crate::map_color::{FIRST_OPAQUE_PIXEL, MAP_SIZE, MapImage, rgba_of_pixels};
@@ -15,6 +15,9 @@ const DENSE: f32 = 0.55;
 /// Tuned by eye.
 const HOLE: f32 = 0.55;
 
+/// A map's coarsest level is 8 x 8. The sum of one of its texels' 256 pixels just fits in 16 bits.
+const MAP_LEVELS: usize = 5;
+
 pub(crate) struct MipMap {
     texels: Texels,
     /// Of the whole texture.
@@ -25,7 +28,7 @@ enum Texels {
     Image(Arc<RgbaImage>, OnceLock<Vec<MipLevel>>),
     /// A hall may hold thousands of maps, so each stays a byte to a pixel and makes only the levels that
     /// are looked at.
-    Map(MapImage, Box<[OnceLock<MipLevel>; MAP_SIZE.ilog2() as usize + 1]>),
+    Map(MapImage, Box<[OnceLock<MipLevel>; MAP_LEVELS]>),
 }
 
 /// How much some texels hide.
@@ -70,8 +73,13 @@ impl MipMap {
 
     /// Of one map.
     pub fn of_map(map: MapImage) -> Self {
-        let alphas = map.pixels.iter().map(|&it| if it < FIRST_OPAQUE_PIXEL { 0 } else { 255 });
-        Self { coverage: Coverage::of(alphas), texels: Texels::Map(map, Default::default()) }
+        let (least, most) =
+            map.pixels.iter().fold((u8::MAX, 0), |(a, b), &it| (a.min(it), b.max(it)));
+        let alphas = [least, most].map(|pixel| if pixel < FIRST_OPAQUE_PIXEL { 0 } else { 255 });
+        Self {
+            coverage: Coverage::of(alphas.into_iter()),
+            texels: Texels::Map(map, Default::default()),
+        }
     }
 
     /// A map has none.
@@ -83,10 +91,6 @@ impl MipMap {
         UVec2::from(self.image().map_or((MAP_SIZE, MAP_SIZE), RgbaImage::dimensions)).as_vec2()
     }
 
-    pub fn is_opaque(&self) -> bool {
-        self.coverage == Coverage::Opaque
-    }
-
     /// Whether the rectangle between two texture points has only opaque texels.
     pub fn is_opaque_between(&self, a: Vec2, b: Vec2) -> bool {
         self.coverage_between(a, b) == Coverage::Opaque
@@ -94,7 +98,8 @@ impl MipMap {
 
     pub(super) fn coverage_between(&self, a: Vec2, b: Vec2) -> Coverage {
         let is_inside = a.min(b).min_element() >= -0.001 && a.max(b).max_element() <= 1.001;
-        let Some(image) = self.image().filter(|_| is_inside && !self.is_opaque()) else {
+        let Some(image) = self.image().filter(|_| is_inside && self.coverage != Coverage::Opaque)
+        else {
             return self.coverage;
         };
         let last = (self.size() - 1.0).as_uvec2();
@@ -123,24 +128,33 @@ impl MipMap {
 }
 
 fn map_level(map: &MapImage, halvings: usize) -> MipLevel {
-    let side = MAP_SIZE as usize >> halvings;
-    let color_of = rgba_of_pixels();
-    let mut sums = vec![UVec4::ZERO; side * side];
-    for (y, row) in map.pixels.chunks(MAP_SIZE as usize).enumerate() {
-        for (sum, pixels) in
-            sums[(y >> halvings) * side..].iter_mut().zip(row.chunks(1 << halvings))
-        {
-            for [r, g, b, _] in pixels.iter().filter(|&&it| it >= FIRST_OPAQUE_PIXEL).map(&color_of)
-            {
-                *sum += UVec4::from([r, g, b, 1].map(u32::from));
-            }
-        }
-    }
-    let pack = |sum: &UVec4| {
-        let mean = (*sum / sum.w.max(1)).with_w((sum.w * 255) >> (2 * halvings));
-        u32::from_le_bytes(mean.to_array().map(|channel| channel as u8))
+    // Red, green, blue and a count of the opaque, 16 bits each, so that one addition sums them all.
+    static SUMMANDS: LazyLock<[u64; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|pixel| match rgba_of_pixels()(&(pixel as u8)).map(u64::from) {
+            [.., 0] => 0,
+            [r, g, b, _] => r | g << 16 | b << 32 | 1 << 48,
+        })
+    });
+    let (side, summands) = (MAP_SIZE as usize >> halvings, &*SUMMANDS);
+    let pack = |sum: u64| {
+        let [r, g, b, count] = [0, 16, 32, 48].map(|shift| u32::from((sum >> shift) as u16));
+        let is_whole = count == 1 << (2 * halvings);
+        let [r, g, b] =
+            [r, g, b].map(|it| if is_whole { it >> (2 * halvings) } else { it / count.max(1) });
+        r | g << 8 | b << 16 | ((count * 255) >> (2 * halvings)) << 24
     };
-    MipLevel::new(side as u32, side as u32, sums.iter().map(pack).collect())
+    let mut texels = Vec::with_capacity(side * side);
+    for rows in map.pixels.as_chunks::<{ MAP_SIZE as usize }>().0.chunks(1 << halvings) {
+        let mut columns = [0; MAP_SIZE as usize];
+        for row in rows {
+            columns
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, &pixel)| *sum += summands[usize::from(pixel)]);
+        }
+        texels.extend(columns.chunks(1 << halvings).map(|sums| pack(sums.iter().sum())));
+    }
+    MipLevel::new(side as u32, side as u32, texels.into())
 }
 
 /// Each level has half the detail, by area, of the one before. Every second one is a mix of its
@@ -161,7 +175,8 @@ fn build_levels(image: &RgbaImage) -> Vec<MipLevel> {
 
 impl MipLevel {
     fn new(width: u32, height: u32, texels: Box<[u32]>) -> Self {
-        let is_translucent = texels.iter().any(|texel| !matches!(texel >> 24, 0 | 255));
+        let is_translucent =
+            texels.iter().fold(false, |any, texel| any | !matches!(texel >> 24, 0 | 255));
         Self { width, height, texels, is_translucent }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Prop {
     /// Where its entity stands. A camera that stands there too takes that entity's view.
     pub feet: Option<Vec3>,
     pub casts_shadow: bool,
-    /// What a frame reports once a ray comes by.
+    /// What a frame reports once a ray enters one of its cells.
     pub when_seen: Findings,
 }
 
@@ -80,6 +80,8 @@ pub(crate) struct Onlooker {
 #[derive(Clone, Copy)]
 pub(crate) struct Guest<'a> {
     pub prop: &'a Prop,
+    /// The prop's, with its faces made.
+    pub mesh: &'a Mesh,
     pub corner: IVec3,
     pub bounds: [Vec3; 2],
 }

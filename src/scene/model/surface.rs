@@ -80,7 +80,10 @@ impl<'a> Accessor<'a> {
     /// The props that reach into a cell.
     #[inline]
     pub fn guests(&mut self, cell: IVec3) -> impl Iterator<Item = Guest<'a>> + use<'a> {
-        self.occupancy(cell).into_iter().flat_map(move |occupancy| occupancy.guests.in_cell(cell))
+        let log = self.window().log();
+        self.occupancy(cell)
+            .into_iter()
+            .flat_map(move |occupancy| occupancy.guests.in_cell(cell, log))
     }
 
     #[inline]

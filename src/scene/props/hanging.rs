@@ -13,7 +13,7 @@ use super::{Set, scale, shift, turn};
 use crate::block::namespaced;
 use crate::cache::Log;
 use crate::geom::Face;
-use crate::map_color::MAP_SIZE;
+use crate::map_color::{MAP_SIZE, MapImage};
 use crate::nbt::snbt;
 use crate::nbt::value::numbers;
 use crate::pack::{Assets, Cuboid, ItemPlace, Painting, Quad, well_known};
@@ -24,6 +24,8 @@ use crate::version::GameVersion;
 const SIX_FACINGS: GameVersion = GameVersion(1456);
 
 const WALLS: [Face; 4] = [Face::South, Face::West, Face::North, Face::East];
+
+pub(super) const MAP_BOUNDS: [Vec3; 2] = [Vec3::new(-0.5, -0.5, 0.0), Vec3::new(0.5, 0.5, 0.0)];
 
 /// How far a map lies from the middle of its cell, in a frame that shows.
 const MAP_DEPTH: f32 = 55.0 / 128.0;
@@ -36,8 +38,6 @@ const GLOWING_MAP: [u8; 2] = [15, 13];
 pub(super) struct FrameKind {
     glows: bool,
     has_map: bool,
-    /// By a map without clear pixels.
-    is_covered: bool,
 }
 
 /// Where a frame is, and how it is made.
@@ -69,7 +69,7 @@ impl Set<'_> {
         {
             return self.add_framed_map(frame, map, steps);
         }
-        self.add_woodwork(frame, None);
+        self.add_woodwork(frame, false);
         if let Some(stack) = stack {
             let depth = if frame.is_invisible { 0.5 } else { 7.0 / 16.0 };
             let in_frame =
@@ -90,7 +90,7 @@ impl Set<'_> {
         for (cell, [column, row]) in wall.frames().filter(|&(cell, _)| cell >> 4 == here) {
             let middle = (cell & 15).as_vec3() + 0.5;
             let frame = Frame { middle, facing: wall.facing, glows: true, is_invisible: false };
-            let map = MipMap::of_map(wall.picture.tile(column, row));
+            let map = map_mesh(wall.picture.tile(column, row));
             self.add_framed_map(frame, map.into(), wall.quarter_turns);
         }
     }
@@ -115,35 +115,23 @@ impl Set<'_> {
         Some(())
     }
 
-    fn add_framed_map(&mut self, frame: Frame, map: Arc<MipMap>, quarter_turns: u8) {
-        self.add_woodwork(frame, Some(&map));
+    fn add_framed_map(&mut self, frame: Frame, map: Arc<Mesh>, quarter_turns: u8) {
+        self.add_woodwork(frame, true);
         let depth = MAP_DEPTH + if frame.is_invisible { 1.0 / 16.0 } else { 0.0 };
-        let sheet = Cuboid { from: Vec3::new(-8.0, -8.0, 0.0), to: Vec3::new(8.0, 8.0, 0.0) };
-        let quads = sheet.side(Face::North, "".into()).map(|quad| {
-            let quad =
-                Quad { uv: [Vec2::ZERO, Vec2::X, Vec2::Y], shade_as: Some(Face::Up), ..quad };
-            BakedQuad::new(&quad, map, Tint::NONE)
-        });
         let in_frame = shift(0.0, 0.0, depth) * turn(Vec3::Z, 90.0 * f32::from(quarter_turns));
-        let mut prop = Prop::new(
-            Mesh::new(Vec::from_iter(quads)).into(),
-            frame.middle,
-            hung(frame.facing) * in_frame,
-        );
+        let prop = self.props.push_mut(Prop::new(map, frame.middle, hung(frame.facing) * in_frame));
         if frame.glows {
             prop.lighting = Lighting { source: LightSource::None, least: GLOWING_MAP };
         }
         // Its pixels, and about as much again for its levels.
         self.section.column.grow(2 * (MAP_SIZE * MAP_SIZE) as usize);
-        self.props.push(prop);
     }
 
-    fn add_woodwork(&mut self, frame: Frame, map: Option<&MipMap>) {
+    fn add_woodwork(&mut self, frame: Frame, has_map: bool) {
         if frame.is_invisible {
             return;
         }
-        let is_covered = map.is_some_and(MipMap::is_opaque);
-        let kind = FrameKind { glows: frame.glows, has_map: map.is_some(), is_covered };
+        let kind = FrameKind { glows: frame.glows, has_map };
         let prop =
             self.add(Look::Frame(kind), frame.middle, hung(frame.facing) * shift(-0.5, -0.5, -0.5));
         if frame.glows {
@@ -188,15 +176,17 @@ fn variant_id(name: &str) -> String {
 /// In a block's cell.
 pub(super) fn frame_quads(kind: FrameKind, assets: &Assets, log: &Log) -> Vec<Quad> {
     let model = well_known::ITEM_FRAMES[usize::from(kind.glows)][usize::from(kind.has_map)];
-    let mut quads = assets.model_quads(model, log).unwrap_or_else(|| builtin_frame(kind));
-    let is_behind_map = |quad: &Quad| {
-        quad.boundary().is_none()
-            && quad.corners().iter().all(|it| {
-                it.z > 0.5 + MAP_DEPTH && it.min_element() >= 0.0 && it.max_element() <= 1.0
-            })
-    };
-    quads.retain(|quad| !(kind.is_covered && is_behind_map(quad)));
-    quads
+    assets.model_quads(model, log).unwrap_or_else(|| builtin_frame(kind))
+}
+
+/// Within [`MAP_BOUNDS`].
+pub(super) fn map_mesh(map: MapImage) -> Mesh {
+    let [from, to] = MAP_BOUNDS.map(|corner| corner * 16.0);
+    let quad = Cuboid { from, to }.side(Face::North, "".into()).map(|quad| {
+        let quad = Quad { uv: [Vec2::ZERO, Vec2::X, Vec2::Y], shade_as: Some(Face::Up), ..quad };
+        BakedQuad::new(&quad, MipMap::of_map(map).into(), Tint::NONE)
+    });
+    Mesh::new(Vec::from_iter(quad))
 }
 
 fn builtin_frame(kind: FrameKind) -> Vec<Quad> {

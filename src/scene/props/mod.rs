@@ -25,7 +25,7 @@ use rayon::prelude::*;
 pub(crate) use self::cast::{Cast, Hides, Skin, TrialWall};
 use self::wardrobe::{Look, Wardrobe};
 use super::model::derived::SectionRef;
-use super::model::{Block, Models, Prop, PropSource, own_props};
+use super::model::{Block, Mesh, Models, Prop, PropSource, own_props};
 use super::voxel::{ChunkCache, Volume, Window};
 use crate::cache::Log;
 use crate::context::Context;
@@ -34,6 +34,9 @@ use crate::geom::{ChunkPos, cell_index};
 use crate::nbt::NbtError;
 use crate::pack::{Assets, Watch};
 use crate::world::{Reading, Terrain};
+
+/// In one section. It is what some 2,000 full signs take.
+const MAX_TEXT_BYTES: usize = 128 << 20;
 
 struct Stage {
     wardrobe: Wardrobe,
@@ -47,6 +50,7 @@ struct Set<'a> {
     section: SectionRef<'a>,
     log: &'a Log,
     props: Vec<Prop>,
+    text_bytes: usize,
 }
 
 /// The game look's volume, with the props of its terrain and of `cast`. `watch` learns of the maps that
@@ -94,6 +98,7 @@ impl Stage {
             section,
             log: section.log,
             props: Vec::new(),
+            text_bytes: 0,
         }
     }
 }
@@ -131,13 +136,24 @@ impl PropSource for Stage {
 impl<'a> Set<'a> {
     /// Adds a prop that is lit by the cell at its anchor, and returns it for any changes.
     fn add(&mut self, look: Look, anchor: Vec3, transform: Affine3A) -> &mut Prop {
-        let is_text = matches!(look, Look::Text(_));
-        let mesh = self.wardrobe.mesh(look, self.log);
-        // Most meshes are shared by many chunks, but few texts are.
-        if is_text {
-            self.section.column.grow(mesh.size_in_bytes());
-        }
+        let mesh = match look {
+            Look::Text(_) => self.text_mesh(look),
+            _ => self.wardrobe.mesh(look, self.log),
+        };
         self.props.push_mut(Prop::new(mesh, anchor, transform))
+    }
+
+    /// Most meshes are shared by many chunks, but few texts are, and one may be large.
+    fn text_mesh(&mut self, text: Look) -> Arc<Mesh> {
+        if self.text_bytes > MAX_TEXT_BYTES {
+            let ChunkPos { x, z } = self.section.column.chunk.pos();
+            self.log.warn(format!("chunk {x},{z} has too much text to draw it all"));
+            return Mesh::new(Vec::new()).into();
+        }
+        let mesh = self.wardrobe.mesh(text, self.log);
+        self.text_bytes += mesh.size_in_bytes();
+        self.section.column.grow(mesh.size_in_bytes());
+        mesh
     }
 
     /// A point of the world, from the section's corner.

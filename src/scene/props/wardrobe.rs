@@ -50,7 +50,7 @@ pub(super) struct Wardrobe {
     meshes: RecentMemo<Look, Arc<Mesh>>,
     figures: RecentMemo<Costume, Arc<Figure>>,
     skins: RecentMemo<Vec<Coat>, Arc<MipMap>>,
-    maps: RecentMemo<u32, Option<Arc<MipMap>>>,
+    maps: RecentMemo<u32, Option<Arc<Mesh>>>,
 }
 
 impl Wardrobe {
@@ -103,13 +103,19 @@ impl Wardrobe {
     }
 
     /// `None` if the save has no such map, as the game then shows the item.
-    pub fn map(&self, id: u32, log: &Log) -> Option<Arc<MipMap>> {
-        self.maps.get(id, log, |&id, log| {
-            let reader = self.map_reader.as_ref()?;
+    pub fn map(&self, id: u32, log: &Log) -> Option<Arc<Mesh>> {
+        self.maps.get(id, log, |&id, _| {
+            let (reader, watch) = (self.map_reader.clone()?, self.watch.clone());
             let path = reader.path_of(id);
-            self.watch.add(&path);
-            let map = path.exists().then(|| reader.read(id))?.inspect_err(|fault| log.warn(fault));
-            Some(Arc::new(MipMap::of_map(map.ok()?.image)))
+            if !path.exists() {
+                watch.add_exactly(&path);
+                return None;
+            }
+            Some(Arc::new(Mesh::deferred(hanging::MAP_BOUNDS, move |log| {
+                watch.add_exactly(&path);
+                let map = reader.read(id).inspect_err(|fault| log.warn(fault));
+                map.map_or_else(|_| Mesh::new(Vec::new()), |map| hanging::map_mesh(map.image))
+            })))
         })
     }
 

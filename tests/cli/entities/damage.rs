@@ -136,7 +136,7 @@ fn a_damaged_file_of_entities_or_of_a_map_is_a_warning() {
     let line = format!("render save {HEAD_ON} --assets builtin --fov 1 -o out.png");
     sandbox.write("save/data/map_0.dat", "not a map");
     assert!(sandbox.run(&line).stderr.contains("map_0.dat"));
-    assert_eq!(extent(&sandbox.image("out.png")), Some([8, 8, 56, 56]));
+    assert_eq!(extent(&sandbox.image("out.png")), Some([0, 0, 64, 64]));
 
     let mut region = sandbox.read("save/entities/r.0.0.mca");
     region[8200..8230].fill(0);
