@@ -18,7 +18,7 @@ const MAX_FACES: usize = 2048;
 const STEEPEST_SLANT: f32 = 0.02;
 
 /// A prop that is squashed more than this counts as flat.
-const MAX_STRETCH: f32 = 1e4;
+const MAX_STRETCH: Vec3 = Vec3::splat(1e4);
 
 pub(in crate::render) struct CachedFace<'a, Memory> {
     pub surface: Surface<'a>,
@@ -53,8 +53,8 @@ pub(super) struct Placed<'a> {
     placement: Affine3A,
     /// The number of the last packet that met it, or 0.
     pub met_by: u32,
-    /// With the most that it stretches a length.
-    pub inverse: Option<(Affine3A, f32)>,
+    /// None if it is flat.
+    pub inverse: Option<Affine3A>,
     /// Where its own start in `clusters`.
     first_cluster: usize,
 }
@@ -186,7 +186,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             let in_cell = surfaces.filter(|surface| surface.geometry.reaches(cell));
             self.faces.extend(in_cell.map(|surface| CachedFace::new(surface, cell, self.lens)));
         }
-        if !mesh.clusters().is_empty() {
+        if mesh.cluster_count() > 0 {
             self.guests.push(CachedGuest { guest, placed: None });
         }
     }
@@ -197,13 +197,12 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let number =
             self.placed_numbers.entry(std::ptr::from_ref(guest.prop).addr()).or_insert_with(|| {
                 let placement = guest.placement(&self.lens.onlooker);
-                let inverse = placement.matrix3.try_inverse().map(|matrix3| {
-                    let translation = -(matrix3 * placement.translation);
-                    (Affine3A { matrix3, translation }, (matrix3.abs() * Vec3::ONE).max_element())
-                });
-                let inverse = inverse.filter(|&(_, stretch)| stretch < MAX_STRETCH);
+                let is_sound = |inverse: &Affine3A| {
+                    (inverse.matrix3.abs() * Vec3::ONE).cmplt(MAX_STRETCH).all()
+                };
+                let inverse = Some(placement.inverse()).filter(is_sound);
                 let first_cluster = self.clusters.len();
-                self.clusters.resize(first_cluster + guest.mesh.clusters().len(), None);
+                self.clusters.resize(first_cluster + guest.mesh.cluster_count(), None);
                 self.placed.push(Placed { guest, placement, met_by: 0, inverse, first_cluster });
                 self.placed.len() as u32 - 1
             });
@@ -213,9 +212,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     #[inline(never)]
     fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
         let Placed { guest, placement, first_cluster, .. } = &self.placed[placed];
-        let mesh = guest.mesh;
         let first = self.faces.len();
-        for quad in mesh.quads_of(&mesh.clusters()[cluster]) {
+        for quad in guest.mesh.cluster(cluster) {
             let surface = guest.surface(quad, placement, self.viewer.is_facing());
             self.faces.extend(surface.map(|surface| CachedFace::solid(surface, self.lens)));
         }

@@ -1,23 +1,29 @@
 //! Finds the few faces of a cell's props that a packet may meet.
 //!
-//! Rays are tried against the box around each prop, and then in its mesh's own space against the box around
-//! each cluster of faces. Only the faces of a cluster that some ray enters are ever put in their places.
+//! The rays are tried against the box around a prop. If any enters, one ray that is as thick as the packet is
+//! tried against all of the mesh's clusters at once, and only the faces of those that it enters are ever put in
+//! their places.
 //! A prop lies in many cells, so the whole packet meets all of it in the first that any ray reaches.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
-use super::face_cache::{CellContents, FaceCache};
-use crate::render::lanes::{Floats, Mask, Rays, Triple, dot};
+use super::face_cache::{CachedGuest, CellContents, FaceCache};
+use crate::render::lanes::{Floats, LANES, Mask, Rays, Triple, lanes_in};
+use crate::scene::model::{ClusterBoxes, Guest};
+
+const MISS_SLOTS: usize = 64;
 
 /// Takes one packet after another past the props.
 pub(super) struct Sweep<S: Simd> {
     /// The number of the packet.
     packet: u32,
     /// Made when the packet comes to its first prop.
-    slabs: Option<Slabs<S>>,
+    bundle: Option<Bundle<S>>,
+    /// The addresses of props, each with the last packet that missed it. To forget one changes no pixel.
+    misses: [(usize, u32); MISS_SLOTS],
     /// The faces of a prop that it is yet to meet, the next last.
     pending: Vec<Range<usize>>,
 }
@@ -45,41 +51,87 @@ pub(super) struct Search<'a, S: Simd> {
     pub margin: f32,
 }
 
-/// Rays, ready to be tried against upright boxes.
-struct Slabs<S: Simd> {
-    origin: Triple<S>,
-    depth_per_unit: Triple<S>,
+/// A packet's rays, ready to be tried against boxes.
+struct Bundle<S: Simd> {
+    depth_per_block: Triple<S>,
+    /// The middle of the rays' origins, and how far they stray from it on each axis.
+    origin: [Vec3A; 2],
+    /// The same of their directions.
+    direction: [Vec3A; 2],
 }
 
-impl<S: Simd> Slabs<S> {
-    #[inline(always)]
-    fn new(origin: Triple<S>, direction: Triple<S>) -> Self {
-        let one = Floats::splat(origin[0].simd, 1.0);
-        // Dividing by zero would end in NaN for a ray that runs in a box's side. No other step is changed.
-        Self { origin, depth_per_unit: each_axis!(axis => one / (direction[axis] + 1e-30)) }
-    }
+/// Added to a step before dividing by it, or a ray that runs in a box's side would end in NaN.
+const NOT_ZERO: f32 = 1e-30;
 
+impl<S: Simd> Bundle<S> {
     #[inline(always)]
-    fn in_space_of(rays: &Rays<S>, inverse: &Affine3A) -> Self {
-        let rows = Mat3::from(inverse.matrix3).transpose();
-        Self::new(
-            each_axis!(axis => dot(&rays.origin, rows.col(axis)) + inverse.translation[axis]),
-            each_axis!(axis => dot(&rays.direction, rows.col(axis))),
-        )
-    }
-
-    #[inline(always)]
-    fn enter(&self, [low, high]: [Vec3; 2], slack: f32, search: &Search<'_, S>) -> bool {
-        let simd = search.far.simd;
-        let (mut near, mut far) = (Floats::splat(simd, 0.0), search.far);
-        for axis in 0..3 {
-            let (origin, depth_per_unit) = (self.origin[axis], self.depth_per_unit[axis]);
-            let a = (Floats::splat(simd, low[axis] - slack) - origin) * depth_per_unit;
-            let b = (Floats::splat(simd, high[axis] + slack) - origin) * depth_per_unit;
-            (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
+    fn new(Search { rays, lanes, .. }: &Search<'_, S>) -> Self {
+        let one = Floats::splat(rays.end.simd, 1.0);
+        Self {
+            depth_per_block: each_axis!(axis => one / (rays.direction[axis] + NOT_ZERO)),
+            origin: middle_and_spread(&rays.origin, *lanes),
+            direction: middle_and_spread(&rays.direction, *lanes),
         }
-        (search.lanes & near.simd_le(far)).any_true()
     }
+
+    /// The depth at which the last ray leaves a box, if any enters it.
+    #[inline(always)]
+    fn leaves(&self, [low, high]: [Vec3; 2], search: &Search<'_, S>) -> Option<f32> {
+        let back = each_axis!(axis => -search.rays.origin[axis]);
+        let [low, high] = [low - search.margin, high + search.margin];
+        let (enters, far) = clip(
+            each_axis!(axis => (back[axis] + low[axis]) * self.depth_per_block[axis]),
+            each_axis!(axis => (back[axis] + high[axis]) * self.depth_per_block[axis]),
+            search.far,
+        );
+        let enters = enters & search.lanes;
+        if enters.any_true() { Some(greatest(far, enters)) } else { None }
+    }
+
+    /// A bit for each box that some ray may enter before `depth`. `inverse` leads to the boxes' space.
+    #[inline(always)]
+    fn may_enter(
+        &self,
+        boxes: &ClusterBoxes,
+        inverse: &Affine3A,
+        depth: f32,
+        search: &Search<'_, S>,
+    ) -> u64 {
+        let simd = search.far.simd;
+        let origin = inverse.transform_point3a(self.origin[0]);
+        let per_unit = (inverse.matrix3 * self.direction[0] + NOT_ZERO).recip();
+        let thickness = inverse.matrix3.abs()
+            * (self.origin[1] + self.direction[1] * depth + 2.0 * search.margin);
+        let [low, high] = [origin + thickness, origin - thickness];
+        let (enters, _) = clip(
+            each_axis!(axis => (Floats::load_array(simd, boxes[0][axis]) - low[axis]) * per_unit[axis]),
+            each_axis!(axis => (Floats::load_array(simd, boxes[1][axis]) - high[axis]) * per_unit[axis]),
+            Floats::splat(simd, depth),
+        );
+        enters.to_bitmask()
+    }
+}
+
+/// From the depths of a box's two walls on each axis: where it is entered before `far`, and left.
+#[inline(always)]
+fn clip<S: Simd>(a: Triple<S>, b: Triple<S>, mut far: Floats<S>) -> (Mask<S>, Floats<S>) {
+    let mut near = Floats::splat(far.simd, 0.0);
+    for axis in 0..3 {
+        (near, far) = (near.max(a[axis].min(b[axis])), far.min(a[axis].max(b[axis])));
+    }
+    (near.simd_le(far), far)
+}
+
+#[inline(always)]
+fn middle_and_spread<S: Simd>(each: &Triple<S>, lanes: Mask<S>) -> [Vec3A; 2] {
+    let high = Vec3A::from(each_axis!(axis => greatest(each[axis], lanes)));
+    let low = -Vec3A::from(each_axis!(axis => greatest(-each[axis], lanes)));
+    [(low + high) / 2.0, (high - low) / 2.0]
+}
+
+#[inline(always)]
+fn greatest<S: Simd>(values: Floats<S>, lanes: Mask<S>) -> f32 {
+    lanes.select(values, Floats::splat(values.simd, f32::MIN)).reduce_max()
 }
 
 impl Rounds {
@@ -91,13 +143,13 @@ impl Rounds {
 
 impl<S: Simd> Sweep<S> {
     pub fn new() -> Self {
-        Self { packet: 0, slabs: None, pending: Vec::new() }
+        Self { packet: 0, bundle: None, misses: [(0, 0); MISS_SLOTS], pending: Vec::new() }
     }
 
     #[inline(always)]
     pub fn begin_packet(&mut self) {
         self.packet += 1;
-        self.slabs = None;
+        self.bundle = None;
     }
 
     /// The next faces to meet: those of each cluster that the rays enter, and last the cell's blended ones.
@@ -124,38 +176,38 @@ impl<S: Simd> Sweep<S> {
         cache: &mut FaceCache<'_, Memory>,
         search: &Search<'_, S>,
     ) {
-        let cached = &cache.guests[guest];
-        if cached.placed.is_some_and(|number| cache.placed[number as usize].met_by == self.packet) {
+        let CachedGuest { guest: Guest { prop, mesh, bounds, .. }, placed } = &cache.guests[guest];
+        let miss = (std::ptr::from_ref(*prop).addr(), self.packet);
+        let slot = &mut self.misses[(miss.0.wrapping_mul(0x9e37_79b9) >> 16) % MISS_SLOTS];
+        if *slot == miss || placed.is_some_and(|it| cache.placed[it as usize].met_by == self.packet)
+        {
             return;
         }
-        let slabs = match &mut self.slabs {
-            Some(slabs) => slabs,
-            none => none.insert(Slabs::new(search.rays.origin, search.rays.direction)),
+        let bundle = match &mut self.bundle {
+            Some(bundle) => bundle,
+            none => none.insert(Bundle::new(search)),
         };
-        if !slabs.enter(cached.guest.bounds, search.margin, search) {
+        let Some(depth) = bundle.leaves(*bounds, search) else {
+            *slot = miss;
+            return;
+        };
+        let (mesh, number) = (*mesh, cache.place(guest));
+        if std::mem::replace(&mut cache.placed[number].met_by, self.packet) == self.packet {
             return;
         }
-        let number = cache.place(guest);
-        let placed = &mut cache.placed[number];
-        if std::mem::replace(&mut placed.met_by, self.packet) == self.packet {
-            return;
-        }
-        let mesh = placed.guest.mesh;
-        // The last to be pushed is met first, and of two faces in one plane the later shows.
-        let clusters = mesh.clusters().iter().enumerate().rev();
-        let Some((inverse, stretch)) = &placed.inverse else {
+        for (first, boxes) in (0..).step_by(LANES).zip(mesh.cluster_boxes()) {
             // A flattened prop has no space of its own to try its clusters in.
-            self.pending.extend(clusters.map(|(index, _)| cache.faces_of_cluster(number, index)));
-            return;
-        };
-        let (slabs, slack) =
-            (Slabs::in_space_of(search.rays, inverse), 2.0 * search.margin * stretch);
-        if slabs.enter(mesh.bounds, slack, search) {
-            for (index, cluster) in clusters {
-                if slabs.enter(cluster.bounds, slack, search) {
-                    self.pending.push(cache.faces_of_cluster(number, index));
-                }
+            let entered = match &cache.placed[number].inverse {
+                Some(inverse) => bundle.may_enter(boxes, inverse, depth, search),
+                None => (1 << LANES) - 1,
+            };
+            for index in
+                lanes_in(entered).map(|lane| first + lane).filter(|&it| it < mesh.cluster_count())
+            {
+                self.pending.push(cache.faces_of_cluster(number, index));
             }
         }
+        // They must be met in order, since of two faces in one plane the later shows.
+        self.pending.reverse();
     }
 }

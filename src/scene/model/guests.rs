@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::derived::SectionRef;
 use super::prop::{Guest, Prop};
-use super::{LEAST_REACH, cells_between, steps_around};
+use super::{LEAST_REACH, steps_around};
 use crate::cache::Log;
 use crate::geom::cell_index;
 
@@ -90,9 +90,11 @@ impl Guests {
             return;
         }
         let (blocks, number) = (section.blocks(), self.props.len() as u32);
-        let hosts =
-            cells_between(low, high).map(cell_index).filter(|&it| !blocks.block_at(it).is_opaque());
-        self.visits.extend(hosts.map(|host| (host as u16, number)));
+        for (y, z) in (low.y..=high.y).flat_map(|y| (low.z..=high.z).map(move |z| (y, z))) {
+            let row = cell_index(low.with_y(y).with_z(z))..=cell_index(high.with_y(y).with_z(z));
+            let hosts = row.filter(|&cell| !blocks.block_at(cell).is_opaque());
+            self.visits.extend(hosts.map(|host| (host as u16, number)));
+        }
         self.props.push(Lodger { prop: prop.clone(), corner, bounds });
     }
 }

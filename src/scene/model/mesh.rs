@@ -16,6 +16,7 @@ pub(crate) struct Mesh {
     quads: Box<[BakedQuad]>,
     loose: usize,
     clusters: Box<[Cluster]>,
+    cluster_boxes: Box<[ClusterBoxes]>,
     /// The lowest and highest corner of the box around it all.
     pub bounds: [Vec3; 2],
     deferred: Option<Box<Deferred>>,
@@ -28,10 +29,13 @@ struct Deferred {
 }
 
 /// Faces that touch, as those of a limb do. Rays that miss their box are spared them all.
-pub(crate) struct Cluster {
-    pub bounds: [Vec3; 2],
+struct Cluster {
+    bounds: [Vec3; 2],
     quads: Range<usize>,
 }
+
+/// The lowest and the highest corners of 16 clusters, axis by axis, to be tried at once.
+pub(crate) type ClusterBoxes = [[[f32; 16]; 3]; 2];
 
 impl Mesh {
     /// Faces that show nothing are dropped.
@@ -60,7 +64,23 @@ impl Mesh {
             all.push(quad);
         }
         let bounds = all.iter().map(|quad| quad.bounds).reduce(union).unwrap_or_default();
-        Self { quads: all.into(), loose, clusters: clusters.into(), bounds, deferred: None }
+        let boxes = |some: &[Cluster]| -> ClusterBoxes {
+            let number = |corner: usize, axis, at: usize| {
+                some.get(at).map_or(0.0, |it| it.bounds[corner][axis])
+            };
+            [0, 1].map(|corner| {
+                [0, 1, 2].map(|axis| std::array::from_fn(|at| number(corner, axis, at)))
+            })
+        };
+        let cluster_boxes = clusters.chunks(16).map(boxes).collect();
+        Self {
+            quads: all.into(),
+            loose,
+            clusters: clusters.into(),
+            cluster_boxes,
+            bounds,
+            deferred: None,
+        }
     }
 
     /// Room with nothing in it.
@@ -89,13 +109,18 @@ impl Mesh {
         &self.quads[..self.loose]
     }
 
-    pub fn clusters(&self) -> &[Cluster] {
-        &self.clusters
+    pub fn cluster_count(&self) -> usize {
+        self.clusters.len()
+    }
+
+    /// The last is filled up with boxes that stand for no cluster.
+    pub fn cluster_boxes(&self) -> &[ClusterBoxes] {
+        &self.cluster_boxes
     }
 
     /// Their texels are opaque or clear.
-    pub fn quads_of(&self, cluster: &Cluster) -> &[BakedQuad] {
-        &self.quads[cluster.quads.clone()]
+    pub fn cluster(&self, index: usize) -> &[BakedQuad] {
+        &self.quads[self.clusters[index].quads.clone()]
     }
 
     /// About the memory that it holds, if no two faces share a texture.

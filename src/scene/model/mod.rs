@@ -23,6 +23,7 @@ pub(crate) use self::block::Block;
 pub(super) use self::block::ModelBaker;
 use self::derived::{ColumnData, SectionRef};
 pub(super) use self::guests::own_props;
+pub(crate) use self::mesh::ClusterBoxes;
 pub(super) use self::mesh::Mesh;
 pub(crate) use self::mipmap::MipLevel;
 pub(super) use self::mipmap::MipMap;
@@ -127,13 +128,6 @@ impl BlockSet for Models {
 /// The steps to a cell and the 26 around it, x changing fastest and y slowest.
 pub(super) fn steps_around() -> impl Iterator<Item = IVec3> {
     (0..27).map(|at| IVec3::new(at % 3, at / 9, at / 3 % 3) - 1)
-}
-
-/// Both corners are included.
-fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
-    let size = high - low + 1;
-    (0..size.element_product())
-        .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
 }
 
 /// The reverse of [`crate::geom::cell_index`].

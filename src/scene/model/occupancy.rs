@@ -5,9 +5,7 @@ use glam::{IVec3, Vec3};
 
 use super::derived::SectionRef;
 use super::guests::Guests;
-use super::{
-    Block, FluidKind, LEAST_REACH, Rows, cell_position, cells_between, rows_where, steps_around,
-};
+use super::{Block, FluidKind, LEAST_REACH, Rows, cell_position, rows_where, steps_around};
 use crate::cache::Loaded;
 use crate::geom::{Face, cell_index};
 use crate::scene::voxel::grid::{Grid, is_occupied};
@@ -165,4 +163,10 @@ fn steps_touched(block: &Block, position: IVec3) -> [IVec3; 2] {
         -IVec3::from((low + shift).cmplt(Vec3::splat(-LEAST_REACH))),
         IVec3::from((high + shift).cmpgt(Vec3::splat(1.0 + LEAST_REACH))),
     ]
+}
+
+fn cells_between(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
+    let size = high - low + 1;
+    (0..size.element_product())
+        .map(move |at| low + IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y)))
 }

@@ -34,7 +34,7 @@ pub(crate) struct QuadGeometry {
     pub trim: Vec3,
     /// The texture point at the corner, and how it changes with s and with t.
     pub uv: [Vec2; 3],
-    /// The side of the block that it most nearly looks toward.
+    /// The side of the block that it most nearly looks toward. A prop's means nothing.
     pub side: Face,
 }
 
@@ -59,6 +59,12 @@ pub(crate) struct Material {
 impl QuadGeometry {
     /// `uv` holds the texture points at the corner and at the ends of its two edges.
     pub fn new(corner: Vec3, right: Vec3, down: Vec3, uv: [Vec2; 3]) -> Self {
+        let uv = [uv[0], uv[1] - uv[0], uv[2] - uv[0]];
+        Self::with_side(corner, right, down, uv, nearest_face(down.cross(right)))
+    }
+
+    #[inline]
+    fn with_side(corner: Vec3, right: Vec3, down: Vec3, uv: [Vec2; 3], side: Face) -> Self {
         let area = down.cross(right);
         let scale = 1.0 / area.length_squared();
         Self {
@@ -68,8 +74,8 @@ impl QuadGeometry {
             normal: area * scale.sqrt(),
             duals: [area.cross(down) * scale, right.cross(area) * scale],
             trim: Vec3::Z,
-            uv: [uv[0], uv[1] - uv[0], uv[2] - uv[0]],
-            side: nearest_face(area),
+            uv,
+            side,
         }
     }
 
@@ -88,7 +94,7 @@ impl QuadGeometry {
     pub fn moved(&self, by: &Affine3A, is_wanted: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
         let corner = by.transform_point3(self.corner);
         let [right, down] = [self.right, self.down].map(|edge| by.transform_vector3(edge));
-        let moved = || Self { uv: self.uv, ..Self::new(corner, right, down, self.uv) };
+        let moved = || Self::with_side(corner, right, down, self.uv, self.side);
         is_wanted(down.cross(right), corner).then(moved).filter(|moved| moved.normal.is_finite())
     }
 
