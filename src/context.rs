@@ -111,6 +111,12 @@ impl Context {
         }
     }
 
+    /// Lets each warning be given again, for a job that has no end.
+    pub(crate) fn forget_warnings(&self) {
+        let Said { messages, warnings } = &mut *self.shared.said.lock();
+        warnings.drain(..).for_each(|warning| _ = messages.remove(&warning));
+    }
+
     pub(crate) fn note(&self, message: impl Into<Message>) {
         let message = message.into();
         if self.is_new(&message) {

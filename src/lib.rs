@@ -24,6 +24,7 @@
 //! | Photograph a save or convert an image, in memory | [`Session::photograph`] |
 //! | Do so into a file | [`RenderJob`] |
 //! | Make map items | [`InstallJob`], or [`MapFilesJob`] for loose files |
+//! | Change a running server's walls | [`Live`] in an [`InstallJob`], [`Webcam`] to repeat it, or [`BundleJob`] for a zip |
 //! | Plan a build | [`BuildJob`] |
 //! | Film | [`FilmJob`], or [`WallJob`] for a moving wall of maps |
 //!
@@ -66,6 +67,7 @@ mod install;
 mod library;
 mod motion;
 mod pack;
+mod rcon;
 mod render;
 mod scene;
 mod scout;
@@ -88,8 +90,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use geom::Pose;
 pub use job::build::{BlockCount, BuildJob, BuildOutput, BuildPart, BuildSettings, ItemCount};
 pub use job::film::{FilmJob, FilmOutput, FilmSettings, WallJob};
+pub use job::live::{GameUpdate, Live};
 pub use job::maps::{
-    AlbumPicture, Function, InstallJob, InstallOutput, MapFile, MapFilesJob, MapFilesOutput,
+    AlbumPicture, BundleJob, BundleOutput, Function, InstallJob, InstallOutput, MapFile,
+    MapFilesJob, MapFilesOutput,
 };
 pub use job::photo::Photo;
 pub use job::preview::Preview;
@@ -97,6 +101,7 @@ pub use job::render::{RenderJob, RenderOutput};
 pub use job::scout::{ScoutJob, ScoutOutput, ScoutedPlace, ScoutedView};
 pub use job::settings::{Background, Colors, Facing, Look, PictureSettings, Time};
 pub use job::shot::Shot;
+pub use job::webcam::Webcam;
 pub use job::{PictureInfo, Session};
 pub use mapart::build::Supports;
 pub use mapart::{Dither, Stairs};

@@ -18,6 +18,10 @@ pub enum Setting {
     Name,
     DryRun,
     FirstId,
+    Bundle,
+    Live,
+    Rcon,
+    Every,
     // The pose.
     Pos,
     Yaw,
@@ -46,6 +50,7 @@ pub enum Setting {
     Contrast,
     Saturation,
     Background,
+    Caption,
     // The camera and its looks.
     Look,
     Fov,
@@ -83,6 +88,8 @@ pub enum Setting {
     Fps,
     FrameRange,
     Overlay,
+    Hold,
+    MaxSize,
     // Of jobs that take no picture.
     At,
     Center,

@@ -10,7 +10,6 @@
 use glam::IVec3;
 
 use super::mount::Mount;
-use super::wall::call;
 use super::{DataPack, see_through};
 use crate::geom::Face;
 
@@ -43,13 +42,13 @@ pub(super) fn clear() -> String {
 
 pub(super) fn add(pack: &mut DataPack) {
     see_through::add(pack);
-    pack.function(FUNCTION, aim());
-    pack.function(LOOK, look());
-    pack.function(RAY, ray());
+    pack.function(FUNCTION, aim(pack));
+    pack.function(LOOK, look(pack));
+    pack.function(RAY, ray(pack));
     pack.function(LEAVE_BLOCK, leave_block());
 }
 
-fn aim() -> Vec<String> {
+fn aim(pack: &DataPack) -> Vec<String> {
     let advice = format!(
         "Look at a wall, floor or ceiling within {REACH_BLOCKS} blocks, at the block for the \
          picture's bottom left corner."
@@ -59,10 +58,13 @@ fn aim() -> Vec<String> {
         clear(),
         format!(
             "execute as @p at @s anchored eyes positioned ^ ^ ^ anchored feet run {}",
-            call(LOOK)
+            pack.call(LOOK)
         ),
         // A spectator inside a wall has no room in front of the next block.
-        format!("execute as {spot} at @s unless block ~ ~ ~ {} run kill @s", see_through::TAG),
+        format!(
+            "execute as {spot} at @s unless block ~ ~ ~ {} run kill @s",
+            see_through::tag(pack)
+        ),
         format!(
             r#"execute unless entity {spot} run tellraw @p {{"text":"{advice}","color":"red"}}"#
         ),
@@ -70,20 +72,20 @@ fn aim() -> Vec<String> {
 }
 
 /// Runs as the player, at the eye, as does [`ray`].
-fn look() -> Vec<String> {
+fn look(pack: &DataPack) -> Vec<String> {
     vec![
         summon(&[PROBE]),
         format!("execute align xyz run {}", summon(&[CELL])),
-        call(RAY),
+        pack.call(RAY),
         kill(PROBE),
         kill(CELL),
     ]
 }
 
 /// Takes the cell after the probe one axis at a time, so a ray through an edge still meets a face.
-fn ray() -> Vec<String> {
+fn ray(pack: &DataPack) -> Vec<String> {
     let [probe, cell, spot] = [PROBE, CELL, SPOT].map(marker);
-    let mut commands = vec![format!("execute as {probe} run {}", call(LEAVE_BLOCK))];
+    let mut commands = vec![format!("execute as {probe} run {}", pack.call(LEAVE_BLOCK))];
     for face in Face::ALL {
         let step = relative(face.normal());
         // From 4 blocks further on, the cell is 5 away if the probe has left it by this face, and
@@ -97,14 +99,14 @@ fn ray() -> Vec<String> {
             commands.push(format!(
                 "execute {has_left} at {cell} unless block {step} {} if entity {} unless entity \
                  {spot} run {}",
-                see_through::TAG,
+                see_through::tag(pack),
                 mount.viewer(),
                 summon(&[SPOT, &mount_tag(mount)])
             ));
         }
         commands.push(format!("execute {has_left} as {cell} at @s run tp @s {step}"));
     }
-    commands.push(format!("execute if entity {probe} unless entity {spot} run {}", call(RAY)));
+    commands.push(format!("execute if entity {probe} unless entity {spot} run {}", pack.call(RAY)));
     commands
 }
 

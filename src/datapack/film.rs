@@ -1,6 +1,6 @@
 //! Plays a film by swapping the maps in a wall's item frames.
 
-use super::wall::{Wall, call};
+use super::wall::{Ids, Wall};
 use super::{DataPack, item};
 
 /// An item frame sends its map's pixels to players only on every tenth tick. So the first round of a
@@ -12,14 +12,17 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
     let count = wall.frames.len();
     let path = |name: &str| format!("internal/film/{key}/{name}");
     // The number of the next frame, and the round: 0 while preloading, then 1; none when stopped.
-    let frame = format!("#frame.{key} blockcam");
-    let round = format!("#round.{key} blockcam");
+    let objective = if wall.ids == Ids::Bundled { "blockcam.zip" } else { "blockcam" };
+    let frame = format!("#frame.{key} {objective}");
+    let round = format!("#round.{key} {objective}");
+    let namespace = pack.namespace.clone();
+    let call = |path: &str| super::call(&namespace, path);
     let next = call(&path("next"));
 
     pack.function(
         &wall.function_path("play"),
         [
-            "scoreboard objectives add blockcam dummy".to_owned(),
+            format!("scoreboard objectives add {objective} dummy"),
             format!("scoreboard players set {frame} 0"),
             format!("scoreboard players set {round} 0"),
             next.clone(),
@@ -48,6 +51,9 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
     pack.function(&path("show"), shows.chain(onward));
 
     let version = pack.version;
+    // Frames that an earlier blockcam hung have no size, and only a swap gives them one.
+    let of_size =
+        if wall.ids == Ids::Fixed { String::new() } else { format!(",tag={}", wall.size_tag()) };
     let moves = |tile: usize| wall.frames.iter().any(|ids| ids[tile] != wall.frames[0][tile]);
     let moving: Vec<bool> = (0..wall.frames[0].len()).map(moves).collect();
     for (at, ids) in wall.frames.iter().enumerate() {
@@ -55,7 +61,7 @@ pub(super) fn add(pack: &mut DataPack, wall: &Wall, ticks: u32) {
         let swaps = ids.iter().enumerate().filter(|&(tile, _)| at == 0 || moving[tile]).map(
             |(tile, &id)| {
                 format!(
-                    "execute as @e[tag={}] run data merge entity @s {{{}}}",
+                    "execute as @e[tag={}{of_size}] run data merge entity @s {{{}}}",
                     wall.tile_tag(tile),
                     item::in_frame(id, version)
                 )

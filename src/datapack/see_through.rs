@@ -8,11 +8,13 @@ use crate::block::Facts;
 use crate::table;
 use crate::version::GameVersion;
 
-/// As commands name it.
-pub(super) const TAG: &str = "#blockcam:see_through";
-
 /// 1.16.2, from which a tag may name blocks that the game does not have.
 const OPTIONAL_ENTRIES: GameVersion = GameVersion(2578);
+
+/// As commands name it.
+pub(super) fn tag(pack: &DataPack) -> String {
+    format!("#{}:see_through", pack.namespace)
+}
 
 /// One unknown id makes the game drop the tag, and every function that uses it. So where it can, the
 /// tag has the ids of all versions and requires none, which also lets it outlive an upgrade.

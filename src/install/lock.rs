@@ -8,11 +8,15 @@ use super::queue::wait_for_turn;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::{atomic, quirks};
+use crate::message::message;
+use crate::setting::Setting;
 
 /// Held until dropped. Nothing else in this process may open `session.lock` meanwhile: closing any
 /// handle to it releases the lock.
 pub(crate) struct WorldLock {
     world: PathBuf,
+    /// Whether the game may have the world meanwhile.
+    is_shared: bool,
     // Fields drop in order, so the next blockcam in the queue finds the session free.
     session: Option<File>,
     _queue: Option<File>,
@@ -22,16 +26,21 @@ impl WorldLock {
     /// Leaves no file. A world without `session.lock` is not open, but only [`Self::keep_game_out`]
     /// keeps it so.
     pub fn take(world: &Path, cx: &Context) -> Result<Self> {
-        let queue = wait_for_turn(world, cx)?;
-        let mut lock = Self { world: world.to_owned(), session: None, _queue: queue };
+        let mut lock = Self { is_shared: false, ..Self::beside_the_game(world, cx)? };
         if world.join("session.lock").exists() {
             lock.keep_game_out(cx)?;
         }
         Ok(lock)
     }
 
+    /// Keeps out only other copies of blockcam.
+    pub fn beside_the_game(world: &Path, cx: &Context) -> Result<Self> {
+        let queue = wait_for_turn(world, cx)?;
+        Ok(Self { world: world.to_owned(), is_shared: true, session: None, _queue: queue })
+    }
+
     pub fn keep_game_out(&mut self, cx: &Context) -> Result<()> {
-        if self.session.is_some() {
+        if self.is_shared || self.session.is_some() {
             return Ok(());
         }
         let path = self.world.join("session.lock");
@@ -58,20 +67,24 @@ impl WorldLock {
 
     /// Fails if the game has the world open. It changes no file.
     pub fn check_free(world: &Path, cx: &Context) -> Result<()> {
+        if Self::is_open(world, cx)? { Err(open_in_the_game(world)) } else { Ok(()) }
+    }
+
+    pub fn is_open(world: &Path, cx: &Context) -> Result<bool> {
         let _queue = wait_for_turn(world, cx)?;
         let session = File::options().write(true).open(world.join("session.lock"));
-        let is_held = matches!(session.and_then(|session| try_lock(&session)), Ok(false));
-        if is_held { Err(open_in_the_game(world)) } else { Ok(()) }
+        Ok(matches!(session.and_then(|session| try_lock(&session)), Ok(false)))
     }
 }
 
 fn open_in_the_game(world: &Path) -> Error {
-    let advice = "leave the world or stop the server, then run this again";
-    let message = format!(
-        "{} is open in the game, which would overwrite our files; {advice}",
+    let cause = format!(
+        "{} is open in the game, which would overwrite our files; leave the world or stop the \
+         server, then run this again",
         world.display()
     );
-    Error::new(ErrorKind::WorldOpen, message)
+    let other_way = message![". Pictures can also go into an open world, with ", Setting::Live];
+    Error::new(ErrorKind::WorldOpen, message![cause, other_way])
 }
 
 /// Java locks with `fcntl`, which `flock`, and so the standard library, does not see.

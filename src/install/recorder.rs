@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::pack_files;
-use super::transaction::Transaction;
+use super::transaction::{Access, Transaction};
 use crate::datapack::recorder::{self, NAMESPACE};
 use crate::error::{Error, Result};
 use crate::message::message;
@@ -30,14 +30,14 @@ pub(crate) fn install(save: &Save, dry_run: bool) -> Result<()> {
     let own = save.dimensions().iter().map(|dimension| &dimension.id);
     let dimensions: BTreeSet<_> = usual.iter().chain(own).map(DimensionId::as_str).collect();
     let pack = recorder::pack(save.version(), &Vec::from_iter(dimensions));
-    let mut transaction = Transaction::begin(save, dry_run)?;
+    let mut transaction = Transaction::begin(save, Access::closed(dry_run))?;
     pack_files::put(&mut transaction, NAMESPACE, Some(&pack))?;
     transaction.commit()
 }
 
 /// The takes stay, as they lie in the game's own files. Says whether there was a pack.
 pub(crate) fn remove(save: &Save, dry_run: bool) -> Result<bool> {
-    let mut transaction = Transaction::begin(save, dry_run)?;
+    let mut transaction = Transaction::begin(save, Access::closed(dry_run))?;
     let was_installed = save.has_pack(NAMESPACE);
     pack_files::put(&mut transaction, NAMESPACE, None)?;
     transaction.commit().map(|()| was_installed)

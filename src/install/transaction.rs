@@ -14,6 +14,8 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs::atomic::{self, DRAFT_PREFIX, Draft, Sealed};
 use crate::fs::quirks;
+use crate::message::message;
+use crate::setting::Setting;
 use crate::version::GameVersion;
 use crate::world::Save;
 
@@ -32,6 +34,30 @@ struct Plan {
     litter: Vec<PathBuf>,
 }
 
+/// How a change goes about a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Access {
+    pub dry_run: bool,
+    /// The game may have the world open, so nothing that it holds is changed.
+    pub live: bool,
+}
+
+impl Access {
+    /// For a world that must be closed.
+    pub fn closed(dry_run: bool) -> Self {
+        Self { dry_run, live: false }
+    }
+
+    /// Fails if this cannot be had of a save of that version.
+    pub fn check(self, version: GameVersion) -> Result<()> {
+        if self.live && version < GameVersion::V1_16 {
+            let cause = format!(" needs Minecraft 1.16 or later, and the save is from {version}");
+            return Err(Error::failure(message![Setting::Live, cause]));
+        }
+        Ok(())
+    }
+}
+
 pub(crate) struct Transaction {
     /// The world whose `data` and `datapacks` the game uses.
     home: PathBuf,
@@ -43,11 +69,16 @@ pub(crate) struct Transaction {
 
 impl Transaction {
     /// Locks the world. Read what the changes depend on only after this.
-    pub fn begin(save: &Save, dry_run: bool) -> Result<Self> {
+    pub fn begin(save: &Save, access: Access) -> Result<Self> {
         let home = save.writable_home()?;
+        access.check(save.version())?;
         let cx = save.context().clone();
-        let lock = if dry_run { None } else { Some(WorldLock::take(&home, &cx)?) };
-        if dry_run && let Err(refusal) = WorldLock::check_free(&home, &cx) {
+        let take = if access.live { WorldLock::beside_the_game } else { WorldLock::take };
+        let lock = if access.dry_run { None } else { Some(take(&home, &cx)?) };
+        if access.dry_run
+            && !access.live
+            && let Err(refusal) = WorldLock::check_free(&home, &cx)
+        {
             cx.warn(refusal);
         }
         if save.version() < GameVersion::V1_16 {

@@ -11,6 +11,7 @@ use super::settings::PictureSettings;
 use super::settings::camera::CameraPlan;
 use super::settings::plan::Plan;
 use super::source::Source;
+use super::stamps::Stamps;
 use super::world::World;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -58,6 +59,13 @@ const LEAST_COVERAGE: f32 = 0.01;
 impl Run<'_> {
     /// `viewer` is the entity whose turn it is, if views are taken in turn.
     pub fn capture(&self, source: &Path, plan: &Plan, viewer: Option<&Entity>) -> Result<Capture> {
+        let mut stamps = Stamps::new(self, plan, None)?;
+        let capture = self.capture_bare(source, plan, viewer)?;
+        let artwork = stamps.apply(capture.artwork, source, &capture.quantizing)?;
+        Ok(Capture { artwork, ..capture })
+    }
+
+    fn capture_bare(&self, source: &Path, plan: &Plan, viewer: Option<&Entity>) -> Result<Capture> {
         match self.source(source)? {
             Source::World(world) => self.capture_world(&world, plan, viewer),
             Source::Picture(original) => {

@@ -78,10 +78,14 @@ impl EachJob {
     }
 
     fn entities(&self, run: &Run) -> Result<Vec<Entity>> {
-        let picture = self.job.picture();
+        let mut job = self.job.clone();
+        let picture = &*job.picture_mut();
         conflicts::check(&[picture.given(), vec![Setting::Each]].concat())?;
         let selector = viewpoint::selector(Setting::Each, &self.selector)?;
         let sources = pattern::expand_all(self.job.sources())?;
+        if let Some(host) = self.job.host(run)? {
+            run.catch_up(&host, &sources, picture)?;
+        }
         match sources.first().map(|source| run.source(source)).transpose()? {
             Some(Source::World(ref world @ World::Save(ref save))) => {
                 Viewpoint::new(picture)?.grounded(world, run.cx)?.viewers(&selector, save)
@@ -100,6 +104,9 @@ impl EachJob {
         }
         if let Some(name) = job.name_mut() {
             *name = filled(name);
+        }
+        if let Some(caption) = &mut job.picture_mut().caption {
+            *caption = filled(caption);
         }
         job
     }

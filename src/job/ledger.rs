@@ -9,6 +9,7 @@ use super::picture_job::{Output, Prepared};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::extension;
+use crate::install::Access;
 
 /// Stands for one job's result.
 pub(super) struct Ticket(usize);
@@ -23,7 +24,7 @@ pub(super) struct Ledger<'a> {
 /// The installs that go into one world together.
 struct Group {
     world: PathBuf,
-    dry_run: bool,
+    access: Access,
     installs: Vec<PendingInstall>,
     /// The ticket of each, and what a warning calls it.
     labels: Vec<(usize, String)>,
@@ -94,11 +95,11 @@ impl<'a> Ledger<'a> {
     fn group_of(&mut self, pending: &PendingInstall) -> &mut Group {
         let home = pending.target.save.data_home();
         let world = home.canonicalize().unwrap_or(home);
-        let dry_run = pending.target.dry_run;
-        let is_same = |group: &Group| group.world == world && group.dry_run == dry_run;
+        let access = pending.target.access;
+        let is_same = |group: &Group| group.world == world && group.access == access;
         let at = self.groups.iter().position(is_same).unwrap_or(self.groups.len());
         if at == self.groups.len() {
-            self.groups.push(Group { world, dry_run, installs: Vec::new(), labels: Vec::new() });
+            self.groups.push(Group { world, access, installs: Vec::new(), labels: Vec::new() });
         }
         &mut self.groups[at]
     }

@@ -14,6 +14,7 @@ pub(crate) mod build;
 #[doc(hidden)]
 pub mod camera_path;
 mod capture;
+mod dates;
 #[doc(hidden)]
 pub mod each;
 pub(crate) mod files;
@@ -23,6 +24,7 @@ mod fitting;
 pub mod inspect;
 mod kept_picture;
 mod ledger;
+pub(crate) mod live;
 pub(crate) mod maps;
 #[doc(hidden)]
 pub mod measure;
@@ -43,7 +45,9 @@ pub(crate) mod shot;
 #[doc(hidden)]
 pub mod sight;
 mod source;
+mod stamps;
 mod viewpoint;
+pub(crate) mod webcam;
 mod world;
 
 pub use self::capture::PictureInfo;

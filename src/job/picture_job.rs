@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use super::build::{BuildJob, BuildOutput};
 use super::film::{FilmJob, FilmOutput, WallJob};
-use super::maps::{InstallJob, InstallOutput, MapFilesJob, MapFilesOutput, PendingInstall};
+use super::live::Host;
+use super::maps::{
+    BundleJob, BundleOutput, InstallJob, InstallOutput, MapFilesJob, MapFilesOutput, PendingInstall,
+};
 use super::render::{RenderJob, RenderOutput};
 use super::session::{Run, Session};
 use super::settings::PictureSettings;
@@ -23,6 +26,7 @@ pub enum Job {
     Render(RenderJob),
     Install(InstallJob),
     MapFiles(MapFilesJob),
+    Bundle(BundleJob),
     Build(BuildJob),
     Film(FilmJob),
     Wall(WallJob),
@@ -33,8 +37,21 @@ pub enum Output {
     Render(RenderOutput),
     Install(InstallOutput),
     MapFiles(MapFilesOutput),
+    Bundle(BundleOutput),
     Build(BuildOutput),
     Film(FilmOutput),
+}
+
+/// How a job puts its maps into a save.
+pub(super) struct Installing<'a> {
+    pub name: &'a Option<String>,
+    pub dry_run: &'a mut bool,
+}
+
+impl Output {
+    pub fn install(&self) -> Option<&InstallOutput> {
+        if let Self::Install(install) = self { Some(install) } else { None }
+    }
 }
 
 /// A job that has done all it can by itself.
@@ -64,6 +81,7 @@ impl Job {
         Ok(match self {
             Self::Render(job) => Prepared::Done(Output::Render(job.run_in(run, turn)?)),
             Self::MapFiles(job) => Prepared::Done(Output::MapFiles(job.run_in(run, turn)?)),
+            Self::Bundle(job) => Prepared::Done(Output::Bundle(job.run_in(run, turn)?)),
             Self::Build(job) => Prepared::Done(Output::Build(job.run_in(run, turn)?)),
             Self::Film(job) => Prepared::Done(Output::Film(job.run_in(run, turn)?)),
             Self::Install(job) => Prepared::Install(job.prepare(run, turn)?),
@@ -77,19 +95,49 @@ impl Job {
             | Self::Install(InstallJob { source, .. })
             | Self::MapFiles(MapFilesJob { source, .. })
             | Self::Build(BuildJob { source, .. }) => std::slice::from_ref(source),
-            Self::Film(FilmJob { sources, .. }) | Self::Wall(WallJob { sources, .. }) => sources,
+            Self::Film(FilmJob { sources, .. })
+            | Self::Wall(WallJob { sources, .. })
+            | Self::Bundle(BundleJob { sources, .. }) => sources,
         }
     }
 
-    pub(super) fn picture(&self) -> &PictureSettings {
+    pub(super) fn picture_mut(&mut self) -> &mut PictureSettings {
         match self {
             Self::Render(RenderJob { picture, .. })
             | Self::Install(InstallJob { picture, .. })
             | Self::MapFiles(MapFilesJob { picture, .. })
+            | Self::Bundle(BundleJob { picture, .. })
             | Self::Build(BuildJob { picture, .. })
             | Self::Film(FilmJob { picture, .. })
             | Self::Wall(WallJob { picture, .. }) => picture,
         }
+    }
+
+    pub(super) fn install_mut(&mut self) -> Option<Installing<'_>> {
+        match self {
+            Self::Install(InstallJob { name, dry_run, .. })
+            | Self::Wall(WallJob { name, dry_run, .. }) => Some(Installing { name, dry_run }),
+            _ => None,
+        }
+    }
+
+    /// The game that it installs beside, if it is live.
+    pub(super) fn host(&self, run: &Run) -> Result<Option<Host>> {
+        match self {
+            Self::Install(InstallJob { into, dry_run, live: Some(live), .. })
+            | Self::Wall(WallJob { into, dry_run, live: Some(live), .. }) => {
+                Host::of(&*run.save(into)?, live, *dry_run).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Fails if each run would add a picture to a save, in place of updating one.
+    pub fn check_repeatable(&self) -> Result<()> {
+        if self.clone().install_mut().is_some_and(|install| install.name.is_none()) {
+            return Err(Error::usage(message![Setting::Every, " needs a ", Setting::Name]));
+        }
+        Ok(())
     }
 
     /// The files and folders that it writes.
@@ -98,7 +146,8 @@ impl Job {
             Self::Render(RenderJob { output, .. }) | Self::Film(FilmJob { output, .. }) => {
                 vec![output]
             }
-            Self::MapFiles(MapFilesJob { output, preview, .. }) => [output]
+            Self::MapFiles(MapFilesJob { output, preview, .. })
+            | Self::Bundle(BundleJob { output, preview, .. }) => [output]
                 .into_iter()
                 .chain(preview.as_mut().map(|preview| &mut preview.path))
                 .collect(),
@@ -115,9 +164,9 @@ impl Job {
     /// Its name in the album.
     pub(super) fn name_mut(&mut self) -> Option<&mut String> {
         match self {
-            Self::Install(InstallJob { name, .. }) | Self::Wall(WallJob { name, .. }) => {
-                name.as_mut()
-            }
+            Self::Install(InstallJob { name, .. })
+            | Self::Wall(WallJob { name, .. })
+            | Self::Bundle(BundleJob { name, .. }) => name.as_mut(),
             _ => None,
         }
     }

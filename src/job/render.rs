@@ -62,7 +62,8 @@ impl RenderJob {
     pub(super) fn run_in(&self, run: &Run, turn: Turn) -> Result<RenderOutput> {
         files::check_still_name(&self.output)?;
         let source = pattern::expand_to_one(&self.source)?;
-        check_distinct(&source, &self.output)?;
+        let mut inputs = [&source].into_iter().chain(&self.picture.overlay);
+        inputs.try_for_each(|input| check_distinct(input, &self.output))?;
         let plan = run.plan(&source, &self.picture, Purpose::Still)?;
         check_zoom(self.zoom, plan.size())?;
 

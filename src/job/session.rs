@@ -1,6 +1,7 @@
 //! What is kept from one job to the next, and what lasts for one.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fmt;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -63,7 +64,8 @@ impl Session {
     }
 
     pub(super) fn begin<'a>(&'a self, cx: &'a Context) -> Run<'a> {
-        Run { session: self, cx, saves: RefCell::new(LruCache::new(SAVES_KEPT)) }
+        let saves = RefCell::new(LruCache::new(SAVES_KEPT));
+        Run { session: self, cx, saves, saved_worlds: RefCell::default() }
     }
 }
 
@@ -84,6 +86,8 @@ pub(super) struct Run<'a> {
     pub session: &'a Session,
     pub cx: &'a Context,
     saves: RefCell<LruCache<PathBuf, Arc<Save>>>,
+    /// Those that a running game has been asked to save.
+    pub saved_worlds: RefCell<HashSet<PathBuf>>,
 }
 
 impl Run<'_> {
@@ -94,6 +98,11 @@ impl Run<'_> {
                 .map(Arc::new)
         };
         self.saves.borrow_mut().try_get_or_insert(name.to_owned(), open).cloned()
+    }
+
+    /// They are opened anew when they are next needed.
+    pub fn forget_saves(&self) {
+        self.saves.borrow_mut().clear();
     }
 
     pub fn source(&self, name: &Path) -> Result<Source> {

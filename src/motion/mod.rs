@@ -66,6 +66,24 @@ impl Motion {
     }
 }
 
+/// An even turn to the right, on top of a motion.
+pub(crate) struct Pan {
+    pub degrees: f64,
+    /// The camera goes round this point, which it keeps in view. Without one it turns on the spot.
+    pub around: Option<DVec3>,
+}
+
+impl Pan {
+    pub fn turned(&self, pose: Pose, frame: u32, frames: u32) -> Pose {
+        // Whole turns stop one step short, so that the film loops.
+        let steps = frames + u32::from(self.degrees % 360.0 == 0.0);
+        let degrees = self.degrees * progress(frame, steps);
+        let turn = DQuat::from_rotation_y(-degrees.to_radians());
+        let moved = |center: DVec3| (center + turn * (DVec3::from(pose.feet) - center)).into();
+        Pose { feet: self.around.map_or(pose.feet, moved), yaw: pose.yaw + degrees, ..pose }
+    }
+}
+
 /// From 0 at the first frame to 1 at the last.
 pub(crate) fn progress(frame: u32, frames: u32) -> f64 {
     f64::from(frame) / f64::from(frames.max(2) - 1)

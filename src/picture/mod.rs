@@ -4,6 +4,7 @@ mod adjust;
 pub(crate) mod animation;
 mod bmp;
 pub(crate) mod canvas;
+pub(crate) mod caption;
 mod decode;
 mod deflate;
 mod drawing;

@@ -135,6 +135,11 @@ impl Save {
         self.level.as_ref()?.spawn.as_ref()
     }
 
+    /// In milliseconds since 1970.
+    pub(crate) fn last_played(&self) -> Option<i64> {
+        self.level.as_ref()?.last_played
+    }
+
     pub(crate) fn dimensions(&self) -> &[Dimension] {
         &self.dimensions
     }

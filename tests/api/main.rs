@@ -4,6 +4,7 @@ mod cancelling;
 mod errors;
 mod jobs;
 mod released;
+mod servers;
 #[doc(hidden)]
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -182,3 +182,39 @@ fn a_mistyped_file_is_refused_with_its_line_before_any_shot() {
     sandbox.write("shots.toml", "format = 2\n[[shot]]");
     sandbox.refuses("batch shots.toml", "upgrade");
 }
+
+#[test]
+fn a_check_names_what_is_out_of_date_and_writes_nothing() {
+    let sandbox = crate::maps::furnished(3955);
+    sandbox.write(
+        "shots.toml",
+        r#"source = "a.png"
+        shot = [
+            {output = "out/a.png"},
+            {source = "save", output = "view.png"},
+            {into = "save", name = "wall"},
+            {output = "loose", first-id = 7},
+            {bundle = "a.zip"},
+            {source = ["a.png", "b.png"], output = "frames/{frame}.png"},
+        ]"#,
+    );
+    let states = |expected_code| {
+        let before = sandbox.snapshot("");
+        let run = sandbox.attempt("batch shots.toml --check --json");
+        assert_eq!(run.code, expected_code, "{}", run.stderr);
+        let results = sandbox.json("batch shots.toml --dry-run")["results"].take();
+        assert!(sandbox.snapshot("") == before);
+        let state = |result: &serde_json::Value| result["state"].as_str().unwrap().to_owned();
+        results.as_array().unwrap().iter().map(state).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(states(1), "new new new new new new new");
+    sandbox.run("batch shots.toml");
+    // Packed in another way, it is still the same picture.
+    sandbox.image("view.png").save(sandbox.path("view.png")).unwrap();
+    assert_eq!(states(0), "same same same same same same same");
+    crate::scenes::write_gradient(&sandbox, "a.png", 128);
+    assert_eq!(states(1), "changed same changed changed changed changed same");
+    assert!(
+        sandbox.attempt("batch shots.toml --check -q").stdout.contains("changed \"wall\" in save")
+    );
+}

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use image::codecs::gif::{GifDecoder, GifEncoder};
 use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, Delay, Frame, Rgba, RgbaImage};
 
 use crate::sandbox::Sandbox;
@@ -14,9 +15,10 @@ const ORBIT: &str = "animate save --pos 4,12,-20 --orbit 4,5,-5";
 /// Each frame as a viewer composes it, with its milliseconds.
 pub fn frames_of(sandbox: &Sandbox, name: &str) -> Vec<(RgbaImage, u32)> {
     let bytes = Cursor::new(sandbox.read(name));
-    let frames = match name.ends_with(".gif") {
-        true => GifDecoder::new(bytes).unwrap().into_frames(),
-        false => PngDecoder::new(bytes).unwrap().apng().unwrap().into_frames(),
+    let frames = match name.rsplit('.').next() {
+        Some("gif") => GifDecoder::new(bytes).unwrap().into_frames(),
+        Some("webp") => WebPDecoder::new(bytes).unwrap().into_frames(),
+        _ => PngDecoder::new(bytes).unwrap().apng().unwrap().into_frames(),
     };
     let unpack = |frame: Frame| {
         (std::time::Duration::from(frame.delay()).as_millis() as u32, frame.into_buffer())

@@ -39,6 +39,7 @@ const ORDER: &[&str] = &[
     "motion",
     "scout",
     "install",
+    "rcon",
     "scene::voxel",
     "scene::model",
     "scene::cubes",

@@ -3,7 +3,9 @@
 mod backups;
 mod batch;
 mod builds;
+mod bundles;
 mod camera;
+mod captions;
 mod cutouts;
 mod drawings;
 mod films;
@@ -14,6 +16,7 @@ mod images;
 mod interpreter;
 mod layers;
 mod library;
+mod live;
 mod look;
 mod mapart;
 mod maps;
@@ -30,4 +33,6 @@ mod sessions;
 #[path = "../support/mod.rs"]
 pub mod support;
 mod systems;
+mod timelapses;
+mod uploads;
 mod walls;

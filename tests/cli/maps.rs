@@ -26,7 +26,7 @@ pub fn map_image(sandbox: &Sandbox, name: &str) -> RgbaImage {
     RgbaImage::from_fn(128, 128, |x, y| Rgba(map_rgba(colors[(y * 128 + x) as usize] as u8)))
 }
 
-fn install(sandbox: &Sandbox, source_and_options: &str) -> Vec<u64> {
+pub fn install(sandbox: &Sandbox, source_and_options: &str) -> Vec<u64> {
     let result = sandbox.json(&format!("map {source_and_options} --into save"));
     result["maps"].as_array().unwrap().iter().map(|map| map["id"].as_u64().unwrap()).collect()
 }
@@ -140,16 +140,12 @@ fn a_dry_run_writes_nothing() {
 #[test]
 fn an_open_world_is_read_but_not_written() {
     let sandbox = furnished(3955);
-    let session = fs::File::create(sandbox.path("save/session.lock")).unwrap();
-    // As Java locks it.
-    #[cfg(unix)]
-    rustix::fs::fcntl_lock(&session, rustix::fs::FlockOperation::LockExclusive).unwrap();
-    #[cfg(windows)]
-    session.lock().unwrap();
+    let _game = sandbox.open_in_the_game();
     sandbox.run("render save -o out.png");
     for command in ["map a.png --into save", "album undo save"] {
         let run = sandbox.attempt(command);
         assert!(run.code == 3 && run.stderr.contains("stop the server"), "{}", run.stderr);
+        assert!(run.stderr.contains("--live"));
     }
     assert!(!sandbox.path("save/data").exists());
 }
@@ -357,6 +353,15 @@ fn an_interrupted_install_of_format_1_is_rolled_back() {
     sandbox.write("save/blockcam/unfinished", "");
     assert_eq!(first_fov(&sandbox), 90.0);
     assert_eq!(Vec::from_iter(sandbox.snapshot("save/blockcam").into_keys()), ["album.json"]);
+}
+
+#[test]
+fn an_album_of_format_3_still_opens() {
+    let sandbox = with_album("album-3");
+    assert_eq!(first_fov(&sandbox), 50.0);
+    assert_eq!(sandbox.json("album undo save --live")["restored"], json!([400_000_002]));
+    assert_eq!(first_fov(&sandbox), 90.0);
+    assert_eq!(install(&sandbox, "a.png --name 'Front Hall'"), [400_000_003]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_blockcam"));
         command.args(words).current_dir(self.0.path());
         command.envs(["HOME", "USERPROFILE", "APPDATA"].map(|name| (name, self.0.path())));
-        command.env_remove("XDG_DATA_HOME");
+        command.env_remove("XDG_DATA_HOME").env_remove("BLOCKCAM_RCON_PASSWORD");
         command
     }
 
@@ -102,6 +102,16 @@ impl Sandbox {
         );
         assert!(before == self.snapshot(""), "`{line}` failed but changed files");
         run
+    }
+
+    /// Locks the world `save` as the game does, until this or any other handle to the file is closed.
+    pub fn open_in_the_game(&self) -> fs::File {
+        let session = fs::File::create(self.path("save/session.lock")).unwrap();
+        #[cfg(unix)]
+        rustix::fs::fcntl_lock(&session, rustix::fs::FlockOperation::LockExclusive).unwrap();
+        #[cfg(windows)]
+        session.lock().unwrap();
+        session
     }
 
     /// The picture that `render` makes of a source with these options.

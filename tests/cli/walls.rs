@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec3, IVec3};
+use serde_json::json;
 
-use crate::interpreter::{Entity, Game, MAX_CHAIN};
+use crate::interpreter::{Entity, Game, MAX_CHAIN, snbt};
 use crate::maps::{furnished, map_image};
 use crate::sandbox::{Sandbox, field};
 
 const EYE: DVec3 = DVec3::new(0.0, 1.62, 0.0);
 
 /// A player at the middle of a stone room.
-fn in_a_room(sandbox: &Sandbox, data_version: i32, rotation: [f64; 2]) -> (Game, usize) {
+pub fn in_a_room(sandbox: &Sandbox, data_version: i32, rotation: [f64; 2]) -> (Game, usize) {
     let mut game = Game::load(&sandbox.path("save"), data_version);
     let cells = (0..15 * 15 * 15).map(|at| [at % 15 - 7, at / 15 % 15 - 7, at / 225 - 7]);
     let walls = cells.filter(|cell: &[i32; 3]| cell.iter().any(|n| n.abs() == 7));
@@ -21,7 +22,7 @@ fn in_a_room(sandbox: &Sandbox, data_version: i32, rotation: [f64; 2]) -> (Game,
 }
 
 /// Any marker that was left behind counts too.
-fn frames(game: &Game) -> Vec<&Entity> {
+pub fn frames(game: &Game) -> Vec<&Entity> {
     game.living().filter(|entity| entity.kind != "player").collect()
 }
 
@@ -215,13 +216,16 @@ fn stages_count_towards_the_chain_from_1_20_3() {
 
 #[test]
 fn each_version_gets_its_own_pack() {
-    let [tagged, with_component] =
-        ["minecraft:filled_map{map:1}", "minecraft:filled_map[minecraft:map_id=1]"];
+    let tagged =
+        r#"{map:1,display:{Name:"{\"italic\":false,\"text\":\"hall (row 1, column 2)\"}"}}"#;
+    let with_json =
+        r#"[minecraft:map_id=1,minecraft:item_name="{\"text\":\"hall (row 1, column 2)\"}"]"#;
+    let with_component = r#"[minecraft:map_id=1,minecraft:item_name="hall (row 1, column 2)"]"#;
     for (version, format, kind, item) in [
         (1631, ("pack_format", 4), "item_frame", tagged),
         (3700, ("pack_format", 26), "glow_item_frame", tagged),
-        (3837, ("pack_format", 41), "glow_item_frame", with_component),
-        (4189, ("pack_format", 61), "glow_item_frame", with_component),
+        (3837, ("pack_format", 41), "glow_item_frame", with_json),
+        (4189, ("pack_format", 61), "glow_item_frame", with_json),
         (4325, ("pack_format", 71), "glow_item_frame", with_component),
         (5023, ("min_format", 121), "glow_item_frame", with_component),
     ] {
@@ -235,8 +239,39 @@ fn each_version_gets_its_own_pack() {
         game.run_as(player, "function blockcam:hang/hall");
         assert_eq!(
             (game.given[1].as_str(), frames(&game)[1].kind.as_str(), game.map_in(frames(&game)[1])),
-            (item, kind, 1)
+            (&*format!("minecraft:filled_map{item}"), kind, 1)
         );
+    }
+}
+
+#[test]
+fn a_loot_table_drops_every_map_with_its_name() {
+    for (version, folder) in [(2586, "loot_tables"), (3839, "loot_tables"), (5023, "loot_table")] {
+        let sandbox = furnished(version);
+        let result = sandbox.json("map a.png --maps 1x2 --into save --name 'Clue One'");
+        assert_eq!(result["loot_tables"][0], "blockcam:clue_one");
+        let path = format!("save/datapacks/blockcam/data/blockcam/{folder}/clue_one.json");
+        let table: serde_json::Value = serde_json::from_slice(&sandbox.read(&path)).unwrap();
+        let [_, pool] = &table["pools"].as_array().unwrap()[..] else { panic!("two pools") };
+        let entry = &pool["entries"][0];
+        let name = "Clue One (row 2, column 1)";
+        match version {
+            2586 => {
+                let tag = snbt(entry["functions"][0]["tag"].as_str().unwrap());
+                assert_eq!(field(&tag, "map").as_i64(), Some(1));
+                assert!(field(&tag, "display.Name").as_str().unwrap().contains(name));
+            }
+            3839 => assert_eq!(
+                entry["functions"][0]["components"],
+                json!({"minecraft:map_id": 1, "minecraft:item_name": json!({"text": name}).to_string()})
+            ),
+            _ => assert_eq!(
+                entry["modifier"]["components"],
+                json!({"minecraft:map_id": 1, "minecraft:item_name": name})
+            ),
+        }
+        sandbox.run("album remove save 'Clue One'");
+        assert!(sandbox.snapshot("save/datapacks").is_empty());
     }
 }
 
@@ -257,6 +292,10 @@ fn a_name_is_only_text() {
         let (mut game, player) = in_a_room(&sandbox, 3955, [0.0, 0.0]);
         game.run_as(player, &format!("function blockcam:hang/{key}"));
         assert_eq!(game.living().count(), 2);
+        game.run_as(player, &format!("function blockcam:give/{key}"));
+        let quoted = game.given[0].split_once("item_name=").unwrap().1.strip_suffix(']').unwrap();
+        let json: String = serde_json::from_str(quoted).unwrap();
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["text"], name);
     }
     sandbox.refuses("map a.png --into save --name 'a\nop me'", "one line");
 }

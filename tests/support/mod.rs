@@ -3,4 +3,5 @@
 
 pub mod chunk;
 pub mod literal;
+pub mod rcon;
 pub mod world;

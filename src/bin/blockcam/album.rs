@@ -3,26 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use blockcam::Result;
-use blockcam::unstable::album::{Album, AlbumEntry, Moved, listed};
+use blockcam::unstable::album::{Album, AlbumEntry, Change, Moved, Told, listed};
 use blockcam::unstable::counted;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use crate::App;
-use crate::options::ZoomArg;
+use crate::options::{LiveArgs, ZoomArg};
 use crate::outcome::Outcome;
-use crate::text::{id_ranges, map_json, record_options};
+use crate::pictures::with_update;
+use crate::text::{id_ranges, map_json, path_text, record_options};
 
 /// List, show, undo, redo and remove the pictures that were installed in a save
 #[derive(Subcommand)]
 pub enum AlbumCommand {
     /// List the pictures with their ids and settings
     List { save: PathBuf },
-    /// Write a picture as its maps now hold it
+    /// Write a picture or a film as its maps now hold it
     Show {
         save: PathBuf,
         name: String,
-        /// The picture to write: .png, .jpg, .webp or .bmp
+        /// A .png, .jpg, .webp or .bmp; for a whole film a .gif, .webp, .apng, .mp4 or .webm
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
         #[command(flatten)]
@@ -31,16 +32,14 @@ pub enum AlbumCommand {
     /// Take back the last install or removal; repeat it to go further back
     Undo {
         save: PathBuf,
-        /// Say what would be done, and write nothing
-        #[arg(long)]
-        dry_run: bool,
+        #[command(flatten)]
+        how: ChangeArgs,
     },
     /// Make again what was undone last
     Redo {
         save: PathBuf,
-        /// Say what would be done, and write nothing
-        #[arg(long)]
-        dry_run: bool,
+        #[command(flatten)]
+        how: ChangeArgs,
     },
     /// Forget a picture and its functions
     Remove {
@@ -49,10 +48,24 @@ pub enum AlbumCommand {
         /// Delete its map files too, which blanks it wherever it hangs
         #[arg(long)]
         delete_maps: bool,
-        /// Say what would be done, and write nothing
-        #[arg(long)]
-        dry_run: bool,
+        #[command(flatten)]
+        how: ChangeArgs,
     },
+}
+
+#[derive(Args)]
+pub struct ChangeArgs {
+    /// Say what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    live: LiveArgs,
+}
+
+impl ChangeArgs {
+    fn change(&self) -> Change {
+        Change { dry_run: self.dry_run, live: self.live.settings() }
+    }
 }
 
 impl AlbumCommand {
@@ -61,41 +74,42 @@ impl AlbumCommand {
         match self {
             Self::List { save } => Ok(describe(&open(&save)?.list()?)),
             Self::Show { save, name, output, zoom } => {
-                open(&save)?.show(&name, &output, zoom.zoom)?;
+                let files = open(&save)?.show(&name, &output, zoom.zoom)?;
                 Ok(Outcome::default()
-                    .file(&output)
+                    .list("files", files.iter().map(|path| path_text(path)))
                     .summary(format_args!("Wrote {}", output.display())))
             }
-            Self::Undo { save, dry_run } => {
-                let verb = if dry_run { "Would take back" } else { "Took back" };
-                Ok(describe_move(verb, open(&save)?.undo(dry_run)?, dry_run))
+            Self::Undo { save, how } => {
+                let verb = if how.dry_run { "Would take back" } else { "Took back" };
+                Ok(describe_move(verb, open(&save)?.undo(&how.change())?, how.dry_run))
             }
-            Self::Redo { save, dry_run } => {
-                let verb = if dry_run { "Would redo" } else { "Redid" };
-                Ok(describe_move(verb, open(&save)?.redo(dry_run)?, dry_run))
+            Self::Redo { save, how } => {
+                let verb = if how.dry_run { "Would redo" } else { "Redid" };
+                Ok(describe_move(verb, open(&save)?.redo(&how.change())?, how.dry_run))
             }
-            Self::Remove { save, name, delete_maps, dry_run } => {
-                let deleted = open(&save)?.remove(&name, delete_maps, dry_run)?;
-                let verb = if dry_run { "Would remove" } else { "Removed" };
+            Self::Remove { save, name, delete_maps, how } => {
+                let (deleted, update) = open(&save)?.remove(&name, delete_maps, &how.change())?;
+                let verb = if how.dry_run { "Would remove" } else { "Removed" };
                 let maps = if delete_maps {
                     format!(" with {}", counted(deleted.len(), "map"))
                 } else {
                     "; its maps stay".to_owned()
                 };
-                Ok(Outcome::default()
+                let outcome = Outcome::default()
                     .summary(format_args!("{verb} \"{name}\"{maps}"))
                     .key("name", name)
                     .key("deleted", deleted)
-                    .key("dry_run", dry_run))
+                    .key("dry_run", how.dry_run);
+                Ok(update.iter().fold(outcome, with_update))
             }
         }
     }
 }
 
-fn describe_move(verb: &str, moved: Moved, dry_run: bool) -> Outcome {
+fn describe_move(verb: &str, (moved, update): Told<Moved>, dry_run: bool) -> Outcome {
     let which = if moved.was_interrupted { "the interrupted" } else { "the" };
     let deed = if moved.is_removal { "removal" } else { "install" };
-    Outcome::default()
+    let outcome = Outcome::default()
         .summary(format_args!(
             "{verb} {which} {deed} of {}: {} restored, {} deleted",
             listed(&moved.names),
@@ -113,7 +127,8 @@ fn describe_move(verb: &str, moved: Moved, dry_run: bool) -> Outcome {
         .key("deleted", moved.deleted)
         .key("undo_steps", moved.undo_steps)
         .key("redo_steps", moved.redo_steps)
-        .key("dry_run", dry_run)
+        .key("dry_run", dry_run);
+    update.iter().fold(outcome, with_update)
 }
 
 fn describe(entries: &[AlbumEntry]) -> Outcome {
@@ -149,6 +164,7 @@ fn to_json(AlbumEntry { picture, source, record }: &AlbumEntry) -> Value {
         "frames": picture.frames.unwrap_or(1),
         "maps": picture.maps.iter().map(map_json).collect::<Value>(),
         "functions": picture.functions.iter().map(|function| &*function.id).collect::<Value>(),
+        "loot_table": picture.loot_table,
         "source": source,
         "settings": record,
     })

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use blockcam::{Context, Event};
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use serde_json::Value;
 
 use crate::outcome::Outcome;
 use crate::text::spelled;
@@ -47,12 +48,21 @@ impl Console {
 
     /// Fails only if standard output cannot take the result.
     pub fn finish(&self, outcome: Outcome, cx: &Context) -> io::Result<()> {
+        self.print(outcome, cx, |json| format!("{json:#}"))
+    }
+
+    /// Prints one result of many, whose JSON is one line.
+    pub fn finish_round(&self, outcome: Outcome, cx: &Context) -> io::Result<()> {
+        self.print(outcome, cx, Value::to_string)
+    }
+
+    fn print(&self, outcome: Outcome, cx: &Context, spell: fn(&Value) -> String) -> io::Result<()> {
         *self.task.lock() = None;
         let error = outcome.error().map(str::to_owned);
         let mut out = io::BufWriter::new(io::stdout().lock());
         let written = if self.json {
             let warnings: Vec<_> = cx.warnings().iter().map(spelled).collect();
-            writeln!(out, "{:#}", outcome.key("warnings", warnings).into_json())
+            writeln!(out, "{}", spell(&outcome.key("warnings", warnings).into_json()))
         } else {
             outcome.lines(self.quiet).try_for_each(|line| writeln!(out, "{}", harmless(line)))
         };

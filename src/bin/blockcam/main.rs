@@ -17,6 +17,7 @@ mod scout;
 mod select;
 mod studio;
 mod text;
+mod webcam;
 mod window;
 mod words;
 
@@ -111,6 +112,7 @@ enum Command {
 struct App {
     session: Session,
     cx: Context,
+    console: Console,
     prints_json: bool,
 }
 
@@ -177,7 +179,9 @@ fn parse_arguments(parser: clap::Command, words: Vec<OsString>) -> Result<Cli, c
 /// Returns the exit code.
 fn run(Cli { command, global }: Cli) -> u8 {
     let console = Console::new(global.json, global.quiet);
-    let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
+    let cx = console.context();
+    let app =
+        App { session: Session::new(), cx, console: console.clone(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
     // Signals that are ignored, as under nohup, stay so.
     let _ = ctrlc::try_set_handler(|| leave(INTERRUPTED));

@@ -3,27 +3,27 @@
 use std::path::PathBuf;
 
 use blockcam::unstable::Job;
-use blockcam::{Colors, InstallJob, MapFilesJob, Preview, RenderJob, Result};
+use blockcam::{BundleJob, Colors, InstallJob, MapFilesJob, Preview, RenderJob, Result};
 use clap::{ArgGroup, Args};
 
 use crate::options::{GridArg, InstallArgs, PictureArgs, ZoomArg};
 use crate::outcome::Outcome;
 use crate::{App, pictures};
 
-/// Make map items of a picture, in a save or as loose files
+/// Make map items of a picture, in a save, in a bundle for a server, or as loose files
 #[derive(Args)]
-#[command(group(ArgGroup::new("destination").args(["into", "output"])))]
-#[command(group(ArgGroup::new("result").args(["into", "output", "preview"]).required(true).multiple(true)))]
+#[command(group(ArgGroup::new("destination").args(["into", "output", "bundle"])))]
+#[command(group(ArgGroup::new("result").args(["into", "output", "bundle", "preview"]).required(true).multiple(true)))]
 pub struct MapArgs {
     /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
     #[command(flatten)]
     install: InstallArgs,
     /// Write loose map files into this folder instead
-    #[arg(long, short, value_name = "DIR", requires = "first_id", conflicts_with = "name")]
+    #[arg(long, short, value_name = "DIR", requires = "first_id", conflicts_with_all = ["name", "live", "rcon", "every"])]
     output: Option<PathBuf>,
     /// The id of the first loose map; `blockcam info SAVE` shows the next free one
-    #[arg(long, value_name = "N", conflicts_with = "into")]
+    #[arg(long, value_name = "N", conflicts_with_all = ["into", "bundle"])]
     first_id: Option<u32>,
     /// Also write what the maps will show, even in a dry run; given alone, write only that
     #[arg(long, value_name = "FILE")]
@@ -45,9 +45,18 @@ impl MapArgs {
             preview.grid = self.grid.grid;
             preview
         });
+        if let Some(zip) = self.install.bundle {
+            let mut job = BundleJob::new(self.source, zip);
+            job.name = self.install.name;
+            job.dry_run = self.install.dry_run;
+            job.preview = preview;
+            job.picture = picture;
+            return pictures::run(Job::Bundle(job), each, app);
+        }
         let job = match (self.install.into, self.output, preview) {
             (Some(into), _, preview) => {
                 let mut job = InstallJob::new(self.source, into);
+                job.live = self.install.live.settings();
                 job.name = self.install.name;
                 job.dry_run = self.install.dry_run;
                 job.preview = preview;
@@ -74,6 +83,6 @@ impl MapArgs {
                 Job::MapFiles(job)
             }
         };
-        pictures::run(job, each, app)
+        pictures::run_every(self.install.every, job, each, app)
     }
 }

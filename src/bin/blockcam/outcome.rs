@@ -85,6 +85,13 @@ impl Outcome {
         }
     }
 
+    /// Tells what was done in this one line, ahead of the answers.
+    pub fn with_summary(mut self, text: impl Display) -> Self {
+        self.lines.retain(|line| line.is_answer);
+        self.lines.insert(0, Line { text: text.to_string(), is_answer: false });
+        self
+    }
+
     /// Makes the exit code 1, though there is only a result to print.
     pub fn failed(self) -> Self {
         Self { exit_code: 1, ..self }

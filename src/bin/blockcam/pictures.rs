@@ -2,31 +2,45 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use blockcam::unstable::each::{EachJob, EachOutput};
 use blockcam::unstable::{Job, Output, counted};
 use blockcam::{
-    FilmOutput, InstallOutput, MapFile, MapFilesOutput, PictureInfo, RenderOutput, Result,
+    AlbumPicture, BundleOutput, FilmOutput, GameUpdate, InstallOutput, MapFile, MapFilesOutput,
+    PictureInfo, RenderOutput, Result,
 };
 use serde_json::json;
 
 use crate::outcome::Outcome;
 use crate::text::{entity_json, id_ranges, map_json, path_text, spelled};
-use crate::{App, build};
+use crate::{App, build, webcam};
 
 /// With more maps than this, the data pack's function stands for their `/give` commands.
 const GIVES_SHOWN: usize = 36;
 
 /// Runs the job once, or for every match of `each`.
 pub fn run(job: Job, each: Option<String>, app: &App) -> Result<Outcome> {
-    let Some(selector) = each else {
-        return job.run(&app.session, &app.cx).map(|output| describe(&output));
-    };
-    let output = EachJob { job, selector }.run(&app.session, &app.cx)?;
-    let outcome = describe_views(&output);
-    Ok(match &output.error {
-        Some(error) => outcome.failed_with(error),
-        None => outcome,
+    run_every(None, job, each, app)
+}
+
+/// The same, again and again if `every` is given.
+pub fn run_every(
+    every: Option<Duration>,
+    job: Job,
+    each: Option<String>,
+    app: &App,
+) -> Result<Outcome> {
+    webcam::run(every, app, || {
+        let Some(selector) = each.clone() else {
+            let output = job.run(&app.session, &app.cx)?;
+            return Ok((describe(&output), Vec::from_iter(output.install().cloned())));
+        };
+        let output = EachJob { job: job.clone(), selector }.run(&app.session, &app.cx)?;
+        let results = output.views.iter().flat_map(|(_, result)| result);
+        let installs: Vec<_> = results.filter_map(Output::install).cloned().collect();
+        let outcome = with_updates(describe_views(&output), &installs);
+        Ok((output.error.iter().fold(outcome, Outcome::failed_with), installs))
     })
 }
 
@@ -35,7 +49,7 @@ pub fn describe_views(output: &EachOutput) -> Outcome {
     for (entity, result) in &output.views {
         let mut entry = entity_json(entity);
         match result {
-            Ok(output) => outcome = outcome.gather(describe(output)),
+            Ok(output) => outcome = outcome.gather(describe_one_of_many(output)),
             Err(error) => entry["error"] = json!(spelled(error.message())),
         }
         outcome = outcome.list("entities", [entry]);
@@ -44,7 +58,13 @@ pub fn describe_views(output: &EachOutput) -> Outcome {
 }
 
 pub fn describe(output: &Output) -> Outcome {
+    with_updates(describe_one_of_many(output), output.install())
+}
+
+/// Without what a running game must be told, which installs share.
+pub fn describe_one_of_many(output: &Output) -> Outcome {
     match output {
+        Output::Bundle(output) => describe_bundle(output),
         Output::Render(output) => describe_render(output),
         Output::Install(output) => describe_install(output),
         Output::MapFiles(output) => describe_map_files(output),
@@ -107,7 +127,11 @@ fn describe_map_files(output: &MapFilesOutput) -> Outcome {
 fn describe_install(output: &InstallOutput) -> Outcome {
     let album = &output.album;
     let ids: BTreeSet<_> = album.maps.iter().map(|map| map.id).collect();
-    let verb = if output.dry_run { "Would install" } else { "Installed" };
+    let verb = match (output.dry_run, output.is_changed || output.update.is_none()) {
+        (true, true) => "Would install",
+        (false, true) => "Installed",
+        (_, false) => "No change to",
+    };
     let outcome = with_preview(of_picture(&output.picture), output.preview.as_ref())
         .summary(format_args!(
             "{verb} \"{}\" in {}: {} ({}), taking {}",
@@ -117,13 +141,62 @@ fn describe_install(output: &InstallOutput) -> Outcome {
             id_ranges(&ids),
             counted(output.new_ids, "new id"),
         ))
-        .key("name", &album.name)
         .key("new_ids", output.new_ids)
+        .key("changed", output.is_changed)
         .key("dry_run", output.dry_run);
+    with_picture(outcome, album)
+}
+
+fn describe_bundle(output: &BundleOutput) -> Outcome {
+    let ids: BTreeSet<_> = output.contents.maps.iter().map(|map| map.id).collect();
+    let verb = if output.dry_run { "Would write" } else { "Wrote" };
+    let outcome = with_preview(of_picture(&output.picture), output.preview.as_ref())
+        .summary(format_args!(
+            "{verb} {}: \"{}\" for Minecraft {}, as {} ({})",
+            output.path.display(),
+            output.contents.name,
+            output.version,
+            counted(ids.len(), "map"),
+            id_ranges(&ids),
+        ))
+        .summary("Unpack it in the world's folder, and type /reload (on Paper, /minecraft:reload).")
+        .file(&output.path)
+        .key("game_version", output.version.to_string())
+        .key("dry_run", output.dry_run);
+    with_picture(outcome, &output.contents)
+}
+
+/// Tells each distinct update of these installs once.
+pub fn with_updates<'a>(
+    outcome: Outcome,
+    installs: impl IntoIterator<Item = &'a InstallOutput>,
+) -> Outcome {
+    let mut updates: Vec<_> = installs.into_iter().filter_map(|it| it.update.as_ref()).collect();
+    updates.dedup();
+    updates.into_iter().fold(outcome, with_update)
+}
+
+pub fn with_update(outcome: Outcome, update: &GameUpdate) -> Outcome {
+    let GameUpdate { commands, was_sent, .. } = update;
+    let entries = commands.iter().map(|command| json!({"command": command, "sent": was_sent}));
+    let outcome = outcome.list("updates", entries);
+    match commands.as_slice() {
+        [] => outcome,
+        _ if *was_sent => outcome.summary(format_args!("Told the server: {}", commands.join(", "))),
+        _ => commands.iter().fold(
+            outcome.summary("If the game is running, it shows this once an operator types:"),
+            |outcome, command| outcome.answer(format_args!("  {command}")),
+        ),
+    }
+}
+
+/// Tells how players get it.
+fn with_picture(outcome: Outcome, album: &AlbumPicture) -> Outcome {
+    let outcome = outcome.key("name", &album.name).list("loot_tables", &album.loot_table);
     let mut outcome = with_maps(outcome, &album.maps, &album.commands);
     if let Some(frames) = album.frames {
         outcome = outcome.key("frames", frames);
-    } else if ids.len() <= GIVES_SHOWN || album.functions.is_empty() {
+    } else if album.maps.len() <= GIVES_SHOWN || album.functions.is_empty() {
         outcome = with_gives(outcome, &album.commands);
     }
     if !album.functions.is_empty() {

@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::key;
-use crate::datapack::wall::{self, Wall};
+use crate::datapack::wall::{self, Ids, Wall};
 use crate::error::{Error, Result};
 use crate::fs::atomic;
-use crate::install::pack_files;
 use crate::install::transaction::Transaction;
+use crate::install::{pack_files, reserved};
 use crate::map_color::MAP_SIZE;
 use crate::raster;
 use crate::setting::Setting;
 use crate::version::GameVersion;
 use crate::world::Save;
 
-/// Of the album and of its history's steps. The album itself is as in format 1; its number keeps out
-/// builds that would change maps behind the history's back.
-pub(super) const FORMAT: u32 = 2;
+/// Of the album and of its history's steps. An entry is as in format 1, unless it is live. The number
+/// keeps out builds that would raise the counter into the reserved ids.
+pub(super) const FORMAT: u32 = 3;
 
 /// The most JSON in a step of the history.
 pub(super) const MAX_BYTES: usize = 256 << 20;
@@ -44,6 +44,18 @@ pub(crate) struct Entry {
     pub source: String,
     /// The options that took it.
     pub settings: serde_json::Value,
+    /// Set once it has been installed live. From then on, each change gives it fresh ids.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub live: Option<Lineage>,
+}
+
+/// What the generations of a live picture share while its size stays the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lineage {
+    /// The first id of the oldest. Maps below it are of walls that no longer change.
+    pub since: u32,
+    /// The ids that it had before it was live.
+    pub former_ids: Vec<u32>,
 }
 
 impl Entry {
@@ -60,12 +72,15 @@ impl Entry {
     }
 
     pub fn wall(&self) -> Wall<'_> {
-        Wall { key: &self.key, columns: self.columns, frames: &self.frames, ticks: self.ticks }
+        let Self { name, key, columns, frames, ticks, live, .. } = self;
+        let ids = live.as_ref().map_or(Ids::Fixed, |it| Ids::Live { former_ids: &it.former_ids });
+        Wall { name, key, columns: *columns, frames, ticks: *ticks, ids }
     }
 
     /// The file can be edited, and its keys go into paths and commands.
     pub(super) fn is_sound(&self) -> bool {
         let [columns, rows] = [self.columns, self.rows].map(u64::from);
+        let is_of_its_run = |id: &u32| reserved::LIVE.contains(id) && *id >= self.frames[0][0];
         key::is_valid(&self.key)
             && raster::check_size(
                 Setting::Maps,
@@ -76,6 +91,8 @@ impl Entry {
             && !self.frames.is_empty()
             && self.frames.iter().all(|ids| ids.len() as u64 == columns * rows)
             && self.ticks != Some(0)
+            && !self.name.contains(char::is_control)
+            && (self.live.is_none() || self.frames.iter().flatten().all(is_of_its_run))
     }
 }
 
@@ -156,10 +173,12 @@ impl Catalog {
         }
     }
 
-    /// The first id above the save's map files, its counter and the album's own maps.
+    /// The first id above the save's map files, its counter and the album's own maps. Reserved ids do not
+    /// count.
     pub fn next_free_id(&self, files: &BTreeSet<u32>, counter: Option<u32>) -> u64 {
         let own = self.pictures().flat_map(Entry::owned_ids);
-        own.chain(files.last().copied()).chain(counter).max().map_or(0, |last| u64::from(last) + 1)
+        let counted = own.chain(files.iter().copied()).filter(|id| !reserved::ALL.contains(id));
+        reserved::clear_of(counted.chain(counter).max().map_or(0, |last| u64::from(last) + 1), 1)
     }
 
     fn path(home: &Path) -> PathBuf {

@@ -7,12 +7,15 @@ use std::io;
 
 use super::catalog::{Catalog, Entry};
 use super::history::{History, Interrupted};
+use super::live::{Announcement, LiveIds};
 use super::step::{MapChange, Side, Sides, Step};
-use crate::error::{Error, Result};
-use crate::install::map_dat;
-use crate::install::transaction::Transaction;
+use crate::error::{Error, ErrorKind, Result};
+use crate::install::transaction::{Access, Transaction};
+use crate::install::{map_dat, reserved};
 use crate::mapart::map_file;
+use crate::message::message;
 use crate::nbt;
+use crate::setting::Setting;
 use crate::world::Save;
 use crate::world::map_item::{MapFolder, MapItem};
 
@@ -32,14 +35,20 @@ pub struct Moved {
     pub redo_steps: usize,
 }
 
+/// A result, with what a running game must be told of it.
+pub(crate) type Announced<T> = (T, Announcement);
+
 pub(super) struct Editor<'a> {
     pub save: &'a Save,
     pub folder: MapFolder,
     pub catalog: Catalog,
+    pub access: Access,
+    pub live_ids: LiveIds,
+    pub announcement: Announcement,
     transaction: Transaction,
     history: History,
     /// The map files as they will be; `None` deletes one.
-    staged: BTreeMap<u32, Option<Vec<u8>>>,
+    pub staged: BTreeMap<u32, Option<Vec<u8>>>,
     /// The changes made through [`Self::set_map`] and [`Self::set_entry`].
     step: Step,
     /// The install or removal that had to be rolled back first, if any.
@@ -56,13 +65,16 @@ enum Edits {
 
 impl<'a> Editor<'a> {
     /// Locks the world, and rolls back a change that was interrupted.
-    pub fn open(save: &'a Save, dry_run: bool) -> Result<Self> {
-        let transaction = Transaction::begin(save, dry_run)?;
+    pub fn open(save: &'a Save, access: Access) -> Result<Self> {
+        let transaction = Transaction::begin(save, access)?;
         let home = transaction.home().to_owned();
         let mut editor = Self {
             save,
             folder: save.maps(),
             catalog: Catalog::read(&home)?,
+            access,
+            live_ids: LiveIds::new(&home),
+            announcement: Announcement::default(),
             transaction,
             history: History::read(&home)?,
             staged: BTreeMap::new(),
@@ -111,8 +123,7 @@ impl<'a> Editor<'a> {
     pub fn may_change(&self, id: u32, file: Option<&[u8]>, owner: &str) -> bool {
         // A power cut can leave a file empty.
         let Some(file) = file.filter(|file| !file.is_empty()) else { return true };
-        let mark = map_file::center_for(owner).map(i64::from);
-        let is_ours = decode(file).is_some_and(|map| map.center == mark);
+        let is_ours = bears_mark(file, owner);
         if !is_ours {
             self.save.context().warn(format_args!(
                 "{} is no longer a map of \"{owner}\", so it is left alone",
@@ -130,27 +141,38 @@ impl<'a> Editor<'a> {
         self.staged.insert(id, new);
     }
 
+    /// Puts a picture's maps into the step as they are. Their files may be cleared away before it is undone.
+    pub fn remember(&mut self, entry: &Entry) -> Result<()> {
+        for id in entry.owned_ids() {
+            let file = self.map_file(id)?;
+            let file = Sides { before: file.clone(), after: file };
+            self.step.maps.entry(id).or_insert(MapChange { owner: entry.name.clone(), file });
+        }
+        Ok(())
+    }
+
     pub fn set_entry(&mut self, name: &str, entry: Option<Entry>) {
         let before = self.catalog.set(name, entry.clone());
+        self.announcement.add(before.as_ref(), entry.as_ref());
         let sides = self.step.pictures.entry(name.to_owned());
         sides.or_insert(Sides { before, after: None }).after = entry;
     }
 
     /// Writes the changes. They are one step of the history, unless nothing would look different.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(mut self) -> Result<Announcement> {
         if is_visible(&self.step) {
             let number = self.history.add();
             self.history.store(number, &self.step, Side::After, &mut self.transaction)?;
         }
         self.write_maps_and_album()?;
-        self.transaction.commit()
+        self.transaction.commit().map(|()| self.announcement)
     }
 
     /// Undoes the newest step, or redoes the one that was undone last. `None` if there is none.
-    pub fn move_toward(mut self, side: Side) -> Result<Option<Moved>> {
+    pub fn move_toward(mut self, side: Side) -> Result<Option<Announced<Moved>>> {
         // Whoever undoes an interrupted install does not mean the one before it too.
         if side == Side::Before && self.rolled_back.is_some() {
-            return Ok(self.rolled_back);
+            return Ok(self.rolled_back.map(|moved| (moved, self.announcement)));
         }
         let Some(number) = self.history.next_toward(side) else { return Ok(None) };
         let mut step = self.history.load(number)?;
@@ -158,11 +180,8 @@ impl<'a> Editor<'a> {
         self.history.store(number, &step, side, &mut self.transaction)?;
         self.write_maps_and_album()?;
         self.transaction.commit()?;
-        Ok(Some(Moved {
-            undo_steps: self.history.count(Side::After),
-            redo_steps: self.history.count(Side::Before),
-            ..moved
-        }))
+        let [undo_steps, redo_steps] = [Side::After, Side::Before].map(|it| self.history.count(it));
+        Ok(Some((Moved { undo_steps, redo_steps, ..moved }, self.announcement)))
     }
 
     /// Stages one side of a step. The other side takes what the save holds now.
@@ -176,7 +195,16 @@ impl<'a> Editor<'a> {
             undo_steps: self.history.count(Side::After),
             redo_steps: self.history.count(Side::Before),
         };
+        let live_ids = step.live_ids();
         for (&id, map) in &mut step.maps {
+            let is_only_remembered = !step.lacks_after && map.file.before == map.file.after;
+            let is_of_live_step = step.pictures.get(&map.owner).is_some_and(Sides::is_live);
+            if live_ids.contains(&id) || is_of_live_step && is_only_remembered {
+                continue;
+            }
+            if self.access.live {
+                return Err(needs_closed_world(&moved.names));
+            }
             let now = self.map_file(id)?;
             if !self.may_change(id, now.as_deref(), &map.owner) {
                 continue;
@@ -199,7 +227,13 @@ impl<'a> Editor<'a> {
             self.staged.insert(id, map.file[side].clone());
         }
         for (name, entry) in &mut step.pictures {
+            let is_live_now = self.catalog.get(name).is_some_and(|now| now.live.is_some());
+            if is_live_now || entry.is_live() {
+                self.reinstall(name, entry, &step.maps, side, &mut moved)?;
+                continue;
+            }
             let now = self.catalog.set(name, entry[side].clone());
+            self.announcement.add(now.as_ref(), entry[side].as_ref());
             // An album that was lost does not cost the step its entry.
             entry[side.other()] = now.or(entry[side.other()].take());
         }
@@ -218,17 +252,21 @@ impl<'a> Editor<'a> {
         ));
     }
 
-    /// The order keeps the save sound for a game that opens it after a kill: the counter, so that no
-    /// map is ever above it; the maps; what refers to them; and last the maps that go.
+    /// The order keeps the save sound for a game that opens it after a kill: the counters, so that no
+    /// map is ever above its own; the maps; what refers to them; and last the maps that go.
     fn write_maps_and_album(&mut self) -> Result<()> {
+        let staged = std::mem::take(&mut self.staged);
         let (written, deleted): (Vec<_>, Vec<_>) =
-            self.staged.iter().partition(|(_, file)| file.is_some());
-        if let Some(&(&last, _)) = written.last()
+            staged.iter().partition(|(_, file)| file.is_some());
+        let is_counted = |id: &u32| !reserved::ALL.contains(id);
+        self.live_ids.write(&mut self.transaction)?;
+        if let Some(last) = written.iter().map(|&(&id, _)| id).rfind(is_counted)
             && Some(last) > super::counter(&self.folder)?
         {
             // The game would overwrite anybody's map that lies above the counter.
             let limit = map_dat::last_possible_id(self.folder.version);
-            let highest = self.folder.ids()?.last().map_or(last, |&id| id.min(limit).max(last));
+            let highest = self.folder.ids()?.into_iter().rfind(is_counted);
+            let highest = highest.map_or(last, |id| id.min(limit).max(last));
             let counter = map_dat::counter_file(&self.folder, highest);
             self.transaction.write(self.folder.counter_path(), counter)?;
         }
@@ -237,13 +275,36 @@ impl<'a> Editor<'a> {
         }
         self.catalog.write(&mut self.transaction, self.save.version())?;
         for (&id, _) in deleted {
-            self.transaction.remove(self.folder.map_path(id))?;
+            let path = self.folder.map_path(id);
+            // A running game may be saving it just now, and the next install tries again.
+            if self.access.live {
+                self.transaction.discard(path);
+            } else {
+                self.transaction.remove(path)?;
+            }
+        }
+        // A dry run has written none of them, and goes on as if it had.
+        if self.transaction.is_dry_run() {
+            self.staged = staged;
         }
         Ok(())
     }
 }
 
-fn decode(file: &[u8]) -> Option<MapItem> {
+fn needs_closed_world(names: &[String]) -> Error {
+    let cause = format!(
+        "the change to {} that has to be undone or redone was made in a closed world, and needs one \
+         again; leave the world or stop the server, and run `album` without ",
+        super::listed(names)
+    );
+    Error::new(ErrorKind::WorldOpen, message![cause, Setting::Live])
+}
+
+pub(super) fn bears_mark(file: &[u8], owner: &str) -> bool {
+    decode(file).is_some_and(|map| map.center == map_file::center_for(owner).map(i64::from))
+}
+
+pub(super) fn decode(file: &[u8]) -> Option<MapItem> {
     MapItem::from_nbt(&nbt::parse_stream(file).ok()?)
 }
 

@@ -1,14 +1,13 @@
 //! Puts pictures and films into a save.
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 use super::catalog::Entry;
-use super::editor::Editor;
+use super::editor::{Announced, Editor, decode};
 use super::key::Keys;
 use super::tile_set::TileSet;
 use crate::error::{Error, Result};
-use crate::install::map_dat;
-use crate::mapart::map_file;
+use crate::install::{Access, map_dat, reserved};
 use crate::world::Save;
 use crate::world::map_item::MapFolder;
 
@@ -26,6 +25,8 @@ pub(crate) struct Installed {
     pub entry: Entry,
     /// How many of its maps have ids that are new to the save.
     pub new_ids: usize,
+    /// The picture of that name before, if any: whether it looked just the same.
+    pub was_the_same: Option<bool>,
 }
 
 /// Installs pictures as one step of the history. One that cannot be planned fails alone, and a failure
@@ -33,9 +34,9 @@ pub(crate) struct Installed {
 pub(crate) fn install(
     save: &Save,
     pictures: Vec<Install>,
-    dry_run: bool,
-) -> Result<Vec<Result<Installed>>> {
-    let editor = Editor::open(save, dry_run)?;
+    access: Access,
+) -> Result<Announced<Vec<Result<Installed>>>> {
+    let editor = Editor::open(save, access)?;
     let counter = super::counter(&editor.folder)?;
     let mut installer = Installer {
         next_id: editor.catalog.next_free_id(&editor.folder.ids()?, counter),
@@ -44,10 +45,9 @@ pub(crate) fn install(
     };
     let installed: Vec<_> = pictures.into_iter().map(|picture| installer.add(picture)).collect();
     save.context().check_cancelled()?;
-    if installed.iter().any(Result::is_ok) {
-        installer.editor.commit()?;
-    }
-    Ok(installed)
+    let Installer { editor, .. } = installer;
+    let is_needed = installed.iter().any(Result::is_ok);
+    Ok((installed, if is_needed { editor.commit()? } else { editor.announcement }))
 }
 
 struct Installer<'a> {
@@ -62,50 +62,92 @@ type Slot = (u32, Option<Vec<u8>>);
 impl Installer<'_> {
     /// Changes nothing if it fails.
     fn add(&mut self, Install { tiles, name, source, settings }: Install) -> Result<Installed> {
-        let cx = self.editor.save.context();
-        cx.check_cancelled()?;
-        let name = name.unwrap_or_else(|| self.unused_name());
+        self.editor.save.context().check_cancelled()?;
+        let name = name.map_or_else(|| self.unused_name(), Ok)?;
         let previous = self.editor.catalog.get(&name).cloned();
         let same_size = previous.as_ref().filter(|entry| self.has_size_of(entry, &tiles));
-        let mut slots = same_size.map_or(Ok(Vec::new()), |entry| self.own_slots(entry))?;
-        let spare_slots = slots.split_off(slots.len().min(tiles.tiles.len()));
-        let new_ids = tiles.tiles.len() - slots.len();
-        slots.extend(fresh_ids(&self.editor.folder, self.next_id, new_ids)?.map(|id| (id, None)));
-        self.next_id += new_ids as u64;
-
-        let ids_of = |places: &Vec<usize>| places.iter().map(|&place| slots[place].0).collect();
+        let was_the_same = previous.as_ref().map(|entry| self.shows(entry, &tiles)).transpose()?;
         let entry = Entry {
             key: previous.as_ref().map_or_else(|| self.keys.take(&name), |entry| entry.key.clone()),
             name,
             columns: tiles.columns,
             rows: tiles.rows,
-            frames: tiles.frames.iter().map(ids_of).collect(),
+            frames: Vec::new(),
             ticks: tiles.ticks,
-            spare_ids: spare_slots.into_iter().map(|(id, _)| id).collect(),
+            spare_ids: Vec::new(),
             source,
             settings,
+            live: None,
+        };
+        let is_live =
+            self.editor.access.live || previous.as_ref().is_some_and(|it| it.live.is_some());
+        let (entry, new_ids) = match same_size {
+            // It keeps its ids, which spares the server's memory.
+            Some(same) if is_live && was_the_same == Some(true) => {
+                (Entry { source: entry.source, settings: entry.settings, ..same.clone() }, 0)
+            }
+            _ if is_live => (self.editor.add_generation(entry, &tiles)?, tiles.tiles.len()),
+            _ => self.replace_maps(entry, &tiles, same_size)?,
+        };
+        self.editor.set_entry(&entry.name, Some(entry.clone()));
+        Ok(Installed { entry, new_ids, was_the_same })
+    }
+
+    /// Fills in the entry's ids, which are those of `same_size` as far as they go. Also counts the new ones.
+    fn replace_maps(
+        &mut self,
+        entry: Entry,
+        tiles: &TileSet,
+        same_size: Option<&Entry>,
+    ) -> Result<(Entry, usize)> {
+        let mut slots = same_size.map_or(Ok(Vec::new()), |entry| self.own_slots(entry))?;
+        let spare_slots = slots.split_off(slots.len().min(tiles.tiles.len()));
+        let new_ids = tiles.tiles.len() - slots.len();
+        let first = reserved::clear_of(self.next_id, new_ids as u64);
+        slots.extend(fresh_ids(&self.editor.folder, first, new_ids)?.map(|id| (id, None)));
+        self.next_id = first + new_ids as u64;
+
+        let entry = Entry {
+            frames: tiles.ids(|place| slots[place].0),
+            spare_ids: spare_slots.into_iter().map(|(id, _)| id).collect(),
+            ..entry
         };
         if let Some(previous) = same_size {
             self.warn_of_stale_wall(previous, &entry);
         }
 
-        let version = self.editor.folder.version;
-        let center = map_file::center_for(&entry.name);
-        let encode = |tile| cx.check_cancelled().map(|()| map_file::encode(tile, version, center));
-        let files: Vec<_> = tiles.tiles.par_iter().map(encode).collect::<Result<_>>()?;
+        let cx = self.editor.save.context();
+        let files = tiles.files(&entry.name, self.editor.folder.version, cx)?;
         for ((id, old), new) in slots.into_iter().zip(files) {
             self.editor.set_map(id, &entry.name, old, Some(new));
         }
-        self.editor.set_entry(&entry.name, Some(entry.clone()));
-        Ok(Installed { entry, new_ids })
+        Ok((entry, new_ids))
     }
 
-    fn unused_name(&self) -> String {
-        let mut name = format!("map_{}", self.next_id);
+    /// Whether a picture's maps hold just these tiles.
+    fn shows(&self, entry: &Entry, tiles: &TileSet) -> Result<bool> {
+        let shape = (entry.columns, entry.rows, entry.ticks, entry.frames.len());
+        if shape != (tiles.columns, tiles.rows, tiles.ticks, tiles.frames.len()) {
+            return Ok(false);
+        }
+        let pairs = entry.frames.iter().flatten().zip(tiles.frames.iter().flatten());
+        for (&id, &place) in BTreeSet::from_iter(pairs) {
+            let map = self.editor.map_file(id)?.and_then(|file| decode(&file));
+            if map.is_none_or(|map| map.image != tiles.tiles[place]) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn unused_name(&mut self) -> Result<String> {
+        let is_live = self.editor.access.live;
+        let id = if is_live { self.editor.next_live_id()?.into() } else { self.next_id };
+        let mut name = format!("map_{id}");
         while self.editor.catalog.get(&name).is_some() {
             name.push('_');
         }
-        name
+        Ok(name)
     }
 
     /// Says so if it has not.

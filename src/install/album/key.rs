@@ -35,6 +35,17 @@ impl Keys {
     }
 }
 
+/// For a picture that cannot know of its namesakes. Where the spelling loses more than capitals and
+/// spaces, a checksum of the name tells it from others.
+pub(in crate::install) fn standalone(name: &str) -> String {
+    let key = Keys::beside(std::iter::empty()).take(name);
+    if key == name.to_lowercase().replace(' ', "_") {
+        return key;
+    }
+    let checksum = crc32fast::hash(name.as_bytes()) >> 8;
+    format!("{}_{checksum:06x}", shortened(&key, MAX_CHARS - NUMBER_CHARS))
+}
+
 pub(super) fn is_valid(key: &str) -> bool {
     !key.is_empty() && spell(key) == key
 }

@@ -3,7 +3,7 @@
 //! A step is stored as a zip, so that any tool can get the old maps out: `step.json`, and the map
 //! files as `before/<id>.dat` and `after/<id>.dat`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Write};
 use std::ops::{Index, IndexMut};
@@ -16,6 +16,7 @@ use zip::{CompressionMethod, System, ZipArchive, ZipWriter};
 
 use super::catalog::{self, Entry, FORMAT};
 use crate::error::{Error, Result};
+use crate::install::reserved;
 use crate::nbt;
 
 const HEADER: &str = "step.json";
@@ -48,6 +49,12 @@ impl Side {
 pub(super) struct Sides<T> {
     pub before: Option<T>,
     pub after: Option<T>,
+}
+
+impl Sides<Entry> {
+    pub fn is_live(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|entry| entry.live.is_some())
+    }
 }
 
 impl<T> Index<Side> for Sides<T> {
@@ -161,6 +168,13 @@ fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
 }
 
 impl Step {
+    /// The maps that it keeps only for their pixels, as their ids are never written again.
+    pub fn live_ids(&self) -> BTreeSet<u32> {
+        let is_live = |map: &MapChange| self.pictures.get(&map.owner).is_some_and(Sides::is_live);
+        let maps = self.maps.iter().filter(|(id, map)| reserved::LIVE.contains(id) && is_live(map));
+        maps.map(|(&id, _)| id).collect()
+    }
+
     pub fn to_bytes(&self, shown: Side) -> Vec<u8> {
         self.write(shown).expect("writing to memory")
     }

@@ -1,5 +1,7 @@
 //! Fails and kills each kind of change at each of its writes, renames and removals in turn.
 
+mod live;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,9 +9,12 @@ use std::path::{Path, PathBuf};
 use super::history::STEPS_KEPT;
 use super::*;
 use crate::fs::atomic::DRAFT_PREFIX;
+use crate::install::reserved;
 use crate::install::transaction::faults::with_failing;
 use crate::mapart::map_file;
 use crate::support::world::World;
+
+const CLOSED: Access = Access { dry_run: false, live: false };
 
 fn picture(name: &str, pixel: u8) -> Install {
     Install {
@@ -25,8 +30,12 @@ fn picture(name: &str, pixel: u8) -> Install {
 }
 
 fn put(save: &Save, pictures: &[(&str, u8)]) -> Result<()> {
+    put_with(save, pictures, CLOSED)
+}
+
+fn put_with(save: &Save, pictures: &[(&str, u8)], access: Access) -> Result<()> {
     let pictures = pictures.iter().map(|&(name, pixel)| picture(name, pixel)).collect();
-    install(save, pictures, false)?.into_iter().try_for_each(|result| result.map(drop))
+    install(save, pictures, access)?.0.into_iter().try_for_each(|result| result.map(drop))
 }
 
 struct Fixture {
@@ -56,7 +65,7 @@ impl Fixture {
         for pictures in [[("old", 5)], [("old", 10)], [("undone", 15)]] {
             put(&fixture.save, &pictures).unwrap();
         }
-        undo(&fixture.save, false).unwrap();
+        undo(&fixture.save, CLOSED).unwrap();
         fixture
     }
 
@@ -97,12 +106,12 @@ impl Fixture {
     /// Every state from the oldest to the newest, with the place of the present one. It ends at the newest.
     fn timeline(&self) -> (Vec<State>, usize) {
         let mut states = vec![self.state()];
-        while undo(&self.save, false).is_ok() {
+        while undo(&self.save, CLOSED).is_ok() {
             states.insert(0, self.state());
         }
         let present = states.len() - 1;
         for at in 1.. {
-            if redo(&self.save, false).is_err() {
+            if redo(&self.save, CLOSED).is_err() {
                 break;
             }
             match states.get(at) {
@@ -116,9 +125,10 @@ impl Fixture {
     /// What a game that opens the save now relies on.
     fn assert_sound(&self) {
         let maps = self.save.maps();
-        assert!(maps.ids().unwrap().last().copied() <= maps.counter().unwrap());
+        let last = maps.ids().unwrap().into_iter().rfind(|id| !reserved::ALL.contains(id));
+        assert!(last <= maps.counter().unwrap());
         for entry in Catalog::of(&self.save).unwrap().pictures() {
-            show(&self.save, entry).unwrap();
+            show(&self.save, entry, 0).unwrap();
         }
     }
 
@@ -134,9 +144,9 @@ type Change = fn(&Save) -> Result<()>;
 
 const CHANGES: [(&str, Change); 4] = [
     ("a batch", |save| put(save, &[("old", 20), ("new", 25)])),
-    ("a removal", |save| remove(save, "old", true, false).map(drop)),
-    ("an undo", |save| undo(save, false).map(drop)),
-    ("a redo", |save| redo(save, false).map(drop)),
+    ("a removal", |save| remove(save, "old", true, CLOSED).map(drop)),
+    ("an undo", |save| undo(save, CLOSED).map(drop)),
+    ("a redo", |save| redo(save, CLOSED).map(drop)),
 ];
 
 /// Hands `check` a copy of `start` for each operation of `change`, on which that operation failed. In a
@@ -188,7 +198,7 @@ fn a_killed_change_is_rolled_back_even_if_that_is_killed_too() {
     let before = start.state();
     at_each_step(&start, CHANGES[0].1, true, |killed, _| {
         if killed.pixels() == [20, 20, 25] {
-            let recover: Change = |save| Editor::open(save, false).map(drop);
+            let recover: Change = |save| Editor::open(save, CLOSED).map(drop);
             at_each_step(&killed, recover, true, |again, _| assert_eq!(again.state(), before));
         }
     });
@@ -201,12 +211,12 @@ fn undoing_a_killed_install_takes_back_nothing_else() {
     at_each_step(&start, CHANGES[0].1, true, |fixture, succeeded| {
         let had_begun = succeeded || Interrupted::is_in(fixture.folder.path());
         let files = fixture.files();
-        let planned = undo(&fixture.save, true).unwrap();
+        let planned = undo(&fixture.save, Access::closed(true)).unwrap().0;
         assert!(files == fixture.files(), "a dry run writes nothing");
-        let undone = undo(&fixture.save, false).unwrap();
+        let undone = undo(&fixture.save, CLOSED).unwrap().0;
         assert_eq!((planned.restored, planned.deleted), (undone.restored, undone.deleted));
         if !had_begun {
-            redo(&fixture.save, false).unwrap();
+            redo(&fixture.save, CLOSED).unwrap();
         }
         assert_eq!(fixture.state(), before);
     });
@@ -232,10 +242,10 @@ fn the_history_keeps_its_newest_steps() {
 fn an_edited_map_comes_back_with_redo() {
     let fixture = Fixture::furnished();
     fixture.edit_map(1, "old", 99);
-    undo(&fixture.save, false).unwrap();
+    undo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [5, 5]);
     assert!(fixture.save.warnings()[0].contains("map_1.dat was edited"));
-    redo(&fixture.save, false).unwrap();
+    redo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [10, 99]);
 }
 
@@ -243,12 +253,12 @@ fn an_edited_map_comes_back_with_redo() {
 fn a_map_that_was_left_alone_keeps_its_pixels_in_the_history() {
     let fixture = Fixture::furnished();
     fixture.edit_map(1, "someone else", 99);
-    undo(&fixture.save, false).unwrap();
+    undo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [5, 99]);
     fs::remove_file(fixture.save.maps().map_path(1)).unwrap();
-    redo(&fixture.save, false).unwrap();
+    redo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [10, 10]);
-    undo(&fixture.save, false).unwrap();
+    undo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [5, 5]);
 }
 
@@ -271,9 +281,9 @@ fn a_damaged_step_is_named_and_costs_no_other() {
     let fixture = Fixture::furnished();
     let path = fixture.folder.path().join("blockcam/history/2.zip");
     fs::write(&path, "damaged").unwrap();
-    assert!(undo(&fixture.save, false).err().unwrap().to_string().contains("2.zip"));
+    assert!(undo(&fixture.save, CLOSED).err().unwrap().to_string().contains("2.zip"));
     put(&fixture.save, &[("old", 20)]).unwrap();
-    undo(&fixture.save, false).unwrap();
+    undo(&fixture.save, CLOSED).unwrap();
     assert_eq!(fixture.pixels(), [10, 10]);
 }
 
@@ -294,6 +304,6 @@ fn equal_tiles_of_a_film_share_a_map() {
         tiles.push(&MapImage { width: 256, height: 128, pixels }).unwrap();
     }
     let film = Install { tiles, ..picture("film", 0) };
-    let installed = install(&fixture.save, vec![film], false).unwrap().remove(0).unwrap();
+    let installed = install(&fixture.save, vec![film], CLOSED).unwrap().0.remove(0).unwrap();
     assert_eq!(installed.entry.frames, [[0, 1], [0, 2], [0, 1]]);
 }

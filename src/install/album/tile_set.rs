@@ -2,10 +2,15 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::map_color::MapImage;
+use crate::mapart::map_file;
 use crate::message::message;
 use crate::setting::Setting;
+use crate::version::GameVersion;
 
 /// The most maps in one film.
 const MAX_MAPS: usize = 10_000;
@@ -13,12 +18,12 @@ const MAX_MAPS: usize = 10_000;
 /// Frames cut into tiles.
 #[derive(Default)]
 pub(crate) struct TileSet {
-    pub(super) columns: u32,
-    pub(super) rows: u32,
-    pub(super) tiles: Vec<MapImage>,
+    pub(in crate::install) columns: u32,
+    pub(in crate::install) rows: u32,
+    pub(in crate::install) tiles: Vec<MapImage>,
     /// For each frame, its tiles' places in `tiles`.
-    pub(super) frames: Vec<Vec<usize>>,
-    pub(super) ticks: Option<u32>,
+    pub(in crate::install) frames: Vec<Vec<usize>>,
+    pub(in crate::install) ticks: Option<u32>,
     /// The places of the tiles with each checksum.
     by_checksum: HashMap<u32, Vec<usize>>,
 }
@@ -34,6 +39,23 @@ impl TileSet {
     /// An empty film whose frames show for `ticks` each.
     pub fn film(ticks: u32) -> Self {
         Self { ticks: Some(ticks), ..Self::default() }
+    }
+
+    /// The ids of each frame, given the id of each place in `tiles`.
+    pub(in crate::install) fn ids(&self, id_of: impl Fn(usize) -> u32) -> Vec<Vec<u32>> {
+        self.frames.iter().map(|places| places.iter().map(|&at| id_of(at)).collect()).collect()
+    }
+
+    /// The file of each tile, with the mark of `owner`.
+    pub(in crate::install) fn files(
+        &self,
+        owner: &str,
+        version: GameVersion,
+        cx: &Context,
+    ) -> Result<Vec<Vec<u8>>> {
+        let center = map_file::center_for(owner);
+        let encode = |tile| cx.check_cancelled().map(|()| map_file::encode(tile, version, center));
+        self.tiles.par_iter().map(encode).collect()
     }
 
     /// Adds a frame to a film. Equal tiles share a map.

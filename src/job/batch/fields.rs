@@ -10,7 +10,8 @@ use super::kind::Kind;
 use crate::error::{Error, Result};
 use crate::job::build::{BuildJob, BuildSettings};
 use crate::job::film::{FilmJob, FilmSettings, WallJob};
-use crate::job::maps::{InstallJob, MapFilesJob};
+use crate::job::live::Live;
+use crate::job::maps::{BundleJob, InstallJob, MapFilesJob};
 use crate::job::picture_job::Job;
 use crate::job::preview::Preview;
 use crate::job::render::RenderJob;
@@ -29,6 +30,10 @@ pub(super) struct Fields {
     name: Option<String>,
     dry_run: bool,
     first_id: u32,
+    bundle: Option<PathBuf>,
+    pub live: bool,
+    pub rcon: Option<String>,
+    max_size: Option<u64>,
     split: Option<[u32; 2]>,
     preview: Option<PathBuf>,
     materials: Option<PathBuf>,
@@ -71,6 +76,19 @@ impl Fields {
             [only] => Ok(only.clone()),
             _ => Err(Error::usage(format!("a shot that `{kind}` makes takes one `source`"))),
         };
+        if let Some(output) = self.bundle {
+            let film = (kind == Kind::Animate).then_some(film);
+            return Ok(Job::Bundle(BundleJob {
+                sources,
+                output,
+                name,
+                dry_run,
+                preview,
+                film,
+                picture,
+            }));
+        }
+        let live = self.into.as_ref().map_or(Ok(None), |_| Live::of(self.live, self.rcon))?;
         Ok(match (kind, self.into) {
             (Kind::Render, _) => {
                 Job::Render(RenderJob { source: source()?, output, zoom, grid, picture })
@@ -78,6 +96,7 @@ impl Fields {
             (Kind::Map, Some(into)) => Job::Install(InstallJob {
                 source: source()?,
                 into,
+                live,
                 name,
                 dry_run,
                 preview,
@@ -105,13 +124,14 @@ impl Fields {
                 picture,
             }),
             (Kind::Animate, Some(into)) => {
-                Job::Wall(WallJob { sources, into, name, dry_run, film, picture })
+                Job::Wall(WallJob { sources, into, live, name, dry_run, film, picture })
             }
             (Kind::Animate, None) => Job::Film(FilmJob {
                 sources,
                 output,
                 zoom,
                 frame_range: self.frame_range,
+                max_size: self.max_size,
                 film,
                 picture,
             }),
@@ -122,6 +142,7 @@ impl Fields {
         match setting {
             Setting::Grid => Some(&mut self.grid),
             Setting::DryRun => Some(&mut self.dry_run),
+            Setting::Live => Some(&mut self.live),
             Setting::NoTextures => Some(&mut self.picture.no_textures),
             Setting::Shadows => Some(&mut self.picture.shadows),
             Setting::Strict => Some(&mut self.picture.strict),
@@ -145,13 +166,19 @@ impl Fields {
             Setting::Into => self.into = Some(name_or_path(folder, text)),
             Setting::Name => self.name = Some(parse::album_name(text)?),
             Setting::FirstId => self.first_id = whole(text)?,
+            Setting::Bundle => self.bundle = Some(path()),
+            Setting::Rcon => self.rcon = Some(parse::rcon(text)?),
+            // It is no setting of one job.
+            Setting::Every => _ = parse::interval(text)?,
 
             Setting::Pos => {
                 let (pos, on_ground) = parse::feet(text)?;
                 picture.pos = Some(pos);
                 picture.on_ground = on_ground;
             }
-            Setting::Yaw => picture.yaw = Some(parse::number(text)?),
+            Setting::Yaw => {
+                (picture.yaw, picture.end_yaw) = parse::yaw(text).map(|(a, b)| (Some(a), b))?
+            }
             Setting::Pitch => picture.pitch = Some(parse::number(text)?),
             Setting::Tp => picture.tp = Some(parse::teleport(text)?),
             Setting::As => picture.viewer = Some(parse::selector(text)?),
@@ -176,6 +203,8 @@ impl Fields {
             Setting::Contrast => picture.contrast = Some(parse::factor(text)?),
             Setting::Saturation => picture.saturation = Some(parse::factor(text)?),
             Setting::Background => picture.background = Some(text.parse()?),
+            Setting::Caption => picture.caption = Some(text.clone()),
+            Setting::Overlay => picture.overlay = Some(path()),
 
             Setting::Look => picture.look = Some(parse::choice(text)?),
             Setting::Fov => picture.fov = Some(parse::number(text)?),
@@ -210,9 +239,11 @@ impl Fields {
             Setting::Frames => film.frames = Some(whole(text)?),
             Setting::Fps => film.fps = Some(parse::number(text)?),
             Setting::FrameRange => self.frame_range = Some(parse::frame_range(text)?),
-            Setting::Overlay => film.overlay = Some(path()),
+            Setting::Hold => film.hold = Some(parse::seconds(text)?),
+            Setting::MaxSize => self.max_size = Some(parse::file_size(text)?),
 
             // The switches, and what no shot takes.
+            Setting::Live => {}
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
             Setting::Strict | Setting::NightVision | Setting::OnlyStock | Setting::Grid => {}
             Setting::At | Setting::Center | Setting::Force | Setting::Count | Setting::Overview => {

@@ -21,19 +21,21 @@ impl Kind {
             Box | Strict | Background | NightVision => true,
             Maps | Size | Colors | GameVersion | Dither | Shades | Fit => true,
             Style | DitherStrength | Crop => true,
-            Brightness | Contrast | Saturation => true,
+            Brightness | Contrast | Saturation | Caption | Overlay => true,
             Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,
             Samples | Time | Shadows | Projection => true,
             Zoom => true,
             Grid => self != Self::Animate,
             Preview => matches!(self, Self::Map | Self::Schematic),
-            Into | Name | DryRun => matches!(self, Self::Map | Self::Animate),
+            Into | Name | DryRun | Bundle | Live | Rcon | Every => {
+                matches!(self, Self::Map | Self::Animate)
+            }
             FirstId => self == Self::Map,
             Split | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
             | Supports | SupportBlock | Water | MinCount | OnlyStock | Near => {
                 self == Self::Schematic
             }
-            Orbit | Path | Frames | Fps | FrameRange | Overlay => self == Self::Animate,
+            Orbit | Path | Frames | Fps | FrameRange | Hold | MaxSize => self == Self::Animate,
             At | Center | Force | Count | Overview => false,
         }
     }

@@ -4,27 +4,40 @@ mod fields;
 mod file;
 mod kind;
 mod named;
+mod rehearsal;
 mod shot;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use self::file::ShotFile;
+use self::file::{ShotFile, Value};
 pub use self::kind::Kind;
 pub use self::named::{FileUse, NamedShot, by_name};
+use self::rehearsal::Rehearsal;
+pub use self::rehearsal::{Finding, State};
 use self::shot::Shot;
 use super::each::{EachJob, EachOutput, PreparedViews};
 use super::ledger::{self, Ledger, Ticket};
+use super::live::Live;
 use super::picture_job::{Job, Output, Turn};
 use super::session::{Run, Session};
+use super::settings::parse;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fs::pattern;
+use crate::setting::Setting;
 
 pub struct BatchJob {
     pub file: PathBuf,
     /// Whether a film may send its frames to standard output.
     pub has_stdout: bool,
+    /// Writes nothing, and finds out what would change.
+    pub dry_run: bool,
+    /// For every shot that goes into a save.
+    pub live: Option<Live>,
+    /// Whether it will be run again and again.
+    pub is_repeated: bool,
 }
 
 #[derive(Debug)]
@@ -39,6 +52,8 @@ pub struct ShotOutput {
     /// Where it starts in the file.
     pub line: usize,
     pub result: ShotResult,
+    /// In a dry run these stand for the result, whose files are gone.
+    pub findings: Vec<Finding>,
 }
 
 #[derive(Debug)]
@@ -53,12 +68,25 @@ enum PreparedShot {
 }
 
 impl BatchJob {
+    /// How often the file asks to be repeated.
+    pub fn every(&self) -> Result<Option<Duration>> {
+        let file = ShotFile::read(&pattern::expand_to_one(&self.file)?)?;
+        let Some(entry) = file.defaults.iter().find(|entry| entry.setting == Setting::Every) else {
+            return Ok(None);
+        };
+        let text =
+            if let Value::Words(words) = &entry.value { words.concat() } else { String::new() };
+        let place = format!("{}, `every` on line {}", self.file.display(), entry.line);
+        parse::interval(&text).map(Some).map_err(|error| error.within(place))
+    }
+
     /// One failure does not stop the rest. If it is cancelled, the files of finished shots stay.
     pub fn run(&self, session: &Session, cx: &Context) -> Result<BatchOutput> {
         let file = ShotFile::read(&pattern::expand_to_one(&self.file)?)?;
         let mut ledger = Ledger::new(cx);
         let series = cx.for_series();
         let run = session.begin(&series);
+        let mut rehearsal = self.dry_run.then(Rehearsal::new).transpose()?;
         let mut destinations = HashMap::new();
         let mut prepared = Vec::new();
         let total = file.shots.len() as u64;
@@ -76,9 +104,9 @@ impl BatchJob {
                 ));
             }
             prepared.push(
-                match series
-                    .about(&self.label(table.line), || self.prepare(shot, &run, &mut ledger))
-                {
+                match series.about(&self.label(table.line), || {
+                    self.prepare(shot, &run, &mut ledger, rehearsal.as_mut())
+                }) {
                     Ok(shot) => shot,
                     Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                     Err(error) => {
@@ -91,19 +119,37 @@ impl BatchJob {
         ledger.settle()?;
 
         let lines = file.shots.iter().map(|table| table.line);
-        let shots: Vec<_> = lines
+        let mut shots: Vec<_> = lines
             .zip(prepared)
             .map(|(line, shot)| self.redeem(line, shot, &mut ledger, cx))
             .collect();
+        if let Some(rehearsal) = &rehearsal {
+            for shot in &mut shots {
+                shot.findings = rehearsal.findings(shot.line, shot.outputs(), cx)?;
+            }
+        }
         let failures: Vec<_> = shots.iter().filter_map(ShotOutput::error).collect();
         let error = ledger::summary(&failures, shots.len(), "shot");
         Ok(BatchOutput { shots, error })
     }
 
-    fn prepare(&self, shot: Shot, run: &Run, ledger: &mut Ledger) -> Result<PreparedShot> {
-        let (job, each) = shot.job()?;
+    fn prepare(
+        &self,
+        shot: Shot,
+        run: &Run,
+        ledger: &mut Ledger,
+        rehearsal: Option<&mut Rehearsal>,
+    ) -> Result<PreparedShot> {
+        let (mut job, each) = shot.job(self.live.as_ref())?;
         if let Job::Film(film) = &job {
-            film.check_stdout(self.has_stdout)?;
+            film.check_stdout(self.has_stdout && !self.dry_run)?;
+        }
+        if self.is_repeated {
+            job.check_repeatable()?;
+        }
+        if let Some(rehearsal) = rehearsal {
+            job.check_placeholders(each.is_some())?;
+            rehearsal.divert(&mut job, shot.table.line);
         }
         ledger.settle_for(job.sources())?;
         if let Some(selector) = each {
@@ -131,7 +177,7 @@ impl BatchJob {
                 ShotResult::Each(output)
             }
         };
-        ShotOutput { line, result }
+        ShotOutput { line, result, findings: Vec::new() }
     }
 
     fn label(&self, line: usize) -> String {
@@ -145,11 +191,20 @@ pub(crate) fn parse_only(path: &std::path::Path) -> Result<usize> {
     use super::settings::plan::{Plan, Purpose};
     let file = ShotFile::read(path)?;
     let shots = file.shots.iter().map(|table| Shot { file: &file, table });
-    let jobs = shots.filter_map(|shot| shot.job().ok());
-    Ok(jobs.filter(|(job, _)| Plan::new(job.picture(), Purpose::Film).is_ok()).count())
+    let jobs = shots.filter_map(|shot| shot.job(None).ok());
+    Ok(jobs.filter_map(|(mut job, _)| Plan::new(job.picture_mut(), Purpose::Film).ok()).count())
 }
 
 impl ShotOutput {
+    /// Those of its runs that succeeded.
+    pub fn outputs(&self) -> impl Iterator<Item = &Output> {
+        let results = match &self.result {
+            ShotResult::One(result) => vec![&**result],
+            ShotResult::Each(output) => output.views.iter().map(|(_, result)| result).collect(),
+        };
+        results.into_iter().flatten()
+    }
+
     /// A shot with `each` can fail in part.
     pub fn error(&self) -> Option<&Error> {
         match &self.result {

@@ -1,6 +1,7 @@
 //! A shot whose settings come by name in JSON, from a front end that is no command line.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 use strum::VariantArray;
@@ -10,7 +11,7 @@ use super::file::FORMAT;
 use super::kind::Kind;
 use crate::error::{Error, Result};
 use crate::job::picture_job::Job;
-use crate::job::settings::{PictureSettings, conflicts, is_given};
+use crate::job::settings::{PictureSettings, conflicts, is_given, parse};
 use crate::mapart::build::lists::BlockList;
 use crate::setting::Setting;
 
@@ -34,7 +35,7 @@ impl FileUse {
         use Setting::*;
         match setting {
             Source | Into | Assets | Blocks | Stock | Path | Overlay => Some(Self::Opened),
-            Output | Preview | Materials | Guide | Overview => Some(Self::Made),
+            Output | Preview | Materials | Guide | Overview | Bundle => Some(Self::Made),
             _ => None,
         }
     }
@@ -99,12 +100,22 @@ impl NamedShot {
         fields.into_job(self.kind)
     }
 
+    /// How often it is to be repeated.
+    pub fn every(&self) -> Result<Option<Duration>> {
+        let words = self.values().find(|(setting, _)| *setting == Setting::Every);
+        let every = words.map(|(_, words)| parse::interval(&words.concat()));
+        every.transpose().map_err(|error| error.about(Setting::Every))
+    }
+
     pub fn to_shot_file(&self) -> String {
         let line = |(setting, value): &(Setting, Value)| {
             Some(format!("{} = {}\n", setting.name(), toml::Value::try_from(value).ok()?))
         };
-        let lines: String = self.settings.iter().filter_map(line).collect();
-        format!("format = {FORMAT}\n\n[[shot]]\n{lines}")
+        let [of_file, of_shot] = [true, false].map(|is_of_file| {
+            let own = self.settings.iter().filter(|it| (it.0 == Setting::Every) == is_of_file);
+            own.filter_map(line).collect::<String>()
+        });
+        format!("format = {FORMAT}\n{of_file}\n[[shot]]\n{of_shot}")
     }
 }
 
@@ -152,7 +163,7 @@ mod tests {
             let shot = named(kind, settings).unwrap();
             std::fs::write(at("shots.toml"), shot.to_shot_file()).unwrap();
             let file = ShotFile::read(&at("shots.toml")).unwrap();
-            let (read, _) = Shot { file: &file, table: &file.shots[0] }.job().unwrap();
+            let (read, _) = Shot { file: &file, table: &file.shots[0] }.job(None).unwrap();
             assert_eq!(format!("{read:?}"), format!("{:?}", shot.job().unwrap()));
         }
     }

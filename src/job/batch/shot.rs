@@ -6,15 +6,19 @@ use super::fields::Fields;
 use super::file::{Entry, ShotFile, ShotTable, Value};
 use super::kind::Kind;
 use crate::error::{Error, Result};
-use crate::fs::{extension, pattern};
+use crate::fs::extension;
 use crate::job::files::FRAME_PLACEHOLDER;
+use crate::job::film::series;
+use crate::job::live::Live;
 use crate::job::picture_job::Job;
 use crate::job::settings::conflicts::{self, are_in_conflict, look_of};
 use crate::job::settings::{Look, parse};
 use crate::motion::pose_text;
 use crate::setting::Setting;
 
-const DESTINATIONS: [Setting; 2] = [Setting::Output, Setting::Into];
+const DESTINATIONS: [Setting; 3] = [Setting::Output, Setting::Into, Setting::Bundle];
+
+const OF_INSTALLS: [Setting; 3] = [Setting::Live, Setting::Rcon, Setting::Every];
 
 /// A build may write these alone.
 const BUILD_FILES: [Setting; 3] = [Setting::Preview, Setting::Materials, Setting::Guide];
@@ -33,16 +37,16 @@ pub(super) enum Destination<'a> {
 }
 
 impl<'a> Shot<'a> {
-    /// The job, and the selector that it is repeated for, if any.
-    pub fn job(self) -> Result<(Job, Option<String>)> {
+    /// The job, and the selector that it is repeated for, if any. `live` is the whole batch's.
+    pub fn job(self, live: Option<&Live>) -> Result<(Job, Option<String>)> {
         let mut fields = Fields::default();
         let source =
             self.find(&[Setting::Source]).ok_or_else(|| Error::usage("it has no `source`"))?;
         fields.read(source, &self.file.folder)?;
         self.find(&DESTINATIONS)
             .or(self.find(&BUILD_FILES))
-            .ok_or_else(|| Error::usage("it has no `output` or `into`"))?;
-        let kind = self.kind(pattern::expand_all(&fields.sources)?.len());
+            .ok_or_else(|| Error::usage("it has no `output`, `into` or `bundle`"))?;
+        let kind = self.kind(series::count(&fields.sources)?);
 
         let entries = self.entries(kind)?;
         let is_on = |entry: &&&Entry| !matches!(entry.value, Value::Switch(false));
@@ -50,6 +54,10 @@ impl<'a> Shot<'a> {
         conflicts::check(&given)?;
         for entry in entries {
             fields.read(entry, &self.file.folder)?;
+        }
+        if let Some(live) = live {
+            fields.live = true;
+            fields.rcon = live.rcon.clone().or(fields.rcon);
         }
         let each = fields.each.take();
         Ok((fields.into_job(kind)?, each))
@@ -63,15 +71,16 @@ impl<'a> Shot<'a> {
         Some(if self.goes_into_save() {
             Destination::Album { save: self.word(Setting::Into)?, name: self.word(Setting::Name)? }
         } else {
-            Destination::File(self.word(Setting::Output)?)
+            Destination::File(self.word(self.find(&DESTINATIONS)?.setting)?)
         })
     }
 
     /// What a shot makes follows from where it goes.
     fn kind(self, sources: usize) -> Kind {
-        if self.goes_into_save() {
-            let moves = sources > 1
-                || self.word(Setting::Time).is_some_and(|time| time.contains(".."))
+        let is_span = |setting| self.word(setting).is_some_and(|text| text.contains(".."));
+        let changes = sources > 1 || is_span(Setting::Time) || is_span(Setting::Yaw);
+        if self.makes_a_wall() {
+            let moves = changes
                 || self.find(&[Setting::Orbit, Setting::Path]).is_some()
                 || self.has_own(&[Setting::Frames, Setting::Fps]);
             return if moves { Kind::Animate } else { Kind::Map };
@@ -79,7 +88,8 @@ impl<'a> Shot<'a> {
         let output = self.word(Setting::Output).unwrap_or("");
         match extension(Path::new(output)).as_str() {
             _ if output.contains(FRAME_PLACEHOLDER) => Kind::Animate,
-            "gif" | "apng" => Kind::Animate,
+            "gif" | "apng" | "mp4" | "webm" => Kind::Animate,
+            "webp" if changes || self.has_own(&[Setting::Fps]) => Kind::Animate,
             "litematic" | "schem" | "nbt" => Kind::Schematic,
             "" if self.find(&[Setting::FirstId]).is_some() => Kind::Map,
             "" if self.find(&BUILD_FILES).is_some() => Kind::Schematic,
@@ -91,14 +101,16 @@ impl<'a> Shot<'a> {
     /// The defaults that fit it, and then its own entries.
     fn entries(self, kind: Kind) -> Result<Vec<&'a Entry>> {
         let dry_run = self.find(&[Setting::DryRun]).map(|entry| &entry.value);
-        if matches!(dry_run, Some(Value::Switch(true)))
-            && kind != Kind::Map
-            && !self.goes_into_save()
+        if matches!(dry_run, Some(Value::Switch(true))) && kind != Kind::Map && !self.makes_a_wall()
         {
             let cause = "`dry-run` is set, but only shots that make maps have a dry run; this one is left out";
             return Err(Error::usage(cause).about(Setting::DryRun));
         }
         let own = &self.table.entries;
+        if let Some(every) = own.iter().find(|entry| entry.setting == Setting::Every) {
+            let cause = "repeats the whole file, so put it above the first [[shot]]";
+            return Err(Error::usage(format!("`every` on line {} {cause}", every.line)));
+        }
         if let Some(stray) = own.iter().find(|entry| !kind.takes(entry.setting)) {
             let cause = format!(
                 "`{}` on line {} does not apply to a shot that `{kind}` makes",
@@ -109,8 +121,11 @@ impl<'a> Shot<'a> {
         }
         let look = self.word(Setting::Look).and_then(|name| parse::choice::<Look>(name).ok());
         let pasted = self.pasted_settings();
+        let is_gif = self.word(Setting::Output).is_some_and(|it| extension(Path::new(it)) == "gif");
         let fits = |default: &&Entry| {
             kind.takes(default.setting)
+                && (self.goes_into_save() || !OF_INSTALLS.contains(&default.setting))
+                && (default.setting != Setting::MaxSize || is_gif)
                 && look_of(default.setting).is_none_or(|own| own == look.unwrap_or_default())
                 && !pasted.contains(&default.setting)
                 && !own.iter().any(|entry| gives_way(default.setting, entry.setting))
@@ -132,6 +147,10 @@ impl<'a> Shot<'a> {
 
     fn goes_into_save(self) -> bool {
         self.find(&DESTINATIONS).is_some_and(|entry| entry.setting == Setting::Into)
+    }
+
+    fn makes_a_wall(self) -> bool {
+        self.find(&DESTINATIONS).is_some_and(|entry| entry.setting != Setting::Output)
     }
 
     fn has_own(self, settings: &[Setting]) -> bool {

@@ -2,10 +2,12 @@
 
 mod animation;
 mod build;
+pub(crate) mod capped_gif;
 mod film;
 mod still;
 #[cfg(test)]
 mod tests;
+mod video;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -14,7 +16,7 @@ use std::time::SystemTime;
 
 pub(crate) use self::animation::Animation;
 pub(crate) use self::build::{read_blocks, read_schematic, read_stock, schematic_format};
-pub(crate) use self::film::{FRAME_PLACEHOLDER, FilmFormat, write_film, write_numbered, write_raw};
+pub(crate) use self::film::{FRAME_PLACEHOLDER, FilmFormat, Reel};
 pub(crate) use self::still::{
     HEAD_BYTES, check_still_name, draft_still, read_picture, read_record,
 };

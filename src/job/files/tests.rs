@@ -89,7 +89,7 @@ fn every_encoder_stops_writing_when_cancelled() {
 fn a_cancelled_film_leaves_no_file_and_no_folder() {
     let folder = tempfile::tempdir().unwrap();
     let raster = Raster::Color(noise());
-    for name in ["new/a.gif", "new/a.apng", "new/{frame}.png"] {
+    for name in ["new/a.gif", "new/a.apng", "new/a.webp", "new/{frame}.png"] {
         let path = folder.path().join(name);
         let cx = Context::new();
         let frames = (0..3).map(|number| {
@@ -98,10 +98,9 @@ fn a_cancelled_film_leaves_no_file_and_no_folder() {
             }
             Ok(Frame { number, raster: raster.clone(), seconds: 0.1 })
         });
-        let error = match FilmFormat::of(&path).unwrap() {
-            FilmFormat::Numbered => write_numbered(&path, frames, 3, &cx).unwrap_err(),
-            format => write_film(&path, format, frames, &cx).unwrap_err(),
-        };
+        let format = FilmFormat::of(&path).unwrap();
+        let reel = Reel { path: &path, format, size: raster.size(), fps: None, total: 3 };
+        let error = reel.write(frames, &cx).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Cancelled);
         assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{name}");
     }

@@ -9,7 +9,7 @@ use super::FilmSettings;
 use super::route::{DEFAULT_SECONDS, Route};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::capture::{PictureInfo, check_view};
-use crate::job::files::{self, Animation};
+use crate::job::files::Animation;
 use crate::job::fitting;
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
@@ -17,9 +17,10 @@ use crate::job::settings::camera::LookPlan;
 use crate::job::settings::plan::Plan;
 use crate::job::settings::{Colors, PictureSettings};
 use crate::job::source::{Content, Source};
+use crate::job::stamps::Stamps;
 use crate::job::world::World;
 use crate::mapart::convert::{self, Artwork, Original};
-use crate::mapart::{Dither, Overlay, Quantizing, TemporalHold};
+use crate::mapart::{Dither, Quantizing, TemporalHold};
 use crate::message::message;
 use crate::motion::{MAX_FRAMES, progress};
 use crate::picture::animation::Frame;
@@ -35,7 +36,7 @@ pub(super) struct Frames<'a> {
     sources: &'a [PathBuf],
     film: &'a FilmSettings,
     plan: &'a Plan,
-    quantizing: Quantizing,
+    pub quantizing: Quantizing,
     /// Those of the first picture, which settle the style of all.
     findings: Option<Findings>,
     /// The version that the sources have by themselves.
@@ -43,16 +44,21 @@ pub(super) struct Frames<'a> {
     /// `None` if the film is of pictures.
     route: Option<Route>,
     animation: Option<Animation>,
-    overlay: Option<Overlay>,
+    stamps: Stamps<'a>,
     hold: TemporalHold,
+    /// The last frame that was made, if the film is to rest on it, and how often it is still to come.
+    last: Option<Frame>,
+    rests: u32,
+    /// The places of the sources that have failed.
+    unreadable: BTreeSet<usize>,
     /// The frames that were asked for, and those of them that are still to come.
     wanted: RangeInclusive<u32>,
     remaining: RangeInclusive<u32>,
     missing: BTreeSet<String>,
     has_warned_of_view: bool,
     first_settings: Option<PictureSettings>,
-    /// The length of the whole film.
-    pub total: u32,
+    /// The length of the whole film, before it rests.
+    total: u32,
     pub made: usize,
     pub skipped: usize,
 }
@@ -65,12 +71,7 @@ impl<'a> Frames<'a> {
         plan: &'a Plan,
         turn: Turn,
     ) -> Result<Self> {
-        let overlay = match &film.overlay {
-            Some(path) => {
-                Some(Overlay::new(files::read_picture(path, run.cx)?, plan.size(), run.cx)?)
-            }
-            None => None,
-        };
+        let stamps = Stamps::new(run, plan, film.overlay.as_deref())?;
         let animation = if let [only] = sources { open_animation(only, run)? } else { None };
         let first = first_readable(sources, run)?;
         let route = match &first {
@@ -86,6 +87,10 @@ impl<'a> Frames<'a> {
                 let needs = " need a save as the source, not a picture";
                 return Err(Error::usage(message![Setting::Orbit, " and ", Setting::Path, needs]));
             }
+            Source::Picture(_) if plan.pan.is_some() => {
+                let needs = " A..B needs a save as the source, not a picture";
+                return Err(Error::usage(message![Setting::Yaw, needs]));
+            }
             Source::Picture(_) => None,
         };
         let usual_version = match (&first, sources) {
@@ -93,11 +98,11 @@ impl<'a> Frames<'a> {
             // Backups may span versions, and the colours must not jump between them.
             _ => GameVersion::DEFAULT,
         };
-        let of_sources = match &animation {
-            Some(animation) => Some(animation.seconds.len()),
-            None => Some(sources.len()).filter(|&count| count > 1),
+        let total = match (&animation, sources.len()) {
+            (Some(animation), _) => count_of_sources(film, animation.seconds.len(), false)?,
+            (None, 1) => count_of_motion(film, plan, route.as_ref())?,
+            (None, count) => count_of_sources(film, count, true)?,
         };
-        let total = frame_count(film, plan, route.as_ref(), of_sources)?;
         let quantizing = plan.quantizing(usual_version);
         let findings = match first {
             Source::Picture(original) => {
@@ -118,8 +123,11 @@ impl<'a> Frames<'a> {
             usual_version,
             route,
             animation,
-            overlay,
+            stamps,
             hold: TemporalHold::default(),
+            last: None,
+            rests: 0,
+            unreadable: BTreeSet::new(),
             wanted: 0..=total - 1,
             remaining: 0..=total - 1,
             missing: BTreeSet::new(),
@@ -150,6 +158,17 @@ impl<'a> Frames<'a> {
         self.film.fps.or(own).unwrap_or(DEFAULT_FPS)
     }
 
+    /// Whether all frames show equally long.
+    pub fn is_even(&self) -> bool {
+        let own = self.animation.iter().filter(|_| self.film.fps.is_none());
+        own.flat_map(|animation| animation.seconds.windows(2)).all(|pair| pair[0] == pair[1])
+    }
+
+    /// Of the whole film, with the frames on which it rests.
+    pub fn length(&self) -> u32 {
+        self.total + (self.film.hold.unwrap_or(0.0) * self.fps()).round() as u32
+    }
+
     pub fn finish(self) -> PictureInfo {
         let settings =
             self.first_settings.unwrap_or_else(|| self.plan.resolved(self.usual_version, None));
@@ -158,12 +177,54 @@ impl<'a> Frames<'a> {
         PictureInfo { style, ..PictureInfo::new(self.plan, missing, settings, self.run.cx) }
     }
 
-    fn make(&mut self, number: u32) -> Result<Frame> {
-        let cx = self.run.cx;
-        let mut artwork = self.picture(number)?;
-        if let Some(overlay) = &self.overlay {
-            artwork = overlay.lay_over(artwork, &self.quantizing, cx)?;
+    /// The place of a frame's source. Where each has several frames, the nearest that can be read stands
+    /// in for one that cannot, so that the camera does not jump.
+    fn source_of(&self, number: u32) -> usize {
+        let count = self.sources.len();
+        let own = (u64::from(number) * count as u64 / u64::from(self.total)) as usize;
+        let mut nearest_first = (0..=own).rev().chain(own..count);
+        let readable = nearest_first.find(|at| !self.unreadable.contains(at));
+        readable.filter(|_| self.total as usize > count).unwrap_or(own)
+    }
+
+    /// Of several sources, one that fails costs only itself, unless all do. `None` skips the frame.
+    fn make_or_skip(&mut self, number: u32) -> Option<Result<Frame>> {
+        let count = self.sources.len();
+        let has_stand_ins = self.total as usize > count;
+        loop {
+            let at = self.source_of(number);
+            let is_last_chance = match has_stand_ins {
+                true => self.unreadable.len() + 1 == count,
+                false => self.made == 0 && self.remaining.is_empty(),
+            };
+            let may_skip = count > 1 && !is_last_chance && !self.plan.strict;
+            let error = match self.make(number, &self.sources[at]) {
+                Err(error) if may_skip && error.kind() == ErrorKind::Failure => error,
+                frame => return Some(frame),
+            };
+            if !has_stand_ins {
+                self.skipped += 1;
+                self.run.cx.warn(error.within(format_args!("frame {number} is skipped")));
+                return None;
+            }
+            self.unreadable.insert(at);
+            self.run.cx.warn(error.within("a source is skipped"));
         }
+    }
+
+    /// The last frame once more, while the film rests on it.
+    fn rest(&mut self) -> Option<Frame> {
+        let number = self.total + self.rests;
+        if number == self.length() || *self.wanted.end() + 1 < self.total {
+            return None;
+        }
+        self.rests += 1;
+        Some(Frame { number, seconds: 1.0 / self.fps(), ..self.last.clone()? })
+    }
+
+    fn make(&mut self, number: u32, source: &Path) -> Result<Frame> {
+        let artwork = self.picture(number, source)?;
+        let artwork = self.stamps.apply(artwork, source, &self.quantizing)?;
         let seconds = match (&self.animation, self.film.fps) {
             (Some(animation), None) => animation.seconds[number as usize],
             _ => 1.0 / self.fps(),
@@ -171,12 +232,11 @@ impl<'a> Frames<'a> {
         Ok(Frame { number, raster: self.colored(artwork)?, seconds })
     }
 
-    fn picture(&mut self, number: u32) -> Result<Artwork> {
+    fn picture(&mut self, number: u32, name: &Path) -> Result<Artwork> {
         if let Some(animation) = &mut self.animation {
             let frame = animation.frame(number, self.run.cx)?;
             return self.fit(Original::Raster(Raster::Color(frame)));
         }
-        let name = self.sources.get(number as usize).unwrap_or(&self.sources[0]);
         match self.run.source(name)? {
             Source::World(world) => {
                 let view = self.shoot(&world, name, number)?;
@@ -252,28 +312,23 @@ impl<'a> Frames<'a> {
 impl Iterator for Frames<'_> {
     type Item = Result<Frame>;
 
-    /// Of several sources, one that fails costs only its frame, unless all do.
     fn next(&mut self) -> Option<Result<Frame>> {
         let cx = self.run.cx;
         let first = *self.wanted.start();
         let count = u64::from(self.wanted.end() - first) + 1;
         while let Some(number) = self.remaining.next() {
             cx.progress("Rendering", (number - first).into(), count);
-            let is_last_chance = self.made == 0 && self.remaining.is_empty();
-            let may_skip = self.sources.len() > 1 && !is_last_chance && !self.plan.strict;
-            match self.make(number) {
-                Err(error) if may_skip && error.kind() == ErrorKind::Failure => {
-                    self.skipped += 1;
-                    cx.warn(error.within(format_args!("frame {number} is skipped")));
-                }
-                frame => {
-                    self.made += 1;
-                    return Some(frame);
-                }
+            if let Some(frame) = self.make_or_skip(number) {
+                self.made += 1;
+                self.last = self.film.hold.and_then(|_| frame.as_ref().ok().cloned());
+                return Some(frame);
             }
         }
         cx.progress("Rendering", count, count);
-        cx.check_cancelled().err().map(Err)
+        if let Err(cancelled) = cx.check_cancelled() {
+            return Some(Err(cancelled));
+        }
+        self.rest().inspect(|_| self.made += 1).map(Ok)
     }
 }
 
@@ -291,30 +346,33 @@ fn first_readable(sources: &[PathBuf], run: &Run) -> Result<Source> {
     run.cx.check_cancelled().and(source)
 }
 
-/// `of_sources` is how many frames the sources hold, if several.
-fn frame_count(
-    film: &FilmSettings,
-    plan: &Plan,
-    route: Option<&Route>,
-    of_sources: Option<usize>,
-) -> Result<u32> {
-    if let Some(count) = of_sources {
-        if film.frames.is_some_and(|frames| frames as usize != count) {
-            return Err(Error::usage(message![
+/// `count` is how many frames the sources hold.
+fn count_of_sources(film: &FilmSettings, count: usize, may_repeat: bool) -> Result<u32> {
+    let count = count.min(MAX_FRAMES as usize) as u32;
+    match film.frames {
+        Some(frames) if frames < count || frames > count && !may_repeat => {
+            Err(Error::usage(message![
                 format!("the sources make {count} frames; leave out "),
                 Setting::Frames,
                 ", or pick some with ",
                 Setting::FrameRange
-            ]));
+            ]))
         }
-        return Ok(count.min(MAX_FRAMES as usize) as u32);
+        frames => Ok(frames.unwrap_or(count)),
     }
+}
+
+fn count_of_motion(film: &FilmSettings, plan: &Plan, route: Option<&Route>) -> Result<u32> {
     let fps = film.fps.unwrap_or(DEFAULT_FPS);
     let sweep = plan.end_time.map(|_| DEFAULT_SECONDS);
     let Some(seconds) = route.and_then(|route| route.seconds(fps).or(sweep)) else {
         let moves = message![Setting::Orbit, ", ", Setting::Path, ", a flight as ", Setting::Take];
-        let changes =
-            message![Setting::Time, " A..B, several saves or pictures, or an animated GIF"];
+        let changes = message![
+            Setting::Time,
+            " or ",
+            Setting::Yaw,
+            " A..B, several saves or pictures or a folder of them, or an animated GIF"
+        ];
         return Err(Error::usage(message!["nothing would move; give ", moves, ", ", changes]));
     };
     Ok(film.frames.unwrap_or(((seconds * fps).round() as u32).clamp(2, MAX_FRAMES)))

@@ -9,7 +9,7 @@ use crate::job::settings::plan::Plan;
 use crate::job::viewpoint::View;
 use crate::job::world::World;
 use crate::message::message;
-use crate::motion::{CameraPath, Motion, PoseSpec};
+use crate::motion::{CameraPath, Motion, Pan, PoseSpec};
 use crate::setting::Setting;
 use crate::world::{DimensionId, Placement};
 
@@ -22,6 +22,7 @@ const MIN_RADIUS: f64 = 0.01;
 pub(super) struct Route {
     dimension: DimensionId,
     motion: Motion,
+    pan: Option<Pan>,
     pub camera: CameraPlan,
     /// Whether the blocks in its way have been warned of already.
     pub is_checked: bool,
@@ -47,11 +48,12 @@ impl Route {
             let dimension = world.resolve(&start, view.eye)?.dimension;
             path.warn_of_blocks(world.terrain(&dimension, plan.bounds)?, view.eye, run.cx)?;
             let motion = Motion::Flight { flight: path.flight, facing: start.facing };
-            return Ok(Self { dimension, motion, camera, is_checked: true });
+            return Ok(Self { dimension, motion, pan: None, camera, is_checked: true });
         }
         // A framed box turns by itself, unless something else makes the film.
-        let may_turn = has_one_source && plan.end_time.is_none();
-        let mut aim = run.aim(world, plan, &view, may_turn || film.orbit.is_some())?;
+        let may_turn = has_one_source && plan.end_time.is_none() && plan.pan.is_none();
+        let turns = may_turn || film.orbit.is_some() || plan.pan.is_some();
+        let mut aim = run.aim(world, plan, &view, turns)?;
         if aim.choice == Choice::Default && film.orbit.is_none() && !may_turn {
             run.first_picture(world, plan, &view.pose, &mut aim)?;
         }
@@ -69,7 +71,9 @@ impl Route {
             (None, Choice::Framed(center)) if may_turn => Motion::Orbit { start, center },
             (None, _) => view.motion.unwrap_or(Motion::Still(start)),
         };
-        Ok(Self { dimension, motion, camera: aim.camera, is_checked: false })
+        let around = if let Choice::Framed(center) = aim.choice { Some(center) } else { None };
+        let pan = plan.pan.map(|degrees| Pan { degrees, around });
+        Ok(Self { dimension, motion, pan, camera: aim.camera, is_checked: false })
     }
 
     /// Its natural length. `None` if the camera stands still.
@@ -80,14 +84,13 @@ impl Route {
             Motion::Flight { flight, .. } => Some(flight.seconds() + 1.0 / fps),
             Motion::Take { take, .. } => Some(take.seconds() + 1.0 / fps),
             Motion::Orbit { .. } => Some(DEFAULT_SECONDS),
-            Motion::Still(_) => None,
+            Motion::Still(_) => self.pan.as_ref().map(|_| DEFAULT_SECONDS),
         }
     }
 
     pub fn placement(&self, frame: u32, frames: u32) -> Placement {
-        Placement {
-            dimension: self.dimension.clone(),
-            pose: self.motion.pose(frame, frames, self.camera.eye),
-        }
+        let pose = self.motion.pose(frame, frames, self.camera.eye);
+        let pose = self.pan.as_ref().map_or(pose, |pan| pan.turned(pose, frame, frames));
+        Placement { dimension: self.dimension.clone(), pose }
     }
 }

@@ -5,20 +5,22 @@ use std::sync::Arc;
 
 use super::{MapFile, give_commands, map_files};
 use crate::context::Context;
+use crate::datapack::wall::Wall;
 use crate::error::Result;
 use crate::fs::atomic::Sealed;
 use crate::fs::pattern;
-use crate::install::WorldLock;
-use crate::install::album::{self, Entry, Install, TileSet};
+use crate::install::album::{self, Install, TileSet};
+use crate::install::{Access, WorldLock};
+use crate::job::live::{GameUpdate, Host, Live};
 use crate::job::picture_job::Turn;
 use crate::job::preview::Preview;
 use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
 use crate::job::settings::plan::Purpose;
 use crate::job::{PictureInfo, Session};
-use crate::mapart::convert;
 use crate::setting::Setting;
 use crate::world::Save;
+use crate::world::map_item::MapFolder;
 
 /// Installs a picture as maps in a save, with functions that hand them out and hang them.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +28,10 @@ use crate::world::Save;
 pub struct InstallJob {
     /// A save, a schematic, an image or a map file.
     pub source: PathBuf,
-    /// The save, which must not be open in the game.
+    /// The save, which must not be open in the game unless the job is `live`.
     pub into: PathBuf,
+    /// Installs while the game runs.
+    pub live: Option<Live>,
     /// Its name in the album. Using a name again updates the same maps.
     pub name: Option<String>,
     /// Says what would be done, and writes nothing.
@@ -50,6 +54,12 @@ pub struct InstallOutput {
     pub album: AlbumPicture,
     /// How many of its maps have ids that are new to the save.
     pub new_ids: usize,
+    /// Whether the album had no picture of its name.
+    pub is_new: bool,
+    /// Unset if the picture of its name looked just the same.
+    pub is_changed: bool,
+    /// For a live install, what makes the running game show it.
+    pub update: Option<GameUpdate>,
     /// The preview, if one was asked for.
     pub preview: Option<PathBuf>,
     /// Whether no map was written.
@@ -74,6 +84,8 @@ pub struct AlbumPicture {
     pub commands: Vec<String>,
     /// There are none before Minecraft 1.13.
     pub functions: Vec<Function>,
+    /// The id of a loot table that drops its maps, from Minecraft 1.14 on.
+    pub loot_table: Option<String>,
 }
 
 /// What an operator can run with `/function`.
@@ -89,7 +101,9 @@ pub struct Function {
 /// A save that is known to take maps, and the name that they get there.
 pub(crate) struct Target {
     pub save: Arc<Save>,
-    pub dry_run: bool,
+    pub access: Access,
+    /// Set if the access is live.
+    host: Option<Host>,
     name: Option<String>,
 }
 
@@ -107,6 +121,7 @@ impl InstallJob {
         Self {
             source: source.into(),
             into: into.into(),
+            live: None,
             name: None,
             dry_run: false,
             preview: None,
@@ -120,17 +135,16 @@ impl InstallJob {
     }
 
     pub(in crate::job) fn prepare(&self, run: &Run, turn: Turn) -> Result<PendingInstall> {
-        let target = Target::open(run, &self.into, self.name.as_deref(), self.dry_run)?;
-        let plan = run.plan(&self.source, &self.picture, Purpose::Maps(target.save.version()))?;
-        let source = pattern::expand_to_one(&self.source)?;
-        self.preview.iter().try_for_each(|preview| preview.check(&source, plan.size()))?;
-        let capture = run.capture(&source, &plan, turn.viewer)?;
-        let image = convert::quantize(capture.artwork, &capture.quantizing, run.cx)?;
-        let draft = |preview: &Preview| {
-            preview.draft(&image, run.cx).map(|draft| (preview.path.clone(), draft))
-        };
-        let preview = self.preview.as_ref().map(draft).transpose()?;
-        Ok(PendingInstall { preview, ..target.with(TileSet::still(&image), &source, capture.info) })
+        let Self { into, name, dry_run, live, .. } = self;
+        let target = Target::open(run, into, name.as_deref(), *dry_run, live.as_ref())?;
+        let purpose = Purpose::Maps(target.save.version());
+        let sources = std::slice::from_ref(&self.source);
+        let still = target.shoot(run, sources, &self.picture, turn, |picture, turn| {
+            run.maps(&self.source, picture, purpose, self.preview.as_ref(), turn)
+        })?;
+        let preview = self.preview.as_ref().map(|it| it.path.clone()).zip(still.preview);
+        let tiles = TileSet::still(&still.image);
+        Ok(PendingInstall { preview, ..target.with(tiles, &still.source, still.info) })
     }
 }
 
@@ -141,15 +155,38 @@ impl Target {
         save: &Path,
         name: Option<&str>,
         dry_run: bool,
+        live: Option<&Live>,
     ) -> Result<Self> {
         let name = name.map(album::check_name).transpose();
         let name = name.map_err(|error| error.about(Setting::Name))?;
         let save = run.save(save)?;
         let home = save.writable_home()?;
-        if !dry_run {
+        let access = Access { dry_run, live: live.is_some() };
+        access.check(save.version())?;
+        if access == Access::closed(false) {
             WorldLock::check_free(&home, run.cx)?;
         }
-        Ok(Self { save, dry_run, name })
+        let host = live.map(|live| Host::of(&save, live, dry_run)).transpose()?;
+        Ok(Self { save, access, host, name })
+    }
+
+    /// Calls `take` once a running game has saved, with its player's present view for their saved one.
+    pub(in crate::job) fn shoot<T>(
+        &self,
+        run: &Run,
+        sources: &[PathBuf],
+        picture: &PictureSettings,
+        turn: Turn,
+        take: impl FnOnce(&PictureSettings, Turn) -> Result<T>,
+    ) -> Result<T> {
+        let catch_up = |host| run.catch_up(host, &pattern::expand_all(sources)?, picture);
+        match self.host.as_ref().map(catch_up).transpose()?.flatten() {
+            Some(player) => take(
+                &PictureSettings { viewer: None, ..picture.clone() },
+                Turn { viewer: Some(&player), ..turn },
+            ),
+            None => take(picture, turn),
+        }
     }
 
     pub fn with(self, tiles: TileSet, source: &Path, picture: PictureInfo) -> PendingInstall {
@@ -166,23 +203,27 @@ impl PendingInstall {
         Self::install_together(vec![self])?.remove(0)
     }
 
-    /// All have the first one's save and `dry_run`.
+    /// All have the first one's save and access.
     pub fn install_together(pending: Vec<Self>) -> Result<Vec<Result<InstallOutput>>> {
         let save = pending[0].target.save.clone();
-        let dry_run = pending[0].target.dry_run;
+        let (access, host) = (pending[0].target.access, pending[0].target.host.clone());
         let (installs, pictures): (Vec<_>, Vec<_>) =
             pending.into_iter().map(|one| (one.install, (one.picture, one.preview))).unzip();
-        let results = album::install(&save, installs, dry_run)?.into_iter().zip(pictures);
-        let outputs = results.map(|(installed, (picture, preview))| {
+        let (results, news) = album::install(&save, installs, access)?;
+        let update = host.map(|host| host.tell(&news, save.context()));
+        let outputs = results.into_iter().zip(pictures).map(|(installed, (picture, preview))| {
             let installed = installed?;
             let preview = preview.map(|(path, draft)| draft.commit().map(|()| path)).transpose()?;
             Ok(InstallOutput {
                 picture,
                 world: save.data_home(),
-                album: AlbumPicture::new(&installed.entry, &save),
+                album: AlbumPicture::new(&installed.entry.wall(), &save.maps()),
                 preview,
                 new_ids: installed.new_ids,
-                dry_run,
+                is_new: installed.was_the_same.is_none(),
+                is_changed: installed.was_the_same != Some(true),
+                update: update.clone(),
+                dry_run: access.dry_run,
             })
         });
         Ok(outputs.collect())
@@ -190,19 +231,19 @@ impl PendingInstall {
 }
 
 impl AlbumPicture {
-    pub(crate) fn new(entry: &Entry, save: &Save) -> Self {
-        let folder = save.maps();
-        let functions = entry.wall().functions(save.version()).into_iter();
+    pub(crate) fn new(wall: &Wall, folder: &MapFolder) -> Self {
+        let functions = wall.functions(folder.version).into_iter();
         Self {
-            name: entry.name.clone(),
-            columns: entry.columns,
-            rows: entry.rows,
-            frames: entry.ticks.map(|_| entry.frames.len()),
-            maps: map_files(&folder, &entry.frames, entry.columns),
-            commands: give_commands(&folder, &entry.frames[0]),
+            name: wall.name.to_owned(),
+            columns: wall.columns,
+            rows: wall.frames[0].len() as u32 / wall.columns,
+            frames: wall.ticks.map(|_| wall.frames.len()),
+            maps: map_files(folder, wall.frames, wall.columns),
+            commands: give_commands(folder, &wall.frames[0]),
             functions: functions
                 .map(|(id, effect)| Function { id, effect: effect.into() })
                 .collect(),
+            loot_table: wall.loot_table(folder.version),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::still::Still;
 use super::{MapFile, give_commands, map_files};
 use crate::context::Context;
 use crate::error::Result;
 use crate::fs::atomic::Sealed;
-use crate::fs::pattern;
 use crate::install::map_dat;
 use crate::job::picture_job::Turn;
 use crate::job::preview::Preview;
@@ -14,7 +14,6 @@ use crate::job::session::Run;
 use crate::job::settings::PictureSettings;
 use crate::job::settings::plan::Purpose;
 use crate::job::{PictureInfo, Session};
-use crate::mapart::convert;
 use crate::message::message;
 use crate::setting::Setting;
 use crate::version::GameVersion;
@@ -77,14 +76,9 @@ impl MapFilesJob {
     }
 
     pub(in crate::job) fn run_in(&self, run: &Run, turn: Turn) -> Result<MapFilesOutput> {
-        let plan = run.plan(&self.source, &self.picture, Purpose::LooseMaps)?;
-        let source = pattern::expand_to_one(&self.source)?;
-        self.preview.iter().try_for_each(|preview| preview.check(&source, plan.size()))?;
-        let capture = run.capture(&source, &plan, turn.viewer)?;
-        let image = convert::quantize(capture.artwork, &capture.quantizing, run.cx)?;
-        let preview =
-            self.preview.as_ref().map(|preview| preview.draft(&image, run.cx)).transpose()?;
-        let folder = MapFolder { path: self.output.clone(), version: capture.quantizing.version };
+        let Still { image, info, version, preview, .. } =
+            run.maps(&self.source, &self.picture, Purpose::LooseMaps, self.preview.as_ref(), turn)?;
+        let folder = MapFolder { path: self.output.clone(), version };
         let tiles = image.tiles();
         // The maps of every turn may end up in one save.
         let first_id = self.first_id.saturating_add(turn.number.saturating_mul(tiles.len() as u32));
@@ -92,7 +86,7 @@ impl MapFilesJob {
         preview.map_or(Ok(()), Sealed::commit)?;
         explain_counter(folder.version, ids[ids.len() - 1], run.cx);
         Ok(MapFilesOutput {
-            picture: capture.info,
+            picture: info,
             commands: give_commands(&folder, &ids),
             maps: map_files(&folder, &[ids], image.grid().0),
             version: folder.version,

@@ -1,10 +1,13 @@
-//! Map items: in a save, or as loose files.
+//! Map items: in a save, in a bundle, or as loose files.
 
+mod bundle;
 mod install;
 mod loose;
+mod still;
 
 use std::path::PathBuf;
 
+pub use self::bundle::{BundleJob, BundleOutput};
 pub use self::install::{AlbumPicture, Function, InstallJob, InstallOutput};
 pub(super) use self::install::{PendingInstall, Target};
 pub use self::loose::{MapFilesJob, MapFilesOutput};

@@ -9,8 +9,9 @@ use crate::setting::Setting;
 fn rules_out(setting: Setting) -> &'static [Setting] {
     use Setting::*;
     match setting {
-        Output => &[Into, Name],
-        FirstId | FrameRange => &[Into],
+        Output => &[Into, Name, Bundle, Live, Rcon, Every],
+        FirstId | FrameRange | MaxSize => &[Into, Bundle],
+        Bundle => &[Into, Live, Rcon, Every],
         Maps => &[Size],
         Tp => &[Pos],
         As => &[Tp],

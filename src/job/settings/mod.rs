@@ -32,6 +32,8 @@ pub struct PictureSettings {
     pub on_ground: bool,
     /// In degrees: 0 looks south, 90 west.
     pub yaw: Option<f64>,
+    /// Makes a film pan from `yaw` to this, as `A..B` does.
+    pub end_yaw: Option<f64>,
     /// In degrees: 0 is level, 90 straight down.
     pub pitch: Option<f64>,
     /// The line that F3+C copies, or any `/tp` command.
@@ -81,6 +83,10 @@ pub struct PictureSettings {
     pub saturation: Option<f64>,
     /// Replaces a world's sky and fog, or fills an image's transparency.
     pub background: Option<Background>,
+    /// Text for the bottom left corner. `{date}`, `{time}` and `{file}` stand for the source's.
+    pub caption: Option<String>,
+    /// A picture to lay over it, in its bottom right corner.
+    pub overlay: Option<PathBuf>,
 
     /// The default is classic.
     pub look: Option<Look>,

@@ -3,7 +3,10 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
+use bytesize::ByteSize;
+use jiff::{Span, SpanRelativeTo};
 use strum::VariantArray;
 
 use super::Facing;
@@ -14,6 +17,7 @@ use crate::job::build::settings::{block_named, material_named};
 use crate::job::viewpoint::TakeName;
 use crate::motion::pose_text;
 pub use crate::motion::pose_text::{column, number, point};
+use crate::rcon::Given;
 use crate::select::Selector;
 
 const BY: [char; 5] = ['x', 'X', '×', '*', ','];
@@ -92,6 +96,40 @@ pub fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
     range
         .filter(|range| !range.is_empty())
         .ok_or_else(|| Error::usage("expected the first and the last frame, as in 0..99"))
+}
+
+/// An angle, and the one that `A..B` pans to.
+pub fn yaw(text: &str) -> Result<(f64, Option<f64>)> {
+    match text.split_once("..") {
+        Some((start, end)) => Ok((number(start)?, Some(number(end)?))),
+        None => Ok((number(text)?, None)),
+    }
+}
+
+/// `10m`, `1h30m` or `90 seconds`. A bare number could mean any of them.
+pub fn interval(text: &str) -> Result<Duration> {
+    let span = text.trim().to_lowercase().replace(',', ".").parse::<Span>();
+    let length = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    let length = length.ok().and_then(|length| Duration::try_from(length).ok());
+    length.ok_or_else(|| Error::usage("expected a time with its unit, as in 30s, 10m, 2h or 1d"))
+}
+
+/// `2`, `1.5` or `2s`.
+pub fn seconds(text: &str) -> Result<f64> {
+    let seconds = number(text).or_else(|_| interval(text).map(|length| length.as_secs_f64()));
+    seconds.map_err(|_| Error::usage("expected seconds, as in 2 or 1.5s"))
+}
+
+/// `8MB`, `500 kB` or `8MiB`, in bytes.
+pub fn file_size(text: &str) -> Result<u64> {
+    // In `1,500kB` the comma could mean two things.
+    let size = text.trim().parse::<ByteSize>().ok().filter(|size| *size >= ByteSize::kb(1));
+    size.map(|size| size.0)
+        .ok_or_else(|| Error::usage("expected a size with its unit, as in 8MB, 2.5MB or 500kB"))
+}
+
+pub fn rcon(text: &str) -> Result<String> {
+    Given::parse(text).map(|_| text.to_owned())
 }
 
 /// A point, and whether its y was `~`, which stands for the ground.
@@ -190,6 +228,17 @@ mod tests {
         for text in ["~,5,3", "1,~2,3", "1,~0,3", "1,0~,3", "1,~.0,3", "~ ~ ~", "1,-~,3"] {
             assert!(feet(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn times_and_sizes_need_their_units() {
+        let times = ["10m", "10 Min", "600s", " 10 minutes"].map(|text| interval(text).unwrap());
+        assert_eq!(times, [Duration::from_secs(600); 4]);
+        assert_eq!(interval("1d").unwrap(), interval("24h").unwrap());
+        assert!(["10", "-5m", "1mo", ""].iter().all(|text| interval(text).is_err()));
+        assert_eq!(["1.5", "1,5", "1.5s", "1500ms"].map(|text| seconds(text).unwrap()), [1.5; 4]);
+        assert_eq!(["8MB", "8 mb", "8M"].map(|text| file_size(text).unwrap()), [8_000_000; 3]);
+        assert!(["8", "1,500kB", "-1MB", "big"].iter().all(|text| file_size(text).is_err()));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Resolves a picture's settings once, so that nothing later can fail on one or choose a default.
 
+use std::path::Path;
+
 use super::camera::CameraPlan;
 use super::{Background, Colors, Look, PictureSettings, conflicts};
 use crate::context::Context;
@@ -32,6 +34,8 @@ pub(crate) enum Purpose {
     Still,
     Film,
     LooseMaps,
+    /// A film as maps outside any save.
+    LooseWall,
     /// Maps in a save of this version.
     Maps(GameVersion),
     /// A film as maps in a save of this version.
@@ -44,6 +48,8 @@ pub(crate) struct Plan {
     pub camera: CameraPlan,
     /// In ticks, if a film sweeps from the camera's time to another.
     pub end_time: Option<f64>,
+    /// By how many degrees a film pans.
+    pub pan: Option<f64>,
     pub bounds: Option<BlockBox>,
     /// Whether a box may be framed by changing these.
     pub is_fov_free: bool,
@@ -65,7 +71,7 @@ impl Plan {
     pub fn new(settings: &PictureSettings, purpose: Purpose) -> Result<Self> {
         let given = settings.given();
         conflicts::check(&given)?;
-        let is_moving = matches!(purpose, Purpose::Film | Purpose::Wall(_));
+        let is_moving = matches!(purpose, Purpose::Film | Purpose::Wall(_) | Purpose::LooseWall);
         let end_time = settings.time.and_then(|time| time.end);
         if !is_moving && end_time.is_some() {
             let cause = " A..B is for `animate`; a single picture takes one time";
@@ -94,12 +100,15 @@ impl Plan {
             contrast: settings.contrast,
             saturation: settings.saturation,
             background: settings.background,
+            caption: settings.caption.clone(),
+            overlay: settings.overlay.clone(),
             ..PictureSettings::default()
         };
         Ok(Self {
             viewpoint: Viewpoint::new(settings)?,
             camera: CameraPlan::new(settings, size, colors == Colors::Map)?,
             end_time,
+            pan: pan(settings, is_moving)?,
             bounds: settings.bounds.map(bounds).transpose()?,
             is_fov_free: settings.fov.is_none(),
             is_distance_free: settings.distance.is_none(),
@@ -122,6 +131,14 @@ impl Plan {
 
     pub fn size(&self) -> [u32; 2] {
         self.camera.size
+    }
+
+    pub fn caption(&self) -> Option<&str> {
+        self.resolved.caption.as_deref()
+    }
+
+    pub fn overlay(&self) -> Option<&Path> {
+        self.resolved.overlay.as_deref()
     }
 
     /// `usual` is the version that the source would have by itself.
@@ -179,6 +196,16 @@ pub(crate) fn check_zoom(zoom: u32, size: [u32; 2]) -> Result<()> {
     check_range(Setting::Zoom, zoom.into(), 1.0..=MAX_ZOOM.into())?;
     let [width, height] = size.map(|side| u64::from(side) * u64::from(zoom));
     raster::check_size(Setting::Zoom, width, height)
+}
+
+fn pan(settings: &PictureSettings, is_moving: bool) -> Result<Option<f64>> {
+    let cause = match (settings.yaw, settings.end_yaw) {
+        (_, None) => return Ok(None),
+        _ if !is_moving => " A..B is for `animate`; a single picture takes one angle",
+        (Some(start), Some(end)) if (end - start).is_finite() => return Ok(Some(end - start)),
+        _ => " A..B takes two angles",
+    };
+    Err(Error::usage(message![Setting::Yaw, cause]))
 }
 
 fn bounds(corners: [[i32; 3]; 2]) -> Result<BlockBox> {

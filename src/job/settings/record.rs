@@ -21,6 +21,9 @@ impl PictureSettings {
             let value = match (setting, self.pos) {
                 (Setting::Pos, Some([x, _, z])) if self.on_ground => json!(format!("{x},~,{z}")),
                 (Setting::Assets, _) => self.assets.iter().map(|it| it.to_string_lossy()).collect(),
+                (Setting::Overlay, _) => {
+                    json!(self.overlay.as_ref().map(|it| it.to_string_lossy()))
+                }
                 _ => value,
             };
             (setting.name().to_owned(), value)
@@ -51,10 +54,12 @@ impl PictureSettings {
             Facing::Point(point) => json!(point),
             Facing::Entity(selector) => json!(selector),
         });
+        let pan = self.yaw.zip(self.end_yaw).map(|(start, end)| json!(format!("{start}..{end}")));
+        let overlay = self.overlay.as_ref().and_then(|path| path.file_name());
         let sides = |sides: Option<[u32; 2]>| json!(sides.map(|[x, y]| format!("{x}x{y}")));
         vec![
             (Setting::Pos, json!(self.pos)),
-            (Setting::Yaw, json!(self.yaw)),
+            (Setting::Yaw, pan.unwrap_or(json!(self.yaw))),
             (Setting::Pitch, json!(self.pitch)),
             (Setting::Tp, json!(self.tp)),
             (Setting::As, json!(self.viewer)),
@@ -85,6 +90,8 @@ impl PictureSettings {
             (Setting::Contrast, json!(self.contrast)),
             (Setting::Saturation, json!(self.saturation)),
             (Setting::Background, name(self.background)),
+            (Setting::Caption, json!(self.caption)),
+            (Setting::Overlay, json!(overlay.map(|name| name.to_string_lossy()))),
             (Setting::Look, name(self.look)),
             (Setting::Fov, json!(self.fov)),
             (Setting::Eye, json!(self.eye)),

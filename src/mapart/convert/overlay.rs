@@ -1,4 +1,4 @@
-//! A picture laid over every frame, such as a hand or a logo.
+//! A picture laid over another, such as a hand, a logo or a caption.
 
 use glam::UVec2;
 use image::{Pixel, RgbaImage};
@@ -10,8 +10,12 @@ use crate::mapart::dither::Quantizing;
 use crate::picture::{self, Evenness, Fit, Style, style};
 use crate::raster::Raster;
 
-/// It has the size of the frame.
-pub(crate) struct Overlay(RgbaImage);
+pub(crate) struct Overlay {
+    /// It has the size of the frame.
+    sheet: RgbaImage,
+    /// Of the pixels that it covers.
+    evenness: Evenness,
+}
 
 impl Overlay {
     /// The picture sits in the bottom right corner, shrunk if it does not fit.
@@ -23,25 +27,35 @@ impl Overlay {
         let (image, _) = original.into_pixels(None, (size, 1), Fit::Stretch, cx)?;
         let image =
             style::resize(image, size, Some(Fit::Stretch), Style::Photo.into(), false, cx)?.image;
-        picture::placed(&image, frame_size - size, frame_size, cx).map(Self)
+        let sheet = picture::placed(&image, frame_size - size, frame_size, cx)?;
+        Ok(Self { sheet, evenness: Evenness::Varied })
+    }
+
+    /// A sheet of the frame's size, whose colours are not to be dithered.
+    pub fn of_flat_colors(sheet: RgbaImage) -> Self {
+        Self { sheet, evenness: Evenness::Flat }
     }
 
     /// A frame in map colours keeps every pixel that is not covered.
     pub fn lay_over(&self, frame: Artwork, how: &Quantizing, cx: &Context) -> Result<Artwork> {
         let Artwork { raster: frame, mut evenness } = frame;
         let mut covered = frame.copy_rgba(cx)?;
-        for (row, layer) in covered.rows_mut().zip(self.0.rows()) {
+        for (row, layer) in covered.rows_mut().zip(self.sheet.rows()) {
             cx.check_cancelled()?;
             row.zip(layer).for_each(|(below, above)| below.blend(above));
         }
         let Raster::Map(mut image) = frame else {
-            let hidden = evenness.iter_mut().zip(self.0.pixels()).filter(|(_, layer)| layer[3] > 0);
-            hidden.for_each(|(even, _)| *even = Evenness::Varied);
+            if self.evenness != Evenness::Varied {
+                evenness.resize(covered.pixels().len(), Evenness::Varied);
+            }
+            let hidden =
+                evenness.iter_mut().zip(self.sheet.pixels()).filter(|(_, layer)| layer[3] > 0);
+            hidden.for_each(|(even, _)| *even = self.evenness);
             return Ok(Artwork { raster: Raster::Color(covered), evenness });
         };
         let covered = super::quantize(Raster::Color(covered).into(), how, cx)?;
         for ((pixel, covered), layer) in
-            image.pixels.iter_mut().zip(covered.pixels).zip(self.0.pixels())
+            image.pixels.iter_mut().zip(covered.pixels).zip(self.sheet.pixels())
         {
             if layer[3] > 0 {
                 *pixel = covered;

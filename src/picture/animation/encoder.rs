@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 
-use super::{Frame, apng, gif};
+use super::{Frame, apng, gif, merged, webp};
 use crate::cancel::{self, Cancellable};
 use crate::context::Context;
 use crate::error::Error;
@@ -20,6 +20,7 @@ use crate::error::Error;
 pub(crate) enum Format {
     Gif,
     Apng,
+    WebP,
 }
 
 /// Dropping it drops the writer at once.
@@ -41,10 +42,11 @@ impl<W: Write + Seek + Send + 'static> Encoder<W> {
         let thread_cx = cx.clone();
         let thread = thread::spawn(move || {
             offer_room.send(()).map_err(io::Error::other)?;
-            let frames = waiting.into_iter().take_while(|_| offer_room.send(()).is_ok());
+            let frames = merged(waiting.into_iter().take_while(|_| offer_room.send(()).is_ok()));
             match format {
                 Format::Gif => gif::write(&mut loan, frames, &thread_cx),
                 Format::Apng => apng::write(&mut loan, frames),
+                Format::WebP => webp::write(&mut loan, frames),
             }
         });
         Self { out, frames, room, thread, cx: cx.clone() }

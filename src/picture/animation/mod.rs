@@ -1,4 +1,4 @@
-//! Films as GIF, APNG or raw frames. Each frame is written as it arrives, so memory does not grow with
+//! Films as GIF, APNG, WebP or raw frames. Each frame is written as it arrives, so memory does not grow with
 //! a film's length.
 
 mod apng;
@@ -6,6 +6,7 @@ mod changes;
 mod encoder;
 mod gif;
 mod palette;
+mod webp;
 
 use std::io::{self, Write};
 
@@ -16,6 +17,7 @@ use crate::map_color::rgba_of_pixels;
 use crate::raster::Raster;
 
 /// All the frames of a film have one size, and are all in map colours or all in full colour.
+#[derive(Clone)]
 pub(crate) struct Frame {
     /// Its place in the whole film, from 0.
     pub number: u32,
@@ -36,14 +38,31 @@ pub(crate) fn write_raw(out: &mut impl Write, frame: &Raster, cx: &Context) -> i
     out.flush()
 }
 
+/// Shows equal frames as one, for as long as they all did.
+fn merged(frames: impl Iterator<Item = Frame>) -> impl Iterator<Item = Frame> {
+    // An APNG counts a frame's milliseconds in 16 bits.
+    const LONGEST_SECONDS: f64 = 60.0;
+    let mut frames = frames.peekable();
+    std::iter::from_fn(move || {
+        let mut frame = frames.next()?;
+        let is_repeat = |frame: &Frame, next: &Frame| {
+            frame.seconds + next.seconds <= LONGEST_SECONDS && next.raster == frame.raster
+        };
+        while let Some(repeat) = frames.next_if(|next| is_repeat(&frame, next)) {
+            frame.seconds += repeat.seconds;
+        }
+        Some(frame)
+    })
+}
+
 /// Counts whole units of time, carrying what is rounded off to the next frame.
 #[derive(Default)]
-struct Clock {
+pub(crate) struct Clock {
     owed_seconds: f64,
 }
 
 impl Clock {
-    fn delay(&mut self, seconds: f64, units_per_second: f64, least: u16) -> u16 {
+    pub fn delay(&mut self, seconds: f64, units_per_second: f64, least: u16) -> u16 {
         self.owed_seconds += seconds;
         let delay = ((self.owed_seconds * units_per_second).round() as u16).max(least);
         self.owed_seconds = (self.owed_seconds - f64::from(delay) / units_per_second).max(-seconds);

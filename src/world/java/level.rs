@@ -25,6 +25,8 @@ pub(crate) struct Level {
     pub name: Option<String>,
     pub version: GameVersion,
     pub spawn: Option<Placement>,
+    /// In milliseconds since 1970.
+    pub last_played: Option<i64>,
     /// The single player's data, which is newer than their file's. Until 26.1.
     pub(crate) player: Option<Value>,
     /// Whose file is the single player's. From 26.1.
@@ -50,6 +52,7 @@ impl Level {
             name: at(data, &["LevelName"]).and_then(Value::as_str).map(str::to_owned),
             version: version.map_or(GameVersion::UNNUMBERED, |number| GameVersion(number as i32)),
             spawn: spawn(data),
+            last_played: at(data, &["LastPlayed"]).and_then(Value::as_i64),
             player: at(data, &["Player"]).cloned(),
             player_uuid: at(data, &["singleplayer_uuid"]).and_then(Uuid::from_ints),
         })

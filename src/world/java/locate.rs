@@ -131,6 +131,27 @@ pub(crate) fn is_world(folder: &Path) -> bool {
     ["level.dat", "level.dat_old", "region"].iter().any(|name| folder.join(name).exists())
 }
 
+/// Whether a folder is a world, a server or loose regions, whatever else lies in it.
+pub(crate) fn holds_a_world(folder: &Path) -> bool {
+    is_world(folder) || has_regions(folder) || folder.join("server.properties").exists()
+}
+
+/// Those of a folder's entries that are saves or archives.
+pub(crate) fn backups_in(entries: &[PathBuf]) -> Vec<PathBuf> {
+    // A damaged archive is among them, so that it is not left out without a word.
+    const ENDINGS: [&str; 7] = ["zip", "tar", "tgz", "7z", "rar", "zst", "xz"];
+    let is_backup = |path: &&PathBuf| {
+        if path.is_dir() {
+            let has_world = holds_a_world(path) || files::subfolders(path).any(|it| is_world(&it));
+            return has_world && main_of_split(path).is_none();
+        }
+        ENDINGS.contains(&crate::fs::extension(path).as_str())
+            || name_of(path).ends_with(".tar.gz")
+            || path.is_file() && matches!(Format::of(path), Ok(Some(_)))
+    };
+    entries.iter().filter(is_backup).cloned().collect()
+}
+
 fn has_regions(folder: &Path) -> bool {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.any(|entry| region_named(&entry.path()).is_some())

@@ -1,4 +1,4 @@
-//! Which world a server runs.
+//! Which world a server runs, and what else its `server.properties` says.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -38,27 +38,65 @@ impl Server {
     }
 }
 
-/// As in Java, the last of several wins.
+/// A `server.properties`, for values that must be just what the game reads.
+#[derive(Default)]
+pub(crate) struct Properties {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Properties {
+    /// `world` is a whole path.
+    pub fn of_server_running(world: &Path) -> Result<Option<Self>> {
+        // Its `level-name` may lead through folders.
+        for root in world.ancestors().skip(1).take(3) {
+            let Some(server) = Server::at(root, &Files::OnDisk)? else { continue };
+            if dunce::canonicalize(&server.world).is_ok_and(|own| own == world) {
+                let bytes = text_file::read_bytes(&server.properties)?;
+                return Ok(Some(Self::new(server.properties, &bytes)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The game tries UTF-8, and then Latin-1.
+    pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
+        let text = match std::str::from_utf8(bytes) {
+            Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        };
+        Self { path, text }
+    }
+
+    pub fn get(&self, key: &str) -> Result<Option<String>> {
+        value(&self.text, key).map_err(|cause| Error::reading(&self.path, cause))
+    }
+}
+
 fn level_name(text: &str) -> Result<Option<String>, String> {
-    let mut name = None;
+    value(text, KEY).map_err(|cause| format!("{cause}; give the world's own folder"))
+}
+
+/// As in Java, the last of several wins.
+fn value(text: &str, wanted: &str) -> Result<Option<String>, String> {
+    let mut found = None;
     let mut lines = (1..).zip(text.lines());
     for entry in PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8) {
         match entry.map(|line| line.consume_content()) {
-            Ok(LineContent::KVPair(key, value)) if key == KEY => name = Some(value),
+            Ok(LineContent::KVPair(key, value)) if key == wanted => found = Some(value),
             Ok(_) => {}
             // The crate refuses the escapes of an emoji, which many a `motd` has.
             Err(error) => {
                 let line = lines.find(|&(number, _)| Some(number) == error.line_number());
-                if let Some((number, _)) = line.filter(|(_, it)| it.trim_start().starts_with(KEY)) {
-                    return Err(format!(
-                        "line {number} has an escape that blockcam cannot read; give the world's \
-                         own folder"
-                    ));
+                if let Some((number, _)) =
+                    line.filter(|(_, it)| it.trim_start().starts_with(wanted))
+                {
+                    return Err(format!("line {number} has an escape that blockcam cannot read"));
                 }
             }
         }
     }
-    Ok(name)
+    Ok(found)
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
 //! The `execute` command, and coordinates.
 
+use std::cmp::Ordering;
+
 use fastnbt::Value;
 use glam::DVec3;
 
+use super::storage::merge;
 use super::{Context, DIMENSIONS, Game, Outcome, syntax};
 
 const EYE_HEIGHT: f64 = 1.62;
@@ -16,7 +19,7 @@ pub(super) fn count_stages(words: &[&str]) -> u32 {
         ["positioned", ..] => 4,
         ["store", _, "score", ..] | ["if" | "unless", "data", ..] => 5,
         ["if" | "unless", "block", ..] | ["if" | "unless", "score", _, _, "matches", ..] => 6,
-        ["store", _, "storage", ..] | ["if" | "unless", "score", ..] => 7,
+        ["store", _, "storage" | "entity", ..] | ["if" | "unless", "score", ..] => 7,
         _ => panic!("unknown: execute {}", words.join(" ")),
     };
     1 + count_stages(&words[length..])
@@ -98,6 +101,16 @@ impl Game {
         match *target {
             ["score", who, objective] => self.change_scores(context, who, objective, |_| number)?,
             ["storage", id, path, "int", "1"] => _ = self.store(id, path, Value::Int(number)),
+            ["entity", "@s", path, "int", "1"] => {
+                let keys = syntax::split(path, '.').into_iter().rev();
+                let within = |value, key: &str| {
+                    Value::Compound([(key.trim_matches('"').into(), value)].into())
+                };
+                merge(
+                    &mut self.entities[context.executor?].nbt,
+                    keys.fold(Value::Int(number), within),
+                );
+            }
             _ => panic!("unknown: execute store {}", target.join(" ")),
         }
         outcome
@@ -114,13 +127,22 @@ impl Game {
                 (!self.stored(id, path).is_empty(), rest)
             }
             ["score", _, objective, ..] if !self.objectives.contains_key(objective) => return None,
-            ["score", left, objective, ">", right, right_objective, ref rest @ ..] => {
+            [
+                "score",
+                left,
+                objective,
+                sign @ (">" | "="),
+                right,
+                right_objective,
+                ref rest @ ..,
+            ] => {
                 let scores = self.score_of(context, left, objective).zip(self.score_of(
                     context,
                     right,
                     right_objective,
                 ));
-                (scores.is_some_and(|(left, right)| left > right), rest)
+                let wanted = if sign == ">" { Ordering::Greater } else { Ordering::Equal };
+                (scores.is_some_and(|(left, right)| left.cmp(&right) == wanted), rest)
             }
             ["entity", selector, ref rest @ ..] => {
                 (!self.select(context, selector).is_empty(), rest)

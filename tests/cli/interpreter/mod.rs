@@ -68,7 +68,7 @@ struct Context {
 #[derive(Default)]
 pub struct Game {
     data_version: i32,
-    /// The dead keep their places.
+    /// The dead keep their places. One whose chunk is not loaded is not alive either, but keeps its scores.
     pub entities: Vec<Entity>,
     /// Names without a namespace. All else is air.
     pub blocks: BTreeMap<[i32; 3], &'static str>,
@@ -95,6 +95,15 @@ impl Game {
     /// Loads a save's packs.
     pub fn load(save: &Path, data_version: i32) -> Self {
         let mut game = Self { data_version, ..Self::default() };
+        game.reload(save);
+        game
+    }
+
+    /// Reads the packs anew, as `/reload` and a restart do. Entities, scores and schedules stay.
+    pub fn reload(&mut self, save: &Path) {
+        let data_version = self.data_version;
+        self.functions.clear();
+        self.chain = 0;
         let plural = if data_version < V1_21 { "s" } else { "" };
         let (folder, tag_folder) = (format!("function{plural}"), format!("block{plural}"));
         let packs = save.join("datapacks");
@@ -106,7 +115,7 @@ impl Game {
             {
                 let members = blocks::read_tag(&std::fs::read(&path).unwrap(), data_version);
                 let id = file.strip_suffix(".json").unwrap();
-                game.block_tags.insert(format!("#{namespace}:{id}"), members);
+                self.block_tags.insert(format!("#{namespace}:{id}"), members);
             }
             let Some(name) = name.strip_suffix(".mcfunction") else { continue };
             let [pack, "data", namespace, kind, id] = name.splitn(5, '/').collect::<Vec<_>>()[..]
@@ -124,7 +133,7 @@ impl Game {
             );
             let text = std::fs::read_to_string(&path).unwrap();
             let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-            game.functions.insert(format!("{namespace}:{id}"), lines.map(str::to_owned).collect());
+            self.functions.insert(format!("{namespace}:{id}"), lines.map(str::to_owned).collect());
         }
         let tagged = |event: &str| -> Vec<String> {
             let name = format!("data/minecraft/tags/{folder}/{event}.json");
@@ -136,9 +145,8 @@ impl Game {
             };
             files.flat_map(|path| read(path).unwrap().remove("values").unwrap()).collect()
         };
-        tagged("load").iter().for_each(|id| game.call(Context::default(), id));
-        game.ticking = tagged("tick");
-        game
+        tagged("load").iter().for_each(|id| self.call(Context::default(), id));
+        self.ticking = tagged("tick");
     }
 
     /// Returns the new entity's place in [`Self::entities`].
@@ -185,6 +193,12 @@ impl Game {
             },
             command,
         );
+    }
+
+    /// Runs a command from the server's console.
+    pub fn run_in_console(&mut self, command: &str) {
+        self.chain = 0;
+        self.run(Context::default(), command);
     }
 
     pub fn tick(&mut self) {

@@ -1,5 +1,7 @@
 //! Entity selectors.
 
+use fastnbt::Value;
+
 use super::{Context, Entity, Game, syntax};
 
 impl Game {
@@ -35,10 +37,20 @@ fn holds(context: Context, entity: &Entity, option: &str) -> bool {
     match option.split_once('=').unwrap() {
         ("type", kind) => kind.strip_prefix("minecraft:") == Some(&entity.kind),
         ("tag", tag) => entity.tags.contains(tag),
+        ("nbt", pattern) => includes(&entity.nbt, &syntax::snbt(pattern)),
         ("distance", range) => syntax::in_range(entity.pos.distance(context.pos), range),
         ("y_rotation", range) => in_arc(entity.rotation[0], range),
         ("x_rotation", range) => in_arc(entity.rotation[1], range),
         _ => panic!("unknown selector option {option}"),
+    }
+}
+
+fn includes(tag: &Value, pattern: &Value) -> bool {
+    match (tag, pattern) {
+        (Value::Compound(fields), Value::Compound(wanted)) => wanted
+            .iter()
+            .all(|(key, pattern)| fields.get(key).is_some_and(|tag| includes(tag, pattern))),
+        _ => tag == pattern,
     }
 }
 

@@ -6,11 +6,12 @@ mod pose;
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use blockcam::unstable::{MAX_ZOOM, parse};
-use blockcam::{PictureSettings, Result};
-use clap::Args;
+use blockcam::{Live, PictureSettings, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args};
 use strum::VariantArray;
 
 use crate::text::spelled;
@@ -28,16 +29,44 @@ pub struct PictureArgs {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("named").args(["into", "bundle"])))]
+#[command(mut_arg("live", |live| live.requires("into")))]
 pub struct InstallArgs {
-    /// Install the maps in this save, which must not be open in the game
+    /// Install the maps in this save, which must not be open in the game unless --live is given
     #[arg(long, value_name = "SAVE")]
     pub into: Option<PathBuf>,
-    /// Keep it in the save's album under this name; using the name again updates the same maps
-    #[arg(long, requires = "into", value_parser = parsed(parse::album_name))]
+    /// Write the maps and a data pack as a zip instead, to unpack in a world's folder from a server's panel
+    #[arg(long, value_name = "FILE.zip", conflicts_with_all = ["into", "live", "rcon", "every"])]
+    pub bundle: Option<PathBuf>,
+    /// Its name in the save's album or in the bundle; using the name again updates the walls that show it
+    #[arg(long, requires = "named", value_parser = parsed(parse::album_name))]
     pub name: Option<String>,
     /// Say what would be done, and write nothing
     #[arg(long)]
     pub dry_run: bool,
+    #[command(flatten)]
+    pub live: LiveArgs,
+    /// Take the picture again this often until Ctrl-C, as a webcam: 30s, 10m, 2h
+    #[arg(long, value_name = "TIME", value_parser = parsed(parse::interval), requires_all = ["live", "name"])]
+    pub every: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct LiveArgs {
+    /// Change a world that the game has open; a server with RCON is asked to save, and is told afterwards
+    #[arg(long)]
+    live: bool,
+    /// Reach the server's RCON here, and not where its server.properties says
+    #[arg(long, value_name = "HOST[:PORT]", requires = "live")]
+    rcon: Option<String>,
+}
+
+impl LiveArgs {
+    pub fn settings(&self) -> Option<Live> {
+        let mut live = Live::default();
+        live.rcon = self.rcon.clone();
+        self.live.then_some(live)
+    }
 }
 
 #[derive(Args)]

@@ -1,5 +1,7 @@
 //! The picture's size and colours.
 
+use std::path::PathBuf;
+
 use blockcam::unstable::parse;
 use blockcam::{Background, Colors, Dither, Fit, GameVersion, PictureSettings, Style};
 use clap::Args;
@@ -22,6 +24,12 @@ pub struct FrameArgs {
     /// The release whose colours, blocks and file forms to use [default: the save's, else 1.21.1]
     #[arg(long, value_name = "RELEASE", value_parser = parsed(str::parse::<GameVersion>))]
     game_version: Option<GameVersion>,
+    /// Write this in the bottom left corner; {date}, {time} and {file} stand for the source's
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+    /// Lay this picture over it, in its bottom right corner
+    #[arg(long, value_name = "FILE")]
+    overlay: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -65,6 +73,8 @@ impl FrameArgs {
         settings.size = self.size;
         settings.colors = self.colors;
         settings.game_version = self.game_version;
+        settings.caption = self.caption;
+        settings.overlay = self.overlay;
     }
 }
 

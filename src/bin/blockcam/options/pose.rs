@@ -13,9 +13,9 @@ pub struct PoseArgs {
     /// selector searches from [default: the player's view, else the spawn]
     #[arg(long, value_name = "X,Y,Z", value_parser = parsed(parse::feet), allow_hyphen_values = true)]
     pos: Option<([f64; 3], bool)>,
-    /// 0 looks south, 90 west, 180 north, -90 east
-    #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::number), allow_hyphen_values = true)]
-    yaw: Option<f64>,
+    /// 0 looks south, 90 west, 180 north, -90 east; in a film, A..B pans
+    #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::yaw), allow_hyphen_values = true)]
+    yaw: Option<(f64, Option<f64>)>,
     /// 0 is level, 90 straight down, -90 straight up
     #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::number), allow_hyphen_values = true)]
     pitch: Option<f64>,
@@ -54,7 +54,8 @@ impl PoseArgs {
     pub fn write_into(self, settings: &mut PictureSettings) -> Option<String> {
         settings.pos = self.pos.map(|(pos, _)| pos);
         settings.on_ground = self.pos.is_some_and(|(_, on_ground)| on_ground);
-        settings.yaw = self.yaw;
+        settings.yaw = self.yaw.map(|(start, _)| start);
+        settings.end_yaw = self.yaw.and_then(|(_, end)| end);
         settings.pitch = self.pitch;
         settings.tp = self.tp;
         settings.viewer = self.viewer;

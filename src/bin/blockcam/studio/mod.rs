@@ -62,7 +62,7 @@ impl StudioArgs {
             Ok(studio) => studio,
             Err(cause) => return Ok(failure("cannot make a temporary folder", &cause)),
         };
-        studio.start_with(self.source.as_deref(), &picture.assets, &app.cx)?;
+        studio.start_with(self.source.as_deref(), &picture, &app.cx)?;
         let listener = match listen(self.port) {
             Ok(listener) => listener,
             Err(cause) => return Ok(failure("cannot listen on that --port", &cause)),

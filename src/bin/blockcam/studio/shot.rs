@@ -1,6 +1,7 @@
 //! A command with its settings by name, which is how the page asks for any picture.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use blockcam::unstable::Job;
 use blockcam::unstable::batch::{FileUse, Kind, NamedShot};
@@ -36,6 +37,11 @@ impl Shot {
             FileUse::Opened => origin(files, setting, name).map(|_| name.to_owned()),
         })?;
         Ok(shot.job()?)
+    }
+
+    /// How often it is to be repeated.
+    pub fn every(&self) -> Answer<Option<Duration>> {
+        Ok(self.named()?.every()?)
     }
 
     /// For a job that is never run as such, and so writes nothing.

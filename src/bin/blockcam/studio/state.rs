@@ -4,7 +4,7 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use blockcam::unstable::browse;
-use blockcam::{Context, Result, Session};
+use blockcam::{Context, PictureSettings, Result, Session};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tempfile::TempDir;
@@ -40,7 +40,7 @@ impl Studio {
     pub fn start_with(
         &mut self,
         source: Option<&Path>,
-        assets: &[PathBuf],
+        picture: &PictureSettings,
         cx: &Context,
     ) -> Result<()> {
         let choose = |path: &Path| Value::from(self.files.choose(&whole_path(path), Origin::Disk));
@@ -48,7 +48,11 @@ impl Studio {
             browse::glance(source, &self.session, cx)?;
             self.first_settings.insert("source".into(), choose(source));
         }
-        self.first_settings.insert("assets".into(), assets.iter().map(|it| choose(it)).collect());
+        if let Some(overlay) = &picture.overlay {
+            self.first_settings.insert("overlay".into(), choose(overlay));
+        }
+        let assets = picture.assets.iter().map(|it| choose(it)).collect();
+        self.first_settings.insert("assets".into(), assets);
         Ok(())
     }
 }

@@ -21,6 +21,8 @@ pub struct Report {
     notes: Vec<String>,
     /// Of tasks inside each other, the outermost.
     progress: Option<Progress>,
+    /// How many a job that repeats has begun.
+    rounds: u64,
 }
 
 #[derive(Clone, Serialize)]
@@ -72,6 +74,13 @@ impl Watch {
         let report = Arc::new(Mutex::new(Report::default()));
         let heard = report.clone();
         Self { cx: Context::with_listener(move |event| heard.lock().add(event)), report }
+    }
+
+    /// The warnings are those of the newest round.
+    pub fn begin_round(&self) {
+        let mut report = self.report.lock();
+        report.rounds += 1;
+        report.warnings.clear();
     }
 
     pub fn report(&self) -> Report {

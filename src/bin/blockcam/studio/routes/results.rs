@@ -7,6 +7,7 @@ use axum::body::Body;
 use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use blockcam::Webcam;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio_util::io::ReaderStream;
@@ -33,12 +34,20 @@ pub async fn list(State(studio): Shared) -> Json<Value> {
 pub async fn start(State(studio): Shared, Json(order): Json<Order>) -> Answer<Json<Value>> {
     let folder = studio.files.new_folder()?;
     let job = order.shot.job(&studio.files, folder.path())?;
+    let every = order.shot.every()?;
+    every.map_or(Ok(()), |_| job.check_repeatable())?;
     let workers = Workers::new()?;
     let task = studio.tasks.add(order.label, folder)?;
     let started = task.describe();
     tokio::spawn(async move {
         let running = workers.run(task.watch.clone(), move |watch| {
-            Ok(pictures::describe(&job.run(&studio.session, &watch.cx)?).into_json())
+            let run = || job.run(&studio.session, &watch.cx);
+            let Some(every) = every else { return Ok(pictures::describe(&run()?).into_json()) };
+            let Err(error) = Webcam::new(every).run(&watch.cx, || {
+                watch.begin_round();
+                Ok(Vec::from_iter(run()?.install().cloned()))
+            });
+            Err(error.into())
         });
         let result = running.await;
         task.result.get_or_init(|| result);
