@@ -134,3 +134,8 @@ mod tests {
         assert!(files(folder.path()) == files(Path::new("samples/world")));
     }
 }
+
+/// How many sources a film would find in a folder.
+pub fn count_backups(folder: &Path) -> Result<usize> {
+    super::film::series::count(&[folder.to_owned()])
+}

@@ -35,7 +35,7 @@ pub struct Live {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GameUpdate {
-    /// With their slashes. A game that starts later needs none of them.
+    /// With their slashes. A game that starts later needs none of them, and a dry run has none.
     pub commands: Vec<String>,
     /// Whether the server has run them. Otherwise an operator must.
     pub was_sent: bool,
@@ -48,6 +48,7 @@ pub(crate) struct Host {
     home: PathBuf,
     /// `None` if there is no console to reach.
     address: Option<Address>,
+    dry_run: bool,
 }
 
 impl Live {
@@ -70,13 +71,16 @@ impl Host {
         let is_reached = !dry_run && (given.is_some() || WorldLock::is_open(&home, cx)?);
         let address = is_reached.then(|| Address::of(&home, given.as_ref()));
         let address = address.and_then(|found| found.inspect_err(|error| cx.warn(error)).ok()?);
-        Ok(Self { home, address })
+        Ok(Self { home, address, dry_run })
     }
 
     pub fn tell(&self, news: &Announcement, cx: &Context) -> GameUpdate {
         let reload =
             if self.home.join("uid.dat").exists() { rcon::BUKKIT_RELOAD } else { rcon::RELOAD };
-        let by_hand: Vec<_> = if news.needs_reload || !news.films.is_empty() {
+        // A game that is told of maps before they exist would remember them as missing.
+        let by_hand: Vec<_> = if self.dry_run {
+            Vec::new()
+        } else if news.needs_reload || !news.films.is_empty() {
             vec![reload.to_owned()]
         } else {
             news.stills.values().map(Score::set).collect()

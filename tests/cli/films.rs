@@ -180,7 +180,7 @@ fn a_film_that_cannot_be_made_is_refused() {
     let sandbox = Sandbox::with(&meadow(3955));
     sandbox.refuses("animate save -o film.gif", "nothing would move");
     for (options, cause) in [
-        ("-o film.mp4", "ffmpeg"),
+        ("-o film.avi", "an .mp4"),
         ("--fps 60 -o film.gif", "50 frames"),
         ("--fps 0 -o film.gif", "--fps"),
         ("--frames 99999999 -o film.gif", "--frames"),

@@ -85,6 +85,7 @@ fn a_wall_follows_one_command_through_late_chunks_and_a_restart() {
         game.entities[far].is_alive = false;
         assert_eq!(run_and_type(&sandbox, &format!("map b.png {WALL}"), &mut game), "scoreboard");
         assert_eq!(soon_shown(&mut game), [2, 3, 2]);
+        sandbox.run("album show save wall -o second.png");
         game.entities[far].is_alive = true;
         assert_eq!(soon_shown(&mut game), [2, 3, 2, 3]);
 
@@ -103,7 +104,7 @@ fn a_wall_follows_one_command_through_late_chunks_and_a_restart() {
         assert_eq!(run_and_type(&sandbox, "album undo save --live", &mut game), "scoreboard");
         assert_eq!(soon_shown(&mut game), [6, 7].repeat(3));
         sandbox.run("album show save wall -o undone.png");
-        assert_eq!(sandbox.image("undone.png"), sandbox.render("b.png --maps 2x1"));
+        assert_eq!(sandbox.image("undone.png"), sandbox.image("second.png"));
     }
 }
 
@@ -200,8 +201,8 @@ fn the_server_saves_first_and_is_told_afterwards() {
     let shown = map_image(&sandbox, "save/data/map_400000000.dat");
     assert!(shown == sandbox.render("save") && shown != unsaved);
 
-    sandbox.run("map a.png --into save --name wall --live --dry-run");
-    assert!(server.commands().is_empty());
+    let trial = sandbox.json("map a.png --into save --name wall --live --dry-run");
+    assert!(server.commands().is_empty() && trial["updates"] == json!([]));
     sandbox.write("shots.toml", "source = 'save'\ninto = 'save'\nshot = [{name = 'wall', fov = 50}, {name = 'wall', fov = 60}]");
     sandbox.run("batch shots.toml --live");
     let score = |verb, id| format!("scoreboard players {verb} #wall.1x1 blockcam.map{id}");

@@ -390,6 +390,6 @@ fn an_album_of_format_1_still_opens() {
     let album = String::from_utf8(sandbox.read("save/blockcam/album.json")).unwrap();
     sandbox.write("save/blockcam/album.json", album.replace("front_hall", "../../x"));
     sandbox.refuses("map a.png --into save", "album.json");
-    sandbox.write("save/blockcam/album.json", r#"{"format": 3}"#);
+    sandbox.write("save/blockcam/album.json", r#"{"format": 4}"#);
     sandbox.refuses("map a.png --into save", "newer blockcam");
 }

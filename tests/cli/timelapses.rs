@@ -42,6 +42,13 @@ fn backups_are_taken_in_the_order_in_which_they_were_made() {
 }
 
 #[test]
+fn a_world_beside_its_resource_pack_is_no_series() {
+    let sandbox = Sandbox::with(&meadow(3955));
+    sandbox.write("resources.zip", "PK");
+    assert_eq!(sandbox.json("animate . --orbit 4,5,-5 --fps 1 -o film.gif")["frames"], 6);
+}
+
+#[test]
 fn each_is_stamped_with_its_date_and_the_last_is_held() {
     let sandbox = backups(["a", "b 2020-05-06_07-08", "c"]);
     let mut film = sandbox.command(&format!("animate backups {VIEW} --hold 2 -o film.gif"));

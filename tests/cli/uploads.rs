@@ -22,7 +22,7 @@ fn a_gif_gives_up_frames_and_then_pixels_to_fit() {
         let film = format!("{ORBIT} --look {look} --frames 12 --fps 20 --size 160x120");
         sandbox.run(&format!("{film} -o full.gif"));
         let full = sandbox.read("full.gif");
-        assert!(sandbox.run(&format!("{film} -o fit.gif --max-size 8MB")).stderr.is_empty());
+        assert!(sandbox.run(&format!("{film} -o fit.gif --max-size 8MB -q")).stderr.is_empty());
         assert!(sandbox.read("fit.gif") == full);
         for (percent, is_shrunk) in [(80, false), (30, true)] {
             let limit = full.len() * percent / 100;

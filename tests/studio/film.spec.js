@@ -4,6 +4,7 @@ import {
   copiedCommand,
   download,
   expect,
+  FACE,
   labelled,
   POSE,
   pick,
@@ -95,4 +96,32 @@ test("a long job shows its progress, leaves the viewfinder free, and can be canc
   await expect(bar).toBeHidden();
   const files = () => fs.readdirSync(home.at("tmp"), { recursive: true });
   await expect.poll(() => files().filter((name) => name.includes("gif"))).toEqual([]);
+});
+
+test("a folder of backups becomes a timelapse that fits a limit", async ({ page, home }) => {
+  for (const day of [1, 2, 3]) fs.cpSync(home.world, home.at(`backups/2026-03-0${day}`), { recursive: true });
+  await button(page, "Frame").click();
+  await labelled(page, "Film size").selectOption("320x180");
+  await labelled(page, "Rest at the end").fill("1");
+  await labelled(page, "Caption").fill("{date}");
+  await pick(page, button(page, "Add a logo…"), FACE);
+  await button(page, "Remove the logo").click();
+  await button(page, "Timelapse of backups…").click();
+  await expect(labelled(page, "Folder")).not.toHaveValue("");
+  await labelled(page, "Folder").fill(home.at("tmp"));
+  await button(page, "Choose this folder").click();
+  await expect(page.getByRole("dialog")).toContainText("two backups");
+  await labelled(page, "Folder").fill(home.at("backups"));
+  await button(page, "Choose this folder").click();
+  await expect(page.getByText("shows the 3 backups")).toBeVisible();
+
+  await button(page, "Download").click();
+  await page.getByRole("button", { name: /^Small GIF/ }).click();
+  await labelled(page, "Size limit in MB").fill("2");
+  const film = await saved(page, home, button(page.getByRole("dialog"), "Download"));
+  expect(home.blockcam("animate", film, "-o", "{frame}.png").frames).toBe(3);
+  const command = await copiedCommand(page, "Small GIF");
+  for (const part of ["backups", "{date}", "--hold", "2MB"]) expect(command).toContain(part);
+  await labelled(page, "What").selectOption("MP4 video");
+  await expect(labelled(page, "Command")).toContainText(".mp4");
 });

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import net from "node:net";
 import path from "node:path";
-import { button, converted, download, expect, FACE, labelled, pixels, test } from "./fixtures.js";
+import { button, converted, download, expect, FACE, labelled, pixels, saved, test } from "./fixtures.js";
 
 /** Node has no call for the lock that the game takes. */
 const HOLD_LOCK =
@@ -72,4 +73,70 @@ test("a world that is open gets a plain message", async ({ page, open, home }) =
   expect(names(home)).toEqual([]);
   await button(page.getByRole("dialog"), "Put in world").click();
   await expect(page.getByRole("dialog", { name: "“face” is in your world" })).toBeVisible();
+});
+
+/** A stand-in for a server's RCON port, on loopback. */
+async function listen(commands) {
+  const server = net.createServer((link) =>
+    link.on("data", (packet) => {
+      if (packet.readInt32LE(8) === 2) commands.push(packet.toString("utf8", 12, packet.length - 2));
+      link.write(Buffer.concat([Buffer.from([10, 0, 0, 0]), packet.subarray(4, 8), Buffer.alloc(6)]));
+    }),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server;
+}
+
+test("an open world takes a live picture, which is kept up to date and undone", async ({
+  page,
+  open,
+  home,
+}) => {
+  const commands = [];
+  const server = await listen(commands);
+  const properties = path.join(home.world, "../server.properties");
+  const rcon = `enable-rcon=true\nrcon.port=${server.address().port}\nrcon.password=x`;
+  fs.writeFileSync(properties, `level-name=${path.basename(home.world)}\n${rcon}`);
+  const game = spawn("python3", ["-c", HOLD_LOCK, path.join(home.world, "session.lock")]);
+  try {
+    await once(game.stdout, "data");
+    await open(FACE, "--maps", "2x2");
+    const dialog = await chooseWorld(page);
+    await labelled(dialog, "The world is open").check();
+    await labelled(dialog, "Keep it up to date").selectOption("10m");
+    await expect(dialog).toContainText("9 MB of memory a day");
+    expect(commands).toEqual([]);
+    await button(dialog, "Put in world").click();
+    await expect(page.getByText("The server has been told.")).toBeVisible();
+    await button(page, "Close").click();
+    await expect(labelled(page, "Jobs")).toContainText("Taken 1 time so far");
+    await expect.poll(() => commands.at(-1)).toBe("scoreboard players set #face.2x2 blockcam.map 400000000");
+    expect(commands[0]).toBe("minecraft:reload");
+    await button(page, "Stop").click();
+    await expect(button(page, "Stop")).toBeHidden();
+
+    fs.rmSync(properties);
+    await button(page, "Album").click();
+    await button(page, "Undo").click();
+    await expect(page.getByRole("dialog", { name: "One more step" })).toContainText("/reload");
+    expect(names(home)).toEqual([]);
+  } finally {
+    game.kill();
+    server.close();
+  }
+});
+
+test("a bundle is the one that the command makes, with its caption", async ({ page, open, home }) => {
+  await open(FACE, "--maps", "1x1");
+  await page.getByText("More", { exact: true }).click();
+  await labelled(page, "Caption").fill("Smile");
+  await page.keyboard.press("Enter");
+  await converted(page);
+  await button(page, "Download").click();
+  await page.getByRole("button", { name: /^Bundle/ }).click();
+  await labelled(page, "Name in the game").fill("Front Hall");
+  await labelled(page, "The server’s Minecraft version").fill("26.1");
+  const zip = await saved(page, home, button(page.getByRole("dialog"), "Download"));
+  home.blockcam("map", FACE, "--caption", "Smile", "--game-version", "26.1", "--bundle", "Front Hall.zip");
+  expect(fs.readFileSync(zip).equals(fs.readFileSync(home.at("Front Hall.zip")))).toBe(true);
 });

@@ -47,15 +47,22 @@ fn members(folder: &Path) -> Result<Vec<PathBuf>> {
         [] => {
             paths.into_iter().filter(|it| matches!(Content::of(it), Ok(Content::Image))).collect()
         }
-        // A folder with one world in it is a way to name that world.
+        // A folder with one world in it is a way to name that world, even beside its resource pack.
         [only] if only.is_dir() => Vec::new(),
+        [a, b]
+            if a.is_dir() != b.is_dir()
+                && !are_dated(&backups)
+                && !differ_in_one_number(&backups) =>
+        {
+            Vec::new()
+        }
         _ => backups,
     })
 }
 
 /// Names decide wherever they cannot mislead.
 fn in_order(mut members: Vec<PathBuf>, run: &Run) -> Result<Vec<PathBuf>> {
-    let order = if members.iter().all(|path| dates::in_name(path).is_some()) {
+    let order = if are_dated(&members) {
         members.sort_by_cached_key(|path| dates::in_name(path));
         "the dates in their names"
     } else if differ_in_one_number(&members) {
@@ -71,6 +78,10 @@ fn in_order(mut members: Vec<PathBuf>, run: &Run) -> Result<Vec<PathBuf>> {
         run.cx.note(format_args!("taking {count} sources by {order}, from {first} to {last}"));
     }
     Ok(members)
+}
+
+fn are_dated(paths: &[PathBuf]) -> bool {
+    paths.iter().all(|path| dates::in_name(path).is_some())
 }
 
 /// As `day9.zip` and `day10.tar.gz` do. In `28.02.2026` and `01.03.2026`, the first number would mislead.

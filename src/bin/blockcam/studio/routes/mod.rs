@@ -31,6 +31,7 @@ pub fn all(studio: Arc<Studio>) -> Router {
         .route("/api/choose", post(sources::choose))
         .route("/api/upload", upload)
         .route("/api/source", post(sources::describe))
+        .route("/api/backups", post(sources::backups))
         .route("/api/frames", get(frames::socket))
         .route("/api/picture", post(frames::one))
         .route("/api/sight", post(views::sight))

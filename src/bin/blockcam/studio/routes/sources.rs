@@ -135,6 +135,15 @@ pub async fn describe(
     .await
 }
 
+/// How many a folder holds.
+pub async fn backups(
+    State(studio): Shared,
+    Json(Named { path }): Json<Named>,
+) -> Answer<Json<usize>> {
+    studio.files.origin(&path)?;
+    work::run(move |_| Ok(Json(browse::count_backups(path.as_ref())?))).await
+}
+
 /// A save whose takes cannot be read is still worth flying in.
 fn takes(save: &Path, session: &Session, cx: &Context) -> Value {
     let takes = Recorder::open(save, session, cx).and_then(|recorder| recorder.takes());

@@ -5,6 +5,7 @@ import { state, watch } from "../core/state.js";
 import { backgroundField } from "../ui/background.js";
 import { choice, hint, menu, more, numberField, slider, textField, toggle, when } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { stampControls } from "../ui/stamps.js";
 import { wallSize } from "../ui/wall.js";
 import { percent, sentence } from "../ui/words.js";
 import { onResult } from "./result.js";
@@ -62,6 +63,7 @@ export function pictureControls() {
         choice("fit", "Other shapes", { crop: "Fill", contain: "Keep whole", stretch: "Stretch" }),
         backgroundField({ "": "Transparent" }),
       ),
+      ...stampControls(),
       textField("game-version", "Minecraft version", "The world’s, or 1.21.1"),
     ),
   ];

@@ -2,9 +2,11 @@
 
 import { isWallFramed, projection } from "../core/shots.js";
 import { set, state, watch } from "../core/state.js";
+import { timelapseControl } from "../film/timelapse.js";
 import { button, choice, hint, menu, numberField, slider, toggle, when } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { stampControls } from "../ui/stamps.js";
 import { wallSize } from "../ui/wall.js";
 import { clock } from "../ui/words.js";
 import { places } from "./places.js";
@@ -133,7 +135,14 @@ function frame() {
     when(keys, () => !isWallFramed() && !isFilm(), menu("size", "Size", SIZES)),
     when(keys, () => !isWallFramed() && isFilm(), menu("filmSize", "Film size", FILM_SIZES, "size")),
     when(keys, isWallFramed, wallSize()),
-    when(keys, isFilm, numberField("fps", "Frames a second", { min: 1, max: 60 })),
+    when(
+      keys,
+      isFilm,
+      numberField("fps", "Frames a second", { min: 1, max: 60 }),
+      numberField("hold", "Rest at the end", { min: 0, max: 600, placeholder: "Seconds" }),
+      timelapseControl(),
+    ),
     toggle("mapColors", "Show in map colours"),
+    ...stampControls(),
   ];
 }

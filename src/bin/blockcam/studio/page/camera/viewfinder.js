@@ -8,6 +8,7 @@ import {
   isWallFramed,
   projection,
   SCENE_KEYS,
+  stamps,
   view,
 } from "../core/shots.js";
 import { state, watch } from "../core/state.js";
@@ -31,7 +32,11 @@ const MAX_EXACT_PIXELS = 2560 * 1440;
 export const isFlying = () => state.screen === "camera" || state.screen === "film";
 
 /** Whether the result itself is shown. Otherwise the view goes on around the frame. */
-const isExact = () => state.mapColors || state.look === "classic" || projection() === "panorama";
+const isExact = () =>
+  state.mapColors ||
+  state.look === "classic" ||
+  projection() === "panorama" ||
+  Object.values(stamps()).some(Boolean);
 
 /** @param {() => void} whenSharp @returns {Viewfinder} */
 export function viewfinder(whenSharp) {
@@ -48,6 +53,9 @@ export function viewfinder(whenSharp) {
   function shotAt(size, more) {
     const sized = {
       maps: null,
+      // They might not fit a draft.
+      caption: null,
+      overlay: null,
       size: size.join("x"),
       ...(state.look === "game" ? { samples: 1 } : {}),
       ...more,
@@ -59,7 +67,7 @@ export function viewfinder(whenSharp) {
   function refinements() {
     const [width, height] = frameSize();
     if (isExact())
-      return [width * height <= MAX_EXACT_PIXELS || state.mapColors ? cameraShot() : shotAt(sharp)];
+      return [width * height <= MAX_EXACT_PIXELS || state.mapColors ? cameraShot() : shotAt(sharp, stamps())];
     return [shotAt(sharp), shotAt(sharp, { samples: 2 })];
   }
 

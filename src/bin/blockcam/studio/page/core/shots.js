@@ -32,6 +32,8 @@ export const COLOR_KEYS = /** @type {const} */ ([
   "contrast",
   "saturation",
   "game-version",
+  "caption",
+  "overlay",
 ]);
 export const BUILD_KEYS = /** @type {const} */ ([
   "stairs",
@@ -96,6 +98,12 @@ export function view(pose = state.pose) {
   };
 }
 
+/** What is laid over the finished picture. @returns {Settings} */
+export const stamps = () => ({ caption: state.caption.trim() || null, overlay: state.overlay || null });
+
+/** Whether the world that maps go into may be open, and where its server's console is. */
+export const access = () => ({ live: state.live, rcon: (state.live && state.rcon.trim()) || null });
+
 /** The part of the picture that is used, and how it goes into its frame. @returns {Settings} */
 export function cut() {
   return isPicture() ? { crop: state.crop, fit: unless(state.fit, "crop") } : {};
@@ -119,7 +127,7 @@ export function wall() {
 
 /** @param {Settings} [more] @returns {Shot} */
 export function wallShot(more) {
-  return { command: "render", settings: { ...view(), ...wall(), colors: "map", ...more } };
+  return { command: "render", settings: { ...view(), ...wall(), ...stamps(), colors: "map", ...more } };
 }
 
 /** @param {Settings} [more] @returns {Shot} */
@@ -136,7 +144,10 @@ export function buildShot(more) {
     stock: state.stock || null,
     "only-stock": state["only-stock"] && state.stock !== "",
   };
-  return { command: "schematic", settings: { ...view(), ...wall(), shades: null, ...rules, ...more } };
+  return {
+    command: "schematic",
+    settings: { ...view(), ...wall(), ...stamps(), shades: null, ...rules, ...more },
+  };
 }
 
 /** Whether the camera's frame is a wall of maps, and not a size in pixels. */
@@ -158,11 +169,20 @@ export function framing() {
 
 /** @param {Settings} [more] @returns {Shot} */
 export function cameraShot(more) {
-  return { command: "render", settings: { ...view(), ...framing(), ...more } };
+  return { command: "render", settings: { ...view(), ...framing(), ...stamps(), ...more } };
 }
 
 /** @param {Settings} more @returns {Shot} */
 export function filmShot(more) {
-  const settings = { ...scene(), path: state.course?.path ?? null, fps: state.fps, ...more };
+  const { course, backups } = state;
+  const camera = course ? { ...scene(), path: course.path } : view();
+  /** @type {Settings} */
+  const settings = { ...camera, ...stamps(), fps: state.fps, hold: state.hold || null, ...more };
+  if (backups) {
+    // The flight keeps its pace, unless that would leave backups out.
+    const seconds = state.keyframes.slice(1).reduce((sum, keyframe) => sum + keyframe.seconds, 0);
+    const frames = Math.max(Math.round(seconds * Number(settings.fps)) + 1, backups.count);
+    Object.assign(settings, { source: backups.path, frames: course ? frames : null });
+  }
   return { command: "animate", settings };
 }

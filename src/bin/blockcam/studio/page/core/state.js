@@ -18,6 +18,11 @@ export const ofSource = () => ({
   saturation: 1,
   style: "auto",
   background: "",
+  caption: "",
+  overlay: "",
+  /** The folder that a timelapse shows in place of the source. */
+  backups: /** @type {{path: string, count: number} | null} */ (null),
+  bundleName: "",
   keyframes: /** @type {Keyframe[]} */ ([]),
   artView: "compare",
   /** Options of the command line that have no control. */
@@ -78,8 +83,13 @@ export const state = {
 
   filmSize: "640x360",
   fps: 20,
+  hold: 0,
+  maxMegabytes: 8,
 
   into: /** @type {World | null} */ (null),
+  live: false,
+  rcon: "",
+  every: "",
 };
 
 /** @typedef {typeof state} State */

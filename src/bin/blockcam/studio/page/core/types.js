@@ -39,15 +39,17 @@
  * @property {{name: string, reason: string, pose: Stance}[]} views
  */
 
-/** @typedef {{warnings: string[], notes: string[], progress: {task: string, done: number, total: number} | null}} Report */
+/** @typedef {{warnings: string[], notes: string[], rounds: number, progress: {task: string, done: number, total: number} | null}} Report */
 /** @typedef {{kind: string, message: string, setting?: string | null}} Fault */
+
+/** A command that shows a live change, and whether the server has run it. @typedef {{command: string, sent: boolean}} Update */
 
 /** The head is whatever JSON the route gives. @typedef {{head: any, body: Uint8ClampedArray<ArrayBuffer>}} Packet */
 
 /**
  * @typedef {object} Task
  * @property {number} id
- * @property {{kind: "download" | "install" | "trial", title: string}} label
+ * @property {{kind: "download" | "install" | "trial" | "webcam", title: string}} label
  * @property {Report} report
  * @property {any} result What the command would print with `--json`.
  * @property {Fault | null} problem

@@ -1,12 +1,13 @@
 // The pictures that were put into a world, with undo and redo.
 
 import { call, latestOnly, send } from "../core/server.js";
+import { access } from "../core/shots.js";
 import { set, state, watch } from "../core/state.js";
-import { button, hint } from "../ui/controls.js";
+import { button, hint, toggle } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { clearProblems, errorSlot, notify, showProblem } from "../ui/notices.js";
 import { counted } from "../ui/words.js";
-import { showGameCommands } from "./game-commands.js";
+import { showGameCommands, showPending } from "./game-commands.js";
 import { worldPicker } from "./world-picker.js";
 
 /** @typedef {{name: string, columns: number, rows: number, frames: number | null, commands: string[], functions: string[]}} Picture */
@@ -20,7 +21,7 @@ export function albumScreen() {
   const screen = h(
     "main",
     { className: "page album" },
-    h("header", {}, h("h1", {}, "Album"), picker, undo, redo),
+    h("header", {}, h("h1", {}, "Album"), picker, toggle("live", "The world is open"), undo, redo),
     cards,
   );
   const nextSignal = latestOnly();
@@ -33,7 +34,9 @@ export function albumScreen() {
     if (!path) return fill(cards, empty("Choose a world to see the pictures in it."));
     fill(cards);
     /** @type {{pictures: Picture[], undo: Step | null, redo: Step | null} | void} */
-    const album = await call("album", { path }, signal).catch((error) => showProblem(error, "into"));
+    const album = await call("album", { path, ...access() }, signal).catch((error) =>
+      showProblem(error, "into"),
+    );
     if (!album) return;
     Object.assign(undo, { disabled: !album.undo, title: album.undo ? `Undo ${told(album.undo)}` : "" });
     Object.assign(redo, { disabled: !album.redo, title: album.redo ? `Redo ${told(album.redo)}` : "" });
@@ -47,11 +50,12 @@ export function albumScreen() {
 
   /** @param {string} route @param {string} done */
   async function move(route, done) {
-    const step = await call(`album/${route}`, { path: state.into?.path }).catch((error) =>
+    const step = await call(`album/${route}`, { path: state.into?.path, ...access() }).catch((error) =>
       showProblem(error, "into"),
     );
     if (!step) return;
     notify(`${done} ${told(step)}.`);
+    showPending(step.updates);
     await load();
   }
 
@@ -61,6 +65,7 @@ export function albumScreen() {
     fill(picker, worldPicker(load));
     load();
   });
+  watch(["live"], () => screen.hidden || load());
   return screen;
 }
 
@@ -85,8 +90,9 @@ function card(picture, path, signal, changed) {
   function open() {
     const dialog = showGameCommands(picture);
     async function remove() {
-      await call("album/remove", { path, name });
+      const { updates } = await call("album/remove", { path, name, ...access() });
       dialog.close();
+      showPending(updates);
       notify(`“${name}” has left the album. Its maps stay where they hang.`);
       changed();
     }
@@ -96,7 +102,7 @@ function card(picture, path, signal, changed) {
     image.classList.add("ready");
     URL.revokeObjectURL(image.src);
   };
-  send("album/picture", { path, name }, signal)
+  send("album/picture", { path, name, moves: frames !== null }, signal)
     .then(async (response) => {
       image.src = URL.createObjectURL(await response.blob());
     })

@@ -1,6 +1,7 @@
 // The command that does what the screen does, and the same as a shot file.
 
 import { call, latestOnly, Problem } from "../core/server.js";
+import { access } from "../core/shots.js";
 import { state } from "../core/state.js";
 import { button, copyButton, field, hint, optionsOf } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -8,7 +9,7 @@ import { download, fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { clearProblems, errorSlot } from "../ui/notices.js";
 import { fileName } from "../ui/words.js";
-import { downloads, installation } from "./offers.js";
+import { defaultName, downloads, installation } from "./offers.js";
 
 /**
  * @typedef {object} Command
@@ -28,12 +29,16 @@ function actions() {
     if (!path) throw Problem.saying("Choose a world first", "into");
     const verbs = { "List the album": "list", Undo: "undo", Redo: "redo" };
     return Object.fromEntries(
-      Object.entries(verbs).map(([label, verb]) => [label, ["album/command", { path, verb }]]),
+      Object.entries(verbs).map(([label, verb]) => [label, ["album/command", { path, verb, ...access() }]]),
     );
   }
+  /** @type {import("../core/types.js").Settings} */
+  const webcam = state.live && state.every ? { every: state.every, name: defaultName() } : {};
   const offers = [
     ...downloads(),
-    ...(path ? [{ label: `Maps in ${state.into?.name}`, shot: installation({ into: path }) }] : []),
+    ...(path
+      ? [{ label: `Maps in ${state.into?.name}`, shot: installation({ into: path, ...webcam }) }]
+      : []),
   ];
   return Object.fromEntries(offers.map(({ label, shot }) => [label, ["command", shot]]));
 }

@@ -3,14 +3,14 @@
 import { call, callForPixels, latestOnly, Problem } from "../core/server.js";
 import { WALL_KEYS, wallShot } from "../core/shots.js";
 import { state, watch } from "../core/state.js";
-import { button, field, hint } from "../ui/controls.js";
+import { button, field, hint, menu, more, textField, toggle, when } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, paint } from "../ui/dom.js";
 import { clearProblems, errorSlot, showProblem } from "../ui/notices.js";
 import { wallSize } from "../ui/wall.js";
 import { counted, sentence } from "../ui/words.js";
 import { showGameCommands } from "./game-commands.js";
-import { installation } from "./offers.js";
+import { defaultName, installation } from "./offers.js";
 import { dismiss, follow, showProgress, start } from "./tasks.js";
 import { track } from "./tray.js";
 import { worldPicker } from "./world-picker.js";
@@ -19,11 +19,36 @@ import { worldPicker } from "./world-picker.js";
 
 const TYPING_MS = 350;
 
+/** Each choice of `every`, with how often that is in a day. @type {Record<string, [string, number]>} */
+const ROUNDS = {
+  "": ["No", 0],
+  "1m": ["Every minute", 1440],
+  "10m": ["Every 10 minutes", 144],
+  "1h": ["Every hour", 24],
+};
+
+/** The pixels of a map, which a server keeps until it restarts. */
+const MAP_MEGABYTES = 16 / 1024;
+
 const size = wallSize();
 
+const liveControls = [
+  toggle("live", "The world is open"),
+  when(
+    ["live"],
+    () => state.live,
+    menu(
+      "every",
+      "Keep it up to date",
+      Object.fromEntries(Object.entries(ROUNDS).map(([every, [label]]) => [every, label])),
+    ),
+    more("Another server address", textField("rcon", "RCON address", "As in server.properties")),
+  ),
+];
+
 /** Belongs to the dialog that is open. */
-let resized = () => {};
-watch(WALL_KEYS, () => resized());
+let changed = () => {};
+watch([...WALL_KEYS, "live", "rcon", "every"], () => changed());
 
 export async function showInstall() {
   // Fails here, beside the timeline, if there is no film yet.
@@ -73,15 +98,21 @@ export async function showInstall() {
     if (!tried) return;
     confirm.disabled = true;
     clearProblems(dialog);
+    const [shot, every] = [tried, state.live && state.every];
     const running = track(
-      await start(tried, { kind: "install", title: `${name.value}, into ${state.into?.name}` }),
+      await start(shot, { kind: "install", title: `${name.value}, into ${state.into?.name}` }),
     );
     // A film takes long, and the tray has its progress.
-    if (tried.command === "animate") dialog.close();
+    if (shot.command === "animate") dialog.close();
     const task = await running;
     if (task?.result) {
       dialog.close();
       showGameCommands(task.result);
+      const title = `${task.result.name}, kept up to date`;
+      if (every)
+        await track(
+          await start({ ...shot, settings: { ...shot.settings, every } }, { kind: "webcam", title }),
+        );
     } else if (task?.problem && dialog.open) {
       confirm.disabled = false;
       showProblem(new Problem(task.problem), "into");
@@ -97,13 +128,14 @@ export async function showInstall() {
     isNamed = true;
     tryOutSoon();
   };
-  resized = tryOutSoon;
+  changed = tryOutSoon;
   const form = h(
     "div",
     { className: "stack" },
     worldPicker(tryOut),
     field("name", "Name", name),
     size,
+    ...liveControls,
     changes,
     errorSlot("dialog"),
   );
@@ -119,7 +151,7 @@ export async function showInstall() {
   );
   dialog.classList.add("wide");
   dialog.addEventListener("close", () => {
-    resized = () => {};
+    changed = () => {};
     forgetTrial();
   });
   name.value = freeName([]);
@@ -149,7 +181,7 @@ async function dryRun(shot, bar, signal) {
 
 /** So that nothing is replaced unless the user names it. @param {string[]} taken In lower case. */
 function freeName(taken) {
-  const base = [...(state.source?.name ?? "")].slice(0, 40).join("").trim() || "picture";
+  const base = defaultName();
   let name = base;
   for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${base} ${number}`;
   return name;
@@ -158,10 +190,16 @@ function freeName(taken) {
 /** @param {Task} trial @param {boolean} replaces */
 function describe({ result, report }, replaces) {
   const maps = new Set(result.maps.map((/** @type {{id: number}} */ map) => map.id)).size;
+  const megabytes = state.live ? Math.ceil((ROUNDS[state.every]?.[1] ?? 0) * maps * MAP_MEGABYTES) : 0;
   const lines = [
     result.new_ids > 0 && `Adds ${counted(result.new_ids, "new map")}.`,
     replaces &&
-      `Replaces “${result.name}” of your album, wherever its ${counted(maps - result.new_ids, "map")} may hang.`,
+      (result.new_ids === maps
+        ? `Replaces “${result.name}” of your album.`
+        : `Replaces “${result.name}” of your album, wherever its ${counted(maps - result.new_ids, "map")} may hang.`),
+    state.live && "Needs no restart. A server with RCON is told; otherwise you get a command to type.",
+    megabytes > 0 &&
+      `Takes it again while the studio runs. That can cost the server ${megabytes} MB of memory a day, until it restarts.`,
     result.functions && "Adds commands that hang it, in the “blockcam” data pack.",
     "Changes no block and no other map. The album can undo it.",
   ];

@@ -1,7 +1,7 @@
 // What each screen can make.
 
 import { Problem } from "../core/server.js";
-import { buildShot, cameraShot, filmShot, framing, wall, wallShot } from "../core/shots.js";
+import { access, buildShot, cameraShot, filmShot, framing, wall, wallShot } from "../core/shots.js";
 import { state } from "../core/state.js";
 
 /** @import { Settings, Shot } from "../core/types.js" */
@@ -9,15 +9,34 @@ import { state } from "../core/state.js";
 /** A wall changes once a tick at most. */
 const MAX_WALL_FPS = 20;
 
-/** @typedef {{label: string, detail: string, shot: Shot}} Offer */
+/** `asks` names the questions that come before it is made.
+ * @typedef {{label: string, detail: string, shot: Shot, asks?: "limit" | "bundle"}} Offer */
 
 /** The files, with the most usual first. @returns {Offer[]} */
 export function downloads() {
+  if (state.screen === "art" && state.artKind === "build") return pictureFiles();
+  const name = state.bundleName.trim() || defaultName();
+  const shot = maps({ bundle: `${name}.zip`, name, "game-version": state["game-version"].trim() || null });
+  const detail = "Maps in a zip, to unpack from a host’s web panel";
+  return [...pictureFiles(), { label: "Bundle for a server", detail, shot, asks: "bundle" }];
+}
+
+/** For the game, where the user gives none. */
+export const defaultName = () => [...(state.source?.name ?? "")].slice(0, 40).join("").trim() || "picture";
+
+/** @returns {Offer[]} */
+function pictureFiles() {
   const name = (/** @type {string} */ ending) => `${state.source?.name}${ending}`;
   if (state.screen === "film") {
-    const film = (/** @type {string} */ ending) => checkedFilm({ ...framing(), output: name(ending) });
+    /** @param {string} ending @param {Settings} [more] */
+    const film = (ending, more) => checkedFilm({ ...framing(), output: name(ending), ...more });
+    const limited = film(".gif", { "max-size": `${state.maxMegabytes}MB` });
     return [
       { label: "GIF", detail: "Plays everywhere", shot: film(".gif") },
+      { label: "Small GIF", detail: "Made to fit an upload limit", shot: limited, asks: "limit" },
+      { label: "MP4 video", detail: "For phones and sharing. Needs ffmpeg", shot: film(".mp4") },
+      { label: "WebM video", detail: "For the web. Needs ffmpeg", shot: film(".webm") },
+      { label: "Animated WebP", detail: "Smaller than a GIF, with all colours", shot: film(".webp") },
       { label: "Animated PNG", detail: "Exact colours, in a larger file", shot: film(".apng") },
     ];
   }
@@ -70,7 +89,10 @@ export function downloads() {
 
 /** The maps of this screen in a save, whose version then decides their colours.
  * @param {Settings} destination @returns {Shot} */
-export function installation(destination) {
+export const installation = (destination) => maps({ ...access(), ...destination });
+
+/** @param {Settings} destination @returns {Shot} */
+function maps(destination) {
   const settings = { "game-version": null, colors: null, ...destination };
   if (state.screen === "film")
     return checkedFilm({ ...wall(), fps: Math.min(state.fps, MAX_WALL_FPS), ...settings });
@@ -79,6 +101,6 @@ export function installation(destination) {
 
 /** @param {Settings} settings */
 function checkedFilm(settings) {
-  if (!state.course) throw Problem.saying("A film needs two keyframes or more", "path");
+  if (!state.course && !state.backups) throw Problem.saying("A film needs two keyframes or more", "path");
   return filmShot(settings);
 }

@@ -1,11 +1,11 @@
 // A card for each long job: its progress while it runs, and then its result.
 
 import { Problem } from "../core/server.js";
-import { button, iconButton } from "../ui/controls.js";
+import { button, hint, iconButton } from "../ui/controls.js";
 import { download, fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { showProblem, wording } from "../ui/notices.js";
-import { fileName, sentence } from "../ui/words.js";
+import { counted, fileName, sentence } from "../ui/words.js";
 import { showGameCommands } from "./game-commands.js";
 import { allTasks, cancel, dismiss, follow, showProgress, start } from "./tasks.js";
 
@@ -40,6 +40,8 @@ export async function makeFiles(shot, title) {
 export async function track(started) {
   const title = h("strong", {}, started.label.title);
   const bar = h("progress", { ariaLabel: started.label.title });
+  const isWebcam = started.label.kind === "webcam";
+  const news = h("div", { className: "stack tight" });
   const card = h(
     "div",
     { className: "job float" },
@@ -47,12 +49,15 @@ export async function track(started) {
       "div",
       { className: "line" },
       title,
-      button("Cancel", () => cancel(started)),
+      button(isWebcam ? "Stop" : "Cancel", () => cancel(started)),
     ),
-    bar,
+    isWebcam ? news : bar,
   );
   element.append(card);
-  const task = await follow(started, (task) => showProgress(bar, task));
+  const task = await follow(started, (task) => {
+    if (!isWebcam) return showProgress(bar, task);
+    fill(news, hint(`Taken ${counted(task.report.rounds, "time")} so far.`), ...cautions(task));
+  });
   const close = () => {
     card.remove();
     return dismiss(started);
@@ -73,11 +78,9 @@ export async function track(started) {
 
 /** @param {Task} task */
 function outcome(task) {
-  const { result, problem, report } = task;
+  const { result, problem } = task;
   if (problem) return [h("p", { className: "caution", role: "alert" }, wording(problem))];
-  const warnings = report.warnings
-    .slice(0, 3)
-    .map((text) => h("p", { className: "caution" }, sentence(text)));
+  const warnings = cautions(task);
   if (task.label.kind === "install")
     return [button("How to get it", () => showGameCommands(result)), ...warnings];
   const links = result.files.map((/** @type {string} */ path) =>
@@ -85,6 +88,10 @@ function outcome(task) {
   );
   return [h("div", { className: "files" }, ...links), ...warnings];
 }
+
+/** @param {Task} task */
+const cautions = ({ report }) =>
+  report.warnings.slice(0, 3).map((text) => h("p", { className: "caution" }, sentence(text)));
 
 /** @param {Task} task @param {string} path */
 const address = (task, path) => `api/tasks/${task.id}/files/${encodeURIComponent(fileName(path))}`;

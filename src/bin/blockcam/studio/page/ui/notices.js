@@ -8,7 +8,7 @@ import { sentence } from "./words.js";
 const SHOWN_MS = { done: 2500, fault: 10_000 };
 
 const WORLD_OPEN =
-  "This world is open in Minecraft or on a server. Leave it with “Save and Quit”, or stop the server, and try again.";
+  "This world is open in Minecraft or on a server. Leave it with “Save and Quit”, or stop the server, and try again. Or turn on “The world is open”.";
 
 export const noticeBoard = h("div", { className: "notices", role: "status" });
 
