@@ -114,6 +114,11 @@ fn plain(name: &str) -> String {
     start.chain(pieces.flat_map(|piece| piece.chars().skip(1))).collect()
 }
 
+/// How many sources a film would find in a folder.
+pub fn count_backups(folder: &Path) -> Result<usize> {
+    super::film::series::count(&[folder.to_owned()])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -133,9 +138,4 @@ mod tests {
         unpack_sample(folder.path()).unwrap();
         assert!(files(folder.path()) == files(Path::new("samples/world")));
     }
-}
-
-/// How many sources a film would find in a folder.
-pub fn count_backups(folder: &Path) -> Result<usize> {
-    super::film::series::count(&[folder.to_owned()])
 }

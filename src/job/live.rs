@@ -2,8 +2,9 @@
 //!
 //! None of this fails a job. The files are what counts, and a console only saves typing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::picture_job::Turn;
 use super::session::Run;
 use super::settings::PictureSettings;
 use super::source::Content;
@@ -11,6 +12,7 @@ use super::viewpoint::{self, Searcher};
 use crate::context::Context;
 use crate::datapack::swap::Score;
 use crate::error::{Error, ErrorKind, Result};
+use crate::fs::pattern;
 use crate::install::WorldLock;
 use crate::install::album::Announcement;
 use crate::message::message;
@@ -19,7 +21,7 @@ use crate::rcon::{self, Address, Console, Given};
 use crate::setting::Setting;
 use crate::world::{Entity, Save};
 
-/// Lets a job change a world that the game has open, from Minecraft 1.16 on.
+/// Lets a job change a world that the game has open, from Minecraft 1.16 on, or see it as it is just now.
 ///
 /// If the server's `server.properties` enables RCON, the server saves before its world is photographed,
 /// and is told of the new maps afterwards.
@@ -74,6 +76,19 @@ impl Host {
         Ok(Self { home, address, dry_run })
     }
 
+    /// For a picture that installs nothing, where a console is all that `live` can mean.
+    pub(super) fn of_source(source: &Path, live: &Live, run: &Run) -> Result<Option<Self>> {
+        let source = pattern::expand_to_one(source)?;
+        if !matches!(Content::of(&source)?, Content::Save) {
+            return Ok(None);
+        }
+        let host = Self::of(&*run.save(&source)?, live, false)?;
+        if host.address.is_none() {
+            run.cx.note("no server with RCON has this world open, so it is shown as last saved");
+        }
+        Ok(Some(host))
+    }
+
     pub fn tell(&self, news: &Announcement, cx: &Context) -> GameUpdate {
         let reload =
             if self.home.join("uid.dat").exists() { rcon::BUKKIT_RELOAD } else { rcon::RELOAD };
@@ -104,6 +119,25 @@ impl Host {
 }
 
 impl Run<'_> {
+    /// Calls `take` once a running game has saved, with its player's present view for their saved one.
+    pub fn caught_up<T>(
+        &self,
+        host: Option<&Host>,
+        sources: &[PathBuf],
+        picture: &PictureSettings,
+        turn: Turn,
+        take: impl FnOnce(&PictureSettings, Turn) -> Result<T>,
+    ) -> Result<T> {
+        let catch_up = |host| self.catch_up(host, &pattern::expand_all(sources)?, picture);
+        match host.map(catch_up).transpose()?.flatten() {
+            Some(player) => take(
+                &PictureSettings { viewer: None, ..picture.clone() },
+                Turn { viewer: Some(&player), ..turn },
+            ),
+            None => take(picture, turn),
+        }
+    }
+
     /// If the picture is of the host's world, has the game save it. Returns the player whose view it
     /// takes, where they are just now, if they are in the game.
     pub fn catch_up(

@@ -121,13 +121,14 @@ impl Job {
         }
     }
 
-    /// The game that it installs beside, if it is live.
+    /// The game that it talks to, if it is live.
     pub(super) fn host(&self, run: &Run) -> Result<Option<Host>> {
         match self {
             Self::Install(InstallJob { into, dry_run, live: Some(live), .. })
             | Self::Wall(WallJob { into, dry_run, live: Some(live), .. }) => {
                 Host::of(&*run.save(into)?, live, *dry_run).map(Some)
             }
+            Self::Render(job) => job.host(run),
             _ => Ok(None),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::live::{Host, Live};
 use super::photo::Photo;
 use super::picture_job::Turn;
 use super::preview::magnified;
@@ -26,6 +27,8 @@ pub struct RenderJob {
     pub zoom: u32,
     /// Draws the borders between maps.
     pub grid: bool,
+    /// Has a running server save first, and tell where its player is.
+    pub live: Option<Live>,
     /// The pose, the look, the size and the colours.
     pub picture: PictureSettings,
 }
@@ -50,6 +53,7 @@ impl RenderJob {
             output: output.into(),
             zoom: 1,
             grid: false,
+            live: None,
             picture: PictureSettings::default(),
         }
     }
@@ -59,15 +63,27 @@ impl RenderJob {
         self.run_in(&session.begin(cx), Turn::default())
     }
 
+    pub(super) fn host(&self, run: &Run) -> Result<Option<Host>> {
+        self.live.as_ref().map_or(Ok(None), |live| Host::of_source(&self.source, live, run))
+    }
+
     pub(super) fn run_in(&self, run: &Run, turn: Turn) -> Result<RenderOutput> {
         files::check_still_name(&self.output)?;
         let source = pattern::expand_to_one(&self.source)?;
         let mut inputs = [&source].into_iter().chain(&self.picture.overlay);
         inputs.try_for_each(|input| check_distinct(input, &self.output))?;
-        let plan = run.plan(&source, &self.picture, Purpose::Still)?;
-        check_zoom(self.zoom, plan.size())?;
-
-        let photo = Photo::develop(run.capture(&source, &plan, turn.viewer)?, &plan, run.cx)?;
+        let sources = std::slice::from_ref(&source);
+        let photo = run.caught_up(
+            self.host(run)?.as_ref(),
+            sources,
+            &self.picture,
+            turn,
+            |picture, turn| {
+                let plan = run.plan(&source, picture, Purpose::Still)?;
+                check_zoom(self.zoom, plan.size())?;
+                Photo::develop(run.capture(&source, &plan, turn.viewer)?, &plan, run.cx)
+            },
+        )?;
         let raster = magnified(photo.raster, self.zoom, self.grid, run.cx)?;
         let mut record = photo.info.settings.record();
         if self.zoom > 1 {

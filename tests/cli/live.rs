@@ -203,7 +203,8 @@ fn the_server_saves_first_and_is_told_afterwards() {
 
     let trial = sandbox.json("map a.png --into save --name wall --live --dry-run");
     assert!(server.commands().is_empty() && trial["updates"] == json!([]));
-    sandbox.write("shots.toml", "source = 'save'\ninto = 'save'\nshot = [{name = 'wall', fov = 50}, {name = 'wall', fov = 60}]");
+    sandbox.write("shots.toml", "source = 'save'\ninto = 'save'\nshot = [{output = 'x.png'}, {name = 'wall', fov = 50}, {name = 'wall', fov = 60}]");
+    sandbox.run("batch shots.toml --live --dry-run");
     sandbox.run("batch shots.toml --live");
     let score = |verb, id| format!("scoreboard players {verb} #wall.1x1 blockcam.map{id}");
     assert_eq!(
@@ -228,6 +229,7 @@ fn a_player_is_seen_where_they_are_now() {
         serve(&sandbox, PASSWORD, answer);
         assert!(sandbox.run("map save --as Alex --into save --name view --live").stderr.is_empty());
         assert!(map_image(&sandbox, &format!("save/data/map_{}.dat", FIRST + id)) == expected);
+        assert!(sandbox.render("save --as Alex --live") == expected);
     }
 }
 

@@ -6,7 +6,7 @@ use blockcam::unstable::Job;
 use blockcam::{RenderJob, Result};
 use clap::Args;
 
-use crate::options::{GridArg, PictureArgs, ZoomArg};
+use crate::options::{GridArg, LiveArgs, PictureArgs, ZoomArg};
 use crate::outcome::Outcome;
 use crate::{App, pictures};
 
@@ -23,6 +23,8 @@ pub struct RenderArgs {
     #[command(flatten)]
     grid: GridArg,
     #[command(flatten)]
+    live: LiveArgs,
+    #[command(flatten)]
     picture: PictureArgs,
 }
 
@@ -32,6 +34,7 @@ impl RenderArgs {
         let mut job = RenderJob::new(self.source, self.output);
         job.zoom = self.zoom.zoom;
         job.grid = self.grid.grid;
+        job.live = self.live.settings();
         job.picture = picture;
         pictures::run(Job::Render(job), each, app)
     }

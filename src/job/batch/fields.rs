@@ -16,6 +16,7 @@ use crate::job::picture_job::Job;
 use crate::job::preview::Preview;
 use crate::job::render::RenderJob;
 use crate::job::settings::{PictureSettings, parse};
+use crate::message::message;
 use crate::setting::Setting;
 
 /// All that a shot of any kind can say.
@@ -88,10 +89,13 @@ impl Fields {
                 picture,
             }));
         }
-        let live = self.into.as_ref().map_or(Ok(None), |_| Live::of(self.live, self.rcon))?;
+        let live = Live::of(self.live, self.rcon)?;
+        if live.is_some() && self.into.is_none() && kind != Kind::Render {
+            return Err(Error::usage(message![Setting::Live, " needs ", Setting::Into, " here"]));
+        }
         Ok(match (kind, self.into) {
             (Kind::Render, _) => {
-                Job::Render(RenderJob { source: source()?, output, zoom, grid, picture })
+                Job::Render(RenderJob { source: source()?, output, zoom, grid, live, picture })
             }
             (Kind::Map, Some(into)) => Job::Install(InstallJob {
                 source: source()?,

@@ -27,9 +27,10 @@ impl Kind {
             Zoom => true,
             Grid => self != Self::Animate,
             Preview => matches!(self, Self::Map | Self::Schematic),
-            Into | Name | DryRun | Bundle | Live | Rcon | Every => {
+            Into | Name | DryRun | Bundle | Every => {
                 matches!(self, Self::Map | Self::Animate)
             }
+            Live | Rcon => self != Self::Schematic,
             FirstId => self == Self::Map,
             Split | Materials | Guide | Stairs | MaxHeight | Blocks | Exclude | Stock
             | Supports | SupportBlock | Water | MinCount | OnlyStock | Near => {

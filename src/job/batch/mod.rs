@@ -34,7 +34,7 @@ pub struct BatchJob {
     pub has_stdout: bool,
     /// Writes nothing, and finds out what would change.
     pub dry_run: bool,
-    /// For every shot that goes into a save.
+    /// For every shot that can be live.
     pub live: Option<Live>,
     /// Whether it will be run again and again.
     pub is_repeated: bool,

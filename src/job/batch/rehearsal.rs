@@ -47,6 +47,9 @@ impl Rehearsal {
         if let Some(install) = job.install_mut() {
             *install.dry_run = true;
         }
+        if let Job::Render(render) = job {
+            render.live = None;
+        }
         for path in job.outputs_mut() {
             // Placeholders and a file's name go along. A folder of maps may be `.`, which has none.
             let is_fixed = |folder: &&Path| !folder.to_string_lossy().contains('{');

@@ -18,7 +18,7 @@ use crate::setting::Setting;
 
 const DESTINATIONS: [Setting; 3] = [Setting::Output, Setting::Into, Setting::Bundle];
 
-const OF_INSTALLS: [Setting; 3] = [Setting::Live, Setting::Rcon, Setting::Every];
+const OF_LIVE_SHOTS: [Setting; 3] = [Setting::Live, Setting::Rcon, Setting::Every];
 
 /// A build may write these alone.
 const BUILD_FILES: [Setting; 3] = [Setting::Preview, Setting::Materials, Setting::Guide];
@@ -55,7 +55,7 @@ impl<'a> Shot<'a> {
         for entry in entries {
             fields.read(entry, &self.file.folder)?;
         }
-        if let Some(live) = live {
+        if let Some(live) = live.filter(|_| self.may_be_live(kind)) {
             fields.live = true;
             fields.rcon = live.rcon.clone().or(fields.rcon);
         }
@@ -124,7 +124,7 @@ impl<'a> Shot<'a> {
         let is_gif = self.word(Setting::Output).is_some_and(|it| extension(Path::new(it)) == "gif");
         let fits = |default: &&Entry| {
             kind.takes(default.setting)
-                && (self.goes_into_save() || !OF_INSTALLS.contains(&default.setting))
+                && (self.may_be_live(kind) || !OF_LIVE_SHOTS.contains(&default.setting))
                 && (default.setting != Setting::MaxSize || is_gif)
                 && look_of(default.setting).is_none_or(|own| own == look.unwrap_or_default())
                 && !pasted.contains(&default.setting)
@@ -147,6 +147,10 @@ impl<'a> Shot<'a> {
 
     fn goes_into_save(self) -> bool {
         self.find(&DESTINATIONS).is_some_and(|entry| entry.setting == Setting::Into)
+    }
+
+    fn may_be_live(self, kind: Kind) -> bool {
+        self.goes_into_save() || kind == Kind::Render
     }
 
     fn makes_a_wall(self) -> bool {

@@ -77,9 +77,13 @@ impl WallJob {
                 "a moving wall needs Minecraft 1.14 or later, and the save is from {version}"
             )));
         }
-        let wall = target.shoot(run, &self.sources, &self.picture, turn, |picture, turn| {
-            tiles(run, &self.sources, &self.film, picture, Some(version), turn)
-        })?;
+        let wall = run.caught_up(
+            target.host.as_ref(),
+            &self.sources,
+            &self.picture,
+            turn,
+            |picture, turn| tiles(run, &self.sources, &self.film, picture, Some(version), turn),
+        )?;
         Ok(target.with(wall.tiles, &pattern::expand_all(&self.sources)?[0], wall.info))
     }
 }

@@ -8,7 +8,6 @@ use crate::context::Context;
 use crate::datapack::wall::Wall;
 use crate::error::Result;
 use crate::fs::atomic::Sealed;
-use crate::fs::pattern;
 use crate::install::album::{self, Install, TileSet};
 use crate::install::{Access, WorldLock};
 use crate::job::live::{GameUpdate, Host, Live};
@@ -103,7 +102,7 @@ pub(crate) struct Target {
     pub save: Arc<Save>,
     pub access: Access,
     /// Set if the access is live.
-    host: Option<Host>,
+    pub host: Option<Host>,
     name: Option<String>,
 }
 
@@ -139,9 +138,10 @@ impl InstallJob {
         let target = Target::open(run, into, name.as_deref(), *dry_run, live.as_ref())?;
         let purpose = Purpose::Maps(target.save.version());
         let sources = std::slice::from_ref(&self.source);
-        let still = target.shoot(run, sources, &self.picture, turn, |picture, turn| {
-            run.maps(&self.source, picture, purpose, self.preview.as_ref(), turn)
-        })?;
+        let still =
+            run.caught_up(target.host.as_ref(), sources, &self.picture, turn, |picture, turn| {
+                run.maps(&self.source, picture, purpose, self.preview.as_ref(), turn)
+            })?;
         let preview = self.preview.as_ref().map(|it| it.path.clone()).zip(still.preview);
         let tiles = TileSet::still(&still.image);
         Ok(PendingInstall { preview, ..target.with(tiles, &still.source, still.info) })
@@ -168,25 +168,6 @@ impl Target {
         }
         let host = live.map(|live| Host::of(&save, live, dry_run)).transpose()?;
         Ok(Self { save, access, host, name })
-    }
-
-    /// Calls `take` once a running game has saved, with its player's present view for their saved one.
-    pub(in crate::job) fn shoot<T>(
-        &self,
-        run: &Run,
-        sources: &[PathBuf],
-        picture: &PictureSettings,
-        turn: Turn,
-        take: impl FnOnce(&PictureSettings, Turn) -> Result<T>,
-    ) -> Result<T> {
-        let catch_up = |host| run.catch_up(host, &pattern::expand_all(sources)?, picture);
-        match self.host.as_ref().map(catch_up).transpose()?.flatten() {
-            Some(player) => take(
-                &PictureSettings { viewer: None, ..picture.clone() },
-                Turn { viewer: Some(&player), ..turn },
-            ),
-            None => take(picture, turn),
-        }
     }
 
     pub fn with(self, tiles: TileSet, source: &Path, picture: PictureInfo) -> PendingInstall {

@@ -9,7 +9,7 @@ use crate::setting::Setting;
 fn rules_out(setting: Setting) -> &'static [Setting] {
     use Setting::*;
     match setting {
-        Output => &[Into, Name, Bundle, Live, Rcon, Every],
+        Output => &[Into, Name, Bundle, Every],
         FirstId | FrameRange | MaxSize => &[Into, Bundle],
         Bundle => &[Into, Live, Rcon, Every],
         Maps => &[Size],

@@ -53,7 +53,7 @@ pub struct InstallArgs {
 
 #[derive(Args)]
 pub struct LiveArgs {
-    /// Change a world that the game has open; a server with RCON is asked to save, and is told afterwards
+    /// Work on a world that the game has open; a server with RCON saves first, and is told of changes
     #[arg(long)]
     live: bool,
     /// Reach the server's RCON here, and not where its server.properties says

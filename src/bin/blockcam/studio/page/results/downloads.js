@@ -4,6 +4,7 @@ import { button, hint, numberField, textField } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { wallSize } from "../ui/wall.js";
 import { downloads } from "./offers.js";
 import { makeFiles } from "./tray.js";
 
@@ -14,6 +15,7 @@ const QUESTIONS = {
   ],
   bundle: [
     textField("bundleName", "Name in the game", "The picture’s own"),
+    wallSize(),
     textField("game-version", "The server’s Minecraft version", "The world’s, or 1.21.1"),
     hint("Unpack the zip in the world’s folder, and type /reload. A note in it has the commands."),
   ],
