@@ -15,6 +15,7 @@ pub(crate) mod build;
 pub mod camera_path;
 mod capture;
 mod casting;
+mod dates;
 #[doc(hidden)]
 pub mod each;
 pub(crate) mod files;
@@ -24,6 +25,7 @@ mod fitting;
 pub mod inspect;
 mod kept_picture;
 mod ledger;
+pub(crate) mod live;
 pub(crate) mod maps;
 #[doc(hidden)]
 pub mod measure;
@@ -45,9 +47,11 @@ pub(crate) mod shot;
 pub mod sight;
 mod skin;
 mod source;
+mod stamps;
 #[doc(hidden)]
 pub mod trial;
 mod viewpoint;
+pub(crate) mod webcam;
 mod world;
 
 pub use self::capture::PictureInfo;
