@@ -29,6 +29,8 @@ pub(crate) struct Ambience {
     pub clouds: Option<f64>,
 }
 
+/// 1.21.6.
+const CLOUD_HEIGHTS: GameVersion = GameVersion(4435);
 /// 1.21.11.
 const ATTRIBUTES: GameVersion = GameVersion(4671);
 /// The game draws clouds this far above their stated height.
@@ -71,7 +73,11 @@ impl Ambience {
             let height = attribute("cloud_height").as_f64().or(usual.clouds);
             height.filter(|_| !attribute("cloud_color").is_null())
         } else {
-            file["cloud_height"].as_f64().map(|height| height + CLOUD_LIFT).or(usual.clouds)
+            file["cloud_height"]
+                .as_f64()
+                .filter(|_| version >= CLOUD_HEIGHTS)
+                .map(|height| height + CLOUD_LIFT)
+                .or(usual.clouds)
         };
         // In `level.dat` a flag is a number.
         let is_sunless = file["has_skylight"] == false || file["has_skylight"] == 0;
@@ -123,7 +129,7 @@ mod tests {
     #[test]
     fn clouds_follow_the_version_and_the_type() {
         let clouds = |release: &str, file| Ambience::read(&file, release.parse().unwrap()).clouds;
-        assert_eq!(clouds("1.17.1", json!({})), Some(128.33));
+        assert_eq!(clouds("1.17.1", json!({"cloud_height": 192})), Some(128.33));
         assert_eq!(clouds("1.18", json!({})), Some(192.33));
         assert_eq!(clouds("1.18", json!({"effects": "minecraft:the_end"})), None);
         assert_eq!(clouds("1.21.6", json!({"cloud_height": 100})), Some(100.33));

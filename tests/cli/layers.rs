@@ -40,6 +40,7 @@ const ORDER: &[&str] = &[
     "motion",
     "scout",
     "install",
+    "rcon",
     "scene::voxel",
     "scene::model",
     "scene::cubes",

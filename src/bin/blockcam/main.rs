@@ -17,6 +17,7 @@ mod scout;
 mod select;
 mod studio;
 mod text;
+mod webcam;
 mod window;
 mod words;
 
@@ -111,6 +112,7 @@ enum Command {
 struct App {
     session: Session,
     cx: Context,
+    console: Console,
     prints_json: bool,
 }
 
@@ -177,7 +179,9 @@ fn parse_arguments(parser: clap::Command, words: Vec<OsString>) -> Result<Cli, c
 /// Returns the exit code.
 fn run(Cli { command, global }: Cli) -> u8 {
     let console = Console::new(global.json, global.quiet);
-    let app = App { session: Session::new(), cx: console.context(), prints_json: global.json };
+    let cx = console.context();
+    let app =
+        App { session: Session::new(), cx, console: console.clone(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
     // Signals that are ignored, as under nohup, stay so.
     let _ = ctrlc::try_set_handler(|| leave(INTERRUPTED));
@@ -212,6 +216,8 @@ mod tests {
     use blockcam::unstable::are_in_conflict;
     use blockcam::unstable::batch::{FileUse, Kind};
     use strum::VariantArray;
+
+    use std::any::TypeId;
 
     use super::*;
 
@@ -251,12 +257,12 @@ mod tests {
     #[test]
     fn the_settings_that_name_files_are_known() {
         let cli = Cli::command();
-        let of_path = clap::value_parser!(PathBuf).type_id();
+        let of_files = [TypeId::of::<PathBuf>(), TypeId::of::<blockcam::Skin>()];
         for kind in Kind::VARIANTS {
             for arg in cli.find_subcommand(kind.to_string()).unwrap().get_arguments() {
                 let name = arg.get_long().unwrap_or(arg.get_id().as_str());
                 let setting = Setting::VARIANTS.iter().find(|it| it.name() == name).expect(name);
-                let is_path = arg.get_value_parser().type_id() == of_path;
+                let is_path = of_files.iter().any(|id| arg.get_value_parser().type_id() == *id);
                 assert_eq!(FileUse::of(*setting).is_some(), is_path, "{kind} {name}");
             }
         }

@@ -41,6 +41,9 @@ pub struct ScoutArgs {
     /// Lift dark places in the sheet, as for the Nether
     #[arg(long)]
     night_vision: bool,
+    /// Draw the sheet without the save's own resource pack and data packs
+    #[arg(long)]
+    no_save_packs: bool,
 }
 
 impl ScoutArgs {
@@ -54,6 +57,7 @@ impl ScoutArgs {
         job.time = self.time;
         job.shadows = self.shadows;
         job.night_vision = self.night_vision;
+        job.no_save_packs = self.no_save_packs;
         job.run(&app.session, &app.cx).map(|output| describe(&output))
     }
 }

@@ -61,6 +61,8 @@ pub struct ScoutJob {
     pub shadows: bool,
     /// Whether `output` lifts dark places.
     pub night_vision: bool,
+    /// Draws the sheet without the save's own resource pack and data packs.
+    pub no_save_packs: bool,
 }
 
 /// What a [`ScoutJob`] found.
@@ -128,6 +130,7 @@ impl ScoutJob {
             time: None,
             shadows: false,
             night_vision: false,
+            no_save_packs: false,
         }
     }
 
@@ -203,6 +206,7 @@ impl ScoutJob {
             time: self.time,
             shadows: self.shadows,
             night_vision: self.night_vision,
+            no_save_packs: self.no_save_packs,
             ..PictureSettings::default()
         };
         Plan::new(&settings, Purpose::Still)

@@ -9,8 +9,9 @@ use crate::setting::Setting;
 fn rules_out(setting: Setting) -> &'static [Setting] {
     use Setting::*;
     match setting {
-        Output => &[Into, Name],
-        FirstId | FrameRange => &[Into],
+        Output => &[Into, Name, Bundle, Every],
+        FirstId | FrameRange | MaxSize => &[Into, Bundle],
+        Bundle => &[Into, Live, Rcon, Every],
         NoTextures => &[BiomeTints],
         Maps => &[Size],
         Tp => &[Pos],

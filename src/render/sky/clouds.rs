@@ -23,6 +23,9 @@ const BRIGHTNESS: [f32; 3] = [0.86, 1.0, 0.94];
 const REACH: f32 = 1600.0;
 /// A ray is followed across this many cells; one that needs more is near the horizon, in the haze.
 const STEPS: usize = 3;
+/// From within so many blocks of their height they are seen edge on, and a ray is followed much further.
+const NEAR: f32 = 32.0;
+const NEAR_STEPS: usize = 48;
 
 pub(super) struct Clouds {
     /// The eye over the pattern, in cells.
@@ -105,7 +108,7 @@ impl Clouds {
         let mut brightness = zero;
         let mut side = zero + if self.height < 0.0 { 1.0 } else { base };
         let mut depth = zero;
-        for _ in 0..STEPS {
+        for _ in 0..if self.height.abs() < NEAR { NEAR_STEPS } else { STEPS } {
             let is_within = depth.simd_lt(exit) & brightness.simd_eq(0.0);
             if !is_within.any_true() {
                 break;

@@ -18,7 +18,7 @@ const MAX_FACES: usize = 2048;
 const STEEPEST_SLANT: f32 = 0.02;
 
 /// A prop that is squashed more than this counts as flat.
-const MAX_STRETCH: f32 = 1e4;
+const MAX_STRETCH: Vec3 = Vec3::splat(1e4);
 
 pub(in crate::render) struct CachedFace<'a, Memory> {
     pub surface: Surface<'a>,
@@ -44,15 +44,17 @@ pub(super) struct CellContents {
 pub(super) struct CachedGuest<'a> {
     pub guest: Guest<'a>,
     /// Its place in `placed`, once a ray has come near.
-    placed: Option<u32>,
+    pub placed: Option<u32>,
 }
 
 /// A prop that a ray has come near, in any of its cells.
 pub(super) struct Placed<'a> {
     pub guest: Guest<'a>,
     placement: Affine3A,
-    /// With the most that it stretches a length.
-    pub inverse: Option<(Affine3A, f32)>,
+    /// The number of the last packet that met it, or 0.
+    pub met_by: u32,
+    /// None if it is flat.
+    pub inverse: Option<Affine3A>,
     /// Where its own start in `clusters`.
     first_cluster: usize,
 }
@@ -161,7 +163,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let guests = &mut self.guests[first_guest..];
         let nearness =
             |it: &CachedGuest| lens.distance_to(it.guest.bounds[0].midpoint(it.guest.bounds[1]));
-        guests.sort_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        guests.sort_unstable_by(|a, b| nearness(a).total_cmp(&nearness(b)));
         let before_guests = if guests.is_empty() {
             added.len()
         } else {
@@ -174,7 +176,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     }
 
     fn add_guest(&mut self, guest: Guest<'a>, cell: IVec3) {
-        let mesh = &guest.prop.mesh;
+        self.accessor.window().log().add(&guest.prop.when_seen);
+        let mesh = guest.mesh;
         if !mesh.loose().is_empty() {
             let placement = guest.placement(&self.lens.onlooker);
             let surfaces = mesh.loose().iter();
@@ -183,7 +186,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             let in_cell = surfaces.filter(|surface| surface.geometry.reaches(cell));
             self.faces.extend(in_cell.map(|surface| CachedFace::new(surface, cell, self.lens)));
         }
-        if !mesh.clusters().is_empty() || mesh.is_empty() {
+        if mesh.cluster_count() > 0 {
             self.guests.push(CachedGuest { guest, placed: None });
         }
     }
@@ -193,16 +196,14 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let guest = self.guests[index].guest;
         let number =
             self.placed_numbers.entry(std::ptr::from_ref(guest.prop).addr()).or_insert_with(|| {
-                self.accessor.window().log().add(&guest.prop.when_seen);
                 let placement = guest.placement(&self.lens.onlooker);
-                let inverse = placement.matrix3.try_inverse().map(|matrix3| {
-                    let translation = -(matrix3 * placement.translation);
-                    (Affine3A { matrix3, translation }, (matrix3.abs() * Vec3::ONE).max_element())
-                });
-                let inverse = inverse.filter(|&(_, stretch)| stretch < MAX_STRETCH);
+                let is_sound = |inverse: &Affine3A| {
+                    (inverse.matrix3.abs() * Vec3::ONE).cmplt(MAX_STRETCH).all()
+                };
+                let inverse = Some(placement.inverse()).filter(is_sound);
                 let first_cluster = self.clusters.len();
-                self.clusters.resize(first_cluster + guest.prop.mesh.clusters().len(), None);
-                self.placed.push(Placed { guest, placement, inverse, first_cluster });
+                self.clusters.resize(first_cluster + guest.mesh.cluster_count(), None);
+                self.placed.push(Placed { guest, placement, met_by: 0, inverse, first_cluster });
                 self.placed.len() as u32 - 1
             });
         *self.guests[index].placed.insert(*number)
@@ -211,9 +212,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     #[inline(never)]
     fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
         let Placed { guest, placement, first_cluster, .. } = &self.placed[placed];
-        let mesh = &guest.prop.mesh;
         let first = self.faces.len();
-        for quad in mesh.quads_of(&mesh.clusters()[cluster]) {
+        for quad in guest.mesh.cluster(cluster) {
             let surface = guest.surface(quad, placement, self.viewer.is_facing());
             self.faces.extend(surface.map(|surface| CachedFace::solid(surface, self.lens)));
         }

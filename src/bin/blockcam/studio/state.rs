@@ -52,8 +52,11 @@ impl Studio {
             browse::glance(source, &self.session, cx)?;
             self.first_settings.insert("source".into(), choose(source));
         }
-        self.first_settings
-            .insert("assets".into(), picture.assets.iter().map(|it| choose(it)).collect());
+        if let Some(overlay) = &picture.overlay {
+            self.first_settings.insert("overlay".into(), choose(overlay));
+        }
+        let assets = picture.assets.iter().map(|it| choose(it)).collect();
+        self.first_settings.insert("assets".into(), assets);
         let skins = picture.skins.iter().cloned().map(|mut skin| {
             skin.file = self.files.choose(&whole_path(&skin.file), Origin::Disk).into();
             skin.to_string()
