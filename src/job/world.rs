@@ -23,7 +23,7 @@ pub(super) enum World {
     Save(Arc<Save>),
     /// Its least corner lies at the origin of an empty overworld.
     Schematic {
-        terrain: Terrain,
+        terrain: Box<Terrain>,
         version: GameVersion,
         bounds: BlockBox,
     },
@@ -48,7 +48,11 @@ impl World {
             }
         }
         let bounds = BlockBox::between(IVec3::ZERO, IVec3::from(schematic.size.map(i32::from)) - 1);
-        Ok(Some(Self::Schematic { terrain: assembly.into(), version: schematic.version, bounds }))
+        Ok(Some(Self::Schematic {
+            terrain: Box::new(assembly.into()),
+            version: schematic.version,
+            bounds,
+        }))
     }
 
     pub fn version(&self) -> GameVersion {
@@ -92,7 +96,7 @@ impl World {
     pub fn terrain(&self, dimension: &DimensionId, bounds: Option<BlockBox>) -> Result<Terrain> {
         Ok(match self {
             Self::Save(save) => save.terrain(dimension)?.within(bounds),
-            Self::Schematic { terrain, .. } => terrain.clone().within(bounds),
+            Self::Schematic { terrain, .. } => Terrain::clone(terrain).within(bounds),
         })
     }
 

@@ -86,8 +86,10 @@ pub(crate) struct RegionFolder {
     path: PathBuf,
     opened: Instant,
     met: Arc<Mutex<BTreeMap<RegionPos, Met>>>,
-    linear: Arc<Mutex<LruCache<(RegionPos, Stamp), Arc<KeptLinear>>>>,
+    linear: Arc<Mutex<LinearRegions>>,
 }
+
+type LinearRegions = LruCache<(RegionPos, Stamp), Arc<KeptLinear>>;
 
 /// Or why the file is damaged.
 type KeptLinear = OnceLock<Result<Arc<Linear>, String>>;
