@@ -86,7 +86,12 @@ function light() {
       toggle("night-vision", "Night vision"),
       toggle("savePacks", "The world's own packs"),
     ),
-    when(["look"], () => !isGameLook(), hint("Plain cubes in map colours, always by day."), toggle("biome-tints", "Biome colours")),
+    when(
+      ["look"],
+      () => !isGameLook(),
+      hint("Plain cubes in map colours, always by day."),
+      toggle("biome-tints", "Biome colours"),
+    ),
   ];
 }
 
