@@ -130,10 +130,13 @@ impl Run<'_> {
     ) -> Result<T> {
         let catch_up = |host| self.catch_up(host, &pattern::expand_all(sources)?, picture);
         match host.map(catch_up).transpose()?.flatten() {
-            Some(player) => take(
-                &PictureSettings { viewer: None, ..picture.clone() },
-                Turn { viewer: Some(&player), ..turn },
-            ),
+            Some(player) => {
+                let mut picture = PictureSettings { viewer: None, ..picture.clone() };
+                // Their saved body lies a step behind the camera, and so would be drawn.
+                let shows_players = picture.players || !picture.skins.is_empty();
+                picture.hide.extend(shows_players.then(|| player.uuid.to_string()));
+                take(&picture, Turn { viewer: Some(&player), ..turn })
+            }
             None => take(picture, turn),
         }
     }

@@ -104,6 +104,7 @@ impl Run<'_> {
 
     /// They are opened anew when they are next needed.
     pub fn forget_saves(&self) {
+        self.cast.take();
         self.saves.borrow_mut().clear();
     }
 

@@ -1,5 +1,6 @@
 //! Works out what each frame of a film shows, and makes the frames one at a time.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
