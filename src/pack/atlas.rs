@@ -11,6 +11,9 @@ use crate::block::namespaced;
 /// The atlases that models draw from.
 pub(super) const OF_MODELS: [&str; 2] = ["minecraft:items", "minecraft:blocks"];
 
+/// Further ones are passed over, which only leaves more sprites to be found.
+const MAX_FILTERS: usize = 256;
+
 /// How a sprite is made from a texture.
 #[derive(Clone)]
 pub(super) struct Sprite {
@@ -47,7 +50,14 @@ pub(crate) struct Atlas(Vec<Source>);
 
 impl Atlas {
     pub fn add(&mut self, file: &Json) {
-        self.0.extend(list(&file["sources"]).filter_map(Source::read));
+        let mut filters = self.0.iter().filter(|it| matches!(it, Source::Filter(_))).count();
+        for source in list(&file["sources"]) {
+            let is_filter = source["type"].as_str().is_some_and(|kind| kind.ends_with("filter"));
+            filters += usize::from(is_filter);
+            if !is_filter || filters <= MAX_FILTERS {
+                self.0.extend(Source::read(source));
+            }
+        }
     }
 
     pub fn add_bytes(&mut self, file: &[u8]) {

@@ -60,25 +60,23 @@ mod tests {
     use crate::block::Facts;
 
     #[test]
-    fn every_block_shows_any_one_texture_of_its_outfit_among_paints() {
+    fn every_outfit_shows_a_packs_textures_and_fills_its_gaps_with_paints() {
         for facts in Facts::all() {
             let state = BlockState::parse(facts.name).with_defaults();
             assert!(dressed(&state, |_| false).is_none(), "{state}");
-            let Some((_, names)) = outfit(&state) else { continue };
-            assert!(!names.concat().contains(['{', '*']), "{state}");
-            let mut shown = 0;
-            for id in names.iter().filter(|name| !paint::exists(name)).map(|name| id_of(name)) {
-                let quads =
-                    dressed(&state, |asked| asked == id).unwrap_or_else(|| panic!("{state}"));
-                let (theirs, ours): (Vec<_>, Vec<_>) =
-                    quads.iter().partition(|it| *it.texture == id);
-                assert!(
-                    ours.iter().all(|it| super::super::texture(&it.texture).is_some()),
-                    "{state}"
-                );
-                shown += theirs.len();
+            let ids = Vec::from_iter(outfit_textures(&state));
+            assert!(!ids.concat().contains(['{', '*']), "{state}");
+            let mut whole = dressed(&state, |_| true).into_iter().flatten();
+            let shows_one = whole.any(|quad| ids.iter().any(|id| **id == *quad.texture));
+            assert_eq!(shows_one, !ids.is_empty(), "{state}");
+            for only in &ids {
+                for Quad { texture, .. } in dressed(&state, |id| id == only).into_iter().flatten() {
+                    assert!(
+                        *texture == **only || super::super::texture(&texture).is_some(),
+                        "{state}"
+                    );
+                }
             }
-            assert!(shown > 0, "{state}");
         }
     }
 

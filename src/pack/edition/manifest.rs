@@ -1,6 +1,6 @@
 //! What `pack.mcmeta` says of a pack's overlays and filter.
 
-use regex_lite::Regex;
+use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value as Json;
 
 use crate::version::GameVersion;
@@ -11,6 +11,8 @@ const MINOR_FORMATS: GameVersion = GameVersion(4554);
 
 /// Each is tried for every file, and real packs have a dozen or two.
 const MAX_ENTRIES: usize = 256;
+/// Once compiled. A short pattern such as `a{99999}` would take megabytes.
+const MAX_PATTERN_BYTES: usize = 64 << 10;
 
 fn entries(list: &Json) -> Result<&[Json], String> {
     match list.as_array().map_or(&[][..], Vec::as_slice) {
@@ -45,8 +47,9 @@ pub(in crate::pack) struct Pattern([Option<Regex>; 2]);
 
 impl Pattern {
     pub fn read(json: &Json) -> Result<Self, String> {
+        let compile = |text| RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build();
         let part = |key| {
-            let regex = json[key].as_str().map(Regex::new).transpose();
+            let regex = json[key].as_str().map(compile).transpose();
             regex.map_err(|cause| format!("the pattern {} is not understood: {cause}", json[key]))
         };
         Ok(Self([part("namespace")?, part("path")?]))
