@@ -176,6 +176,14 @@ fn a_boat_stays_dry_and_its_rider_sits() {
 }
 
 #[test]
+fn a_banner_as_an_item_has_its_pole_behind_the_cloth() {
+    let mut world = room(3955);
+    world.summon("item_display", [8.5, 8.0, 8.5], 180.0, nbt!({"item": {"id": "blue_banner"}}));
+    let [red, _, blue, _] = head_on(&world, "--fov 1")[(32, 32)].0;
+    assert!(blue > red, "{red} {blue}");
+}
+
+#[test]
 fn a_beacon_needs_its_base_and_the_sky_and_takes_the_colour_of_glass() {
     let beam = |changes: &[([i32; 3], &str)]| {
         let mut world = room(3955);

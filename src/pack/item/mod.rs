@@ -188,6 +188,7 @@ impl Assets {
         let family = match state.short_name() {
             name if name.ends_with("_banner") => "banner",
             name if is_skull(name) => "skull",
+            name if name.ends_with("chest") || name == "decorated_pot" => "chest",
             _ => "block",
         };
         let pose = Poses::of_family(family).at(place).unwrap_or_default();
@@ -201,8 +202,11 @@ impl Assets {
         place: ItemPlace,
         log: &Log,
     ) -> Option<ItemPart> {
-        let is_tool = TOOLS.iter().any(|ending| item.id.ends_with(ending));
-        let poses = Poses::of_family(if is_tool { "handheld" } else { "generated" });
+        let poses = Poses::of_family(match item.short_id() {
+            "shield" => "shield",
+            id if TOOLS.iter().any(|ending| id.ends_with(ending)) => "handheld",
+            _ => "generated",
+        });
         Some(ItemPart {
             shape: ItemShape::Quads(self.extruded(layers, log)?, item.old_tints()),
             transform: poses.at(place).unwrap_or_default().transform(place),
@@ -226,10 +230,14 @@ pub(crate) fn is_skull(name: &str) -> bool {
 /// The block that an item places, turned as its item shows it. A mod's item may be one.
 fn block_of(item: &Item) -> Option<BlockState> {
     let turned = match item.short_id() {
-        name if is_skull(name) => Some(("rotation", "8")),
-        name if name.ends_with("chest") => Some(("facing", "south")),
-        _ => None,
+        name if is_skull(name) => &[("rotation", "8")][..],
+        name if name.ends_with("_banner") => &[("rotation", "0")],
+        name if name.ends_with("chest") => &[("facing", "south")],
+        name if name.ends_with("_stairs") => &[("facing", "east")],
+        name if name.ends_with("_fence") => &[("east", "true"), ("west", "true")],
+        name if name.ends_with("_wall") => &[("east", "low"), ("west", "low")],
+        _ => &[],
     };
-    let state = BlockState::new(&item.id, turned).with_defaults();
+    let state = BlockState::new(&item.id, turned.iter().copied()).with_defaults();
     (state.facts().is_some() || item.short_id().contains(':')).then_some(state)
 }

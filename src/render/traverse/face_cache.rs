@@ -45,6 +45,8 @@ pub(super) struct CachedGuest<'a> {
     pub guest: Guest<'a>,
     /// Its place in `placed`, once a ray has come near.
     pub placed: Option<u32>,
+    /// It grows along the rays.
+    remoteness: f32,
 }
 
 /// A prop that a ray has come near, in any of its cells.
@@ -55,6 +57,10 @@ pub(super) struct Placed<'a> {
     pub met_by: u32,
     /// None if it is flat.
     pub inverse: Option<Affine3A>,
+    /// The viewer in the mesh's space, unless that is flat or mirrored.
+    own_viewer: Option<Viewer>,
+    /// What a pixel covers of it, in that space.
+    pixel_area: f32,
     /// Where its own start in `clusters`.
     first_cluster: usize,
 }
@@ -72,6 +78,24 @@ pub(super) struct FaceCache<'a, Memory> {
     /// Where each one's faces lie, once a ray has entered it.
     clusters: Vec<Option<[u32; 2]>>,
     slots: [(IVec3, CellContents); SLOTS],
+}
+
+impl<'a> Placed<'a> {
+    fn new(guest: Guest<'a>, lens: &Lens, viewer: Viewer, first_cluster: usize) -> Self {
+        let placement = guest.placement(&lens.onlooker);
+        let is_sound =
+            |inverse: &Affine3A| (inverse.matrix3.abs() * Vec3::ONE).cmplt(MAX_STRETCH).all();
+        let inverse = Some(placement.inverse()).filter(is_sound);
+        let is_mirrored = placement.matrix3.determinant() < 0.0;
+        let own_viewer = inverse.filter(|_| !is_mirrored).map(|inverse| match viewer {
+            Viewer::At(eye) => Viewer::At(inverse.transform_point3(eye)),
+            Viewer::Along(direction) => Viewer::Along(inverse.transform_vector3(direction)),
+        });
+        let [low, high] = guest.bounds;
+        let nearest = lens.distance_to(lens.eye.origin.max(low).min(high));
+        let pixel_area = lens.footprint(nearest).powi(2) / guest.prop.area_scale();
+        Self { guest, placement, met_by: 0, inverse, own_viewer, pixel_area, first_cluster }
+    }
 }
 
 impl CellContents {
@@ -161,9 +185,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             added.sort_by(|a, b| order(a).total_cmp(&order(b)));
         }
         let guests = &mut self.guests[first_guest..];
-        let nearness =
-            |it: &CachedGuest| lens.distance_to(it.guest.bounds[0].midpoint(it.guest.bounds[1]));
-        guests.sort_unstable_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+        guests.sort_unstable_by(|a, b| a.remoteness.total_cmp(&b.remoteness));
         let before_guests = if guests.is_empty() {
             added.len()
         } else {
@@ -187,35 +209,39 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             self.faces.extend(in_cell.map(|surface| CachedFace::new(surface, cell, self.lens)));
         }
         if mesh.cluster_count() > 0 {
-            self.guests.push(CachedGuest { guest, placed: None });
+            let middle = guest.bounds[0].midpoint(guest.bounds[1]);
+            let remoteness = self.viewer.toward(middle).dot(middle - self.lens.eye.origin);
+            self.guests.push(CachedGuest { guest, placed: None, remoteness });
         }
     }
 
     #[inline(never)]
     fn find_placed(&mut self, index: usize) -> u32 {
         let guest = self.guests[index].guest;
-        let number =
-            self.placed_numbers.entry(std::ptr::from_ref(guest.prop).addr()).or_insert_with(|| {
-                let placement = guest.placement(&self.lens.onlooker);
-                let is_sound = |inverse: &Affine3A| {
-                    (inverse.matrix3.abs() * Vec3::ONE).cmplt(MAX_STRETCH).all()
-                };
-                let inverse = Some(placement.inverse()).filter(is_sound);
-                let first_cluster = self.clusters.len();
-                self.clusters.resize(first_cluster + guest.mesh.cluster_count(), None);
-                self.placed.push(Placed { guest, placement, met_by: 0, inverse, first_cluster });
-                self.placed.len() as u32 - 1
-            });
+        let address = std::ptr::from_ref(guest.prop).addr();
+        let number = self.placed_numbers.entry(address).or_insert_with(|| {
+            // Where there is one prop there are often many, and faces are slow to move.
+            self.faces.reserve(MAX_FACES.saturating_sub(self.faces.len()));
+            self.placed.push(Placed::new(guest, self.lens, self.viewer, self.clusters.len()));
+            self.clusters.resize(self.clusters.len() + guest.mesh.cluster_count(), None);
+            self.placed.len() as u32 - 1
+        });
         *self.guests[index].placed.insert(*number)
     }
 
     #[inline(never)]
     fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
-        let Placed { guest, placement, first_cluster, .. } = &self.placed[placed];
+        let Placed { guest, placement, own_viewer, pixel_area, first_cluster, .. } =
+            &self.placed[placed];
         let first = self.faces.len();
         for quad in guest.mesh.cluster(cluster) {
-            let surface = guest.surface(quad, placement, self.viewer.is_facing());
-            self.faces.extend(surface.map(|surface| CachedFace::solid(surface, self.lens)));
+            // Half of them look away, which is quicker to tell before they are moved.
+            if own_viewer
+                .is_none_or(|it| it.is_facing()(quad.geometry.normal, quad.geometry.corner))
+                && let Some(surface) = guest.surface(quad, placement, self.viewer.is_facing())
+            {
+                self.faces.push(CachedFace::solid(surface, *pixel_area));
+            }
         }
         *self.clusters[first_cluster + cluster].insert([first as u32, self.faces.len() as u32])
     }
@@ -233,7 +259,13 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
 impl<'a, Memory: Default> CachedFace<'a, Memory> {
     #[inline]
     fn new(surface: Surface<'a>, cell: IVec3, lens: &Lens) -> Self {
-        let level = level_for(&surface, lens);
+        let sight = lens.viewer().toward(surface.geometry.center());
+        let distance = sight.length();
+        let slant = (sight.dot(surface.geometry.normal).abs() / distance).max(STEEPEST_SLANT);
+        // A slanted face shrinks one way only. Blurring for all of that, as the game does, would
+        // smear the ground; blurring for half of it would leave the ground shimmering.
+        let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
+        let level = surface.material.mipmap.level(area * surface.density());
         let is_in_wall = surface.material.is_flush
             && surface.home == cell
             && matches!(surface.owner, Owner::Block(block) | Owner::Fluid(block) if !block.overhangs);
@@ -247,21 +279,14 @@ impl<'a, Memory: Default> CachedFace<'a, Memory> {
     }
 
     /// Its holes stay sharp at any distance, as an entity's do in the game, so it never needs sorting.
-    fn solid(surface: Surface<'a>, lens: &Lens) -> Self {
+    #[inline]
+    fn solid(surface: Surface<'a>, pixel_area: f32) -> Self {
         let material = surface.material;
-        let level =
-            if material.is_opaque { level_for(&surface, lens) } else { material.mipmap.level(0.0) };
+        let level = material.mipmap.level(if material.is_opaque {
+            pixel_area * material.density
+        } else {
+            0.0
+        });
         Self { surface, wall: None, level, is_blended: false, memory: Memory::default() }
     }
-}
-
-#[inline]
-fn level_for<'a>(surface: &Surface<'a>, lens: &Lens) -> &'a MipLevel {
-    let sight = lens.viewer().toward(surface.geometry.center());
-    let distance = sight.length();
-    let slant = (sight.dot(surface.geometry.normal).abs() / distance).max(STEEPEST_SLANT);
-    // A slanted face shrinks one way only. Blurring for all of that, as the game does, would
-    // smear the ground; blurring for half of it would leave the ground shimmering.
-    let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
-    surface.material.mipmap.level(area * surface.density())
 }

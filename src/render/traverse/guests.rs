@@ -176,7 +176,8 @@ impl<S: Simd> Sweep<S> {
         cache: &mut FaceCache<'_, Memory>,
         search: &Search<'_, S>,
     ) {
-        let CachedGuest { guest: Guest { prop, mesh, bounds, .. }, placed } = &cache.guests[guest];
+        let CachedGuest { guest: Guest { prop, mesh, bounds, .. }, placed, .. } =
+            &cache.guests[guest];
         let miss = (std::ptr::from_ref(*prop).addr(), self.packet);
         let slot = &mut self.misses[(miss.0.wrapping_mul(0x9e37_79b9) >> 16) % MISS_SLOTS];
         if *slot == miss || placed.is_some_and(|it| cache.placed[it as usize].met_by == self.packet)

@@ -165,7 +165,7 @@ impl<'a> Guest<'a> {
     }
 
     /// One of its mesh's faces in its place, unless it is not `is_facing` the rays.
-    #[inline]
+    #[inline(always)]
     pub fn surface(
         &self,
         quad: &'a BakedQuad,

@@ -90,7 +90,7 @@ impl QuadGeometry {
     }
 
     /// In another place, if there it has an area and `is_wanted` by its normal and a point on it.
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, by: &Affine3A, is_wanted: impl Fn(Vec3, Vec3) -> bool) -> Option<Self> {
         let corner = by.transform_point3(self.corner);
         let [right, down] = [self.right, self.down].map(|edge| by.transform_vector3(edge));
