@@ -10,7 +10,7 @@ use crate::support::world::{World, write_nbt};
 
 pub fn settle(world: &mut World) {
     for (kind, [x, z], yaw, traits) in [
-        ("sheep", [-3.4, 11.5], 70.0, nbt!({"Color": 0_i8})),
+        ("sheep", [0.8, 12.4], 60.0, nbt!({"Color": 0_i8})),
         ("sheep", [-1.6, 13.2], 110.0, nbt!({"Color": 0_i8, "Age": -12000})),
         ("cow", [9.5, 13.4], 50.0, nbt!({})),
         ("pig", [14.8, 10.6], 20.0, nbt!({})),

@@ -8,8 +8,11 @@ use rustc_hash::FxHashMap;
 use crate::render::camera::{Lens, Viewer};
 use crate::scene::model::{Accessor, Guest, MipLevel, ModelWindow, Owner, Surface};
 
-/// Cells are remembered by their place in a box of 8 x 4 x 8, so neighbours never share a slot.
-const SLOTS: usize = 8 * 4 * 8;
+const SLOTS: usize = 256;
+
+/// A cell's slot is its position times these. Neighbours never share one, nor do the cells of a long run,
+/// which a low view over a herd crosses again with every packet.
+const SLOT_STEPS: IVec3 = IVec3::new(1, 101, 23);
 
 /// When this many faces are held, they are all forgotten.
 const MAX_FACES: usize = 2048;
@@ -139,7 +142,7 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
     /// It holds until the next call.
     #[inline(always)]
     pub fn contents(&mut self, cell: IVec3) -> CellContents {
-        let slot = (cell.x & 7 | (cell.y & 3) << 3 | (cell.z & 7) << 5) as usize;
+        let slot = cell.dot(SLOT_STEPS) as usize % SLOTS;
         if self.slots[slot].0 != cell {
             self.slots[slot] = (cell, self.gather(cell));
         }
@@ -169,8 +172,12 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         self.accessor.surfaces(cell, viewer.is_facing(), |surface| {
             self.faces.push(CachedFace::new(surface, cell, lens))
         });
-        for guest in self.accessor.guests(cell).filter(|it| it.is_shown_to(&lens.onlooker)) {
-            self.add_guest(guest, cell);
+        if let Some(guests) = self.accessor.guests(cell) {
+            for guest in guests {
+                if guest.is_shown_to(&lens.onlooker) {
+                    self.add_guest(guest, cell);
+                }
+            }
         }
 
         let added = &mut self.faces[first..];

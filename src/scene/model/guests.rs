@@ -18,6 +18,8 @@ pub(super) struct Guests {
     props: Vec<Lodger>,
     /// In order: a cell, and the number of a prop that reaches into it.
     visits: Vec<(u16, u32)>,
+    /// Where those of each row of 16 cells start, and where the last end. Empty if there are none.
+    rows: Vec<u32>,
 }
 
 /// A prop of this section or of one next to it.
@@ -47,6 +49,11 @@ impl Guests {
             }
         }
         guests.visits.sort_unstable();
+        if !guests.is_empty() {
+            let start =
+                |row: u16| guests.visits.partition_point(|&(cell, _)| cell < 16 * row) as u32;
+            guests.rows = (0..=256).map(start).collect();
+        }
         guests
     }
 
@@ -57,19 +64,21 @@ impl Guests {
     /// `cell` is in the camera's frame.
     pub fn in_cell<'a>(&'a self, cell: IVec3, log: &'a Log) -> impl Iterator<Item = Guest<'a>> {
         let index = cell_index(cell) as u16;
-        let first = self.visits.partition_point(|&(host, _)| host < index);
+        let row = match self.rows.get(usize::from(index / 16)..) {
+            Some(&[start, end, ..]) => &self.visits[start as usize..end as usize],
+            _ => &[],
+        };
+        let first = row.partition_point(|&(host, _)| host < index);
         let origin: IVec3 = cell & !15;
-        self.visits[first..].iter().take_while(move |&&(host, _)| host == index).map(
-            move |&(_, number)| {
-                let Lodger { prop, corner, bounds } = &self.props[number as usize];
-                Guest {
-                    prop,
-                    mesh: prop.mesh.made(log),
-                    corner: origin + corner,
-                    bounds: bounds.map(|it| it + origin.as_vec3()),
-                }
-            },
-        )
+        row[first..].iter().take_while(move |&&(host, _)| host == index).map(move |&(_, number)| {
+            let Lodger { prop, corner, bounds } = &self.props[number as usize];
+            Guest {
+                prop,
+                mesh: prop.mesh.made(log),
+                corner: origin + corner,
+                bounds: bounds.map(|it| it + origin.as_vec3()),
+            }
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -77,7 +86,9 @@ impl Guests {
     }
 
     pub fn size_in_bytes(&self) -> usize {
-        size_of_val(self.props.as_slice()) + size_of_val(self.visits.as_slice())
+        size_of_val(self.props.as_slice())
+            + size_of_val(self.visits.as_slice())
+            + size_of_val(self.rows.as_slice())
     }
 
     fn invite(&mut self, prop: &Arc<Prop>, corner: IVec3, section: SectionRef<'_>) {

@@ -140,8 +140,9 @@ impl<'a> Guest<'a> {
     pub fn is_shown_to(&self, onlooker: &Onlooker) -> bool {
         let corner = self.corner.as_vec3();
         let is_own = |feet: Vec3| (corner + feet).abs_diff_eq(onlooker.feet, SAME_PLACE);
-        !self.prop.feet.is_some_and(is_own)
-            && self.prop.seen_from.contains(&onlooker.eye.distance(corner + self.prop.anchor))
+        let Range { start, end } = self.prop.seen_from;
+        let squared = onlooker.eye.distance_squared(corner + self.prop.anchor);
+        !self.prop.feet.is_some_and(is_own) && (start * start..end * end.abs()).contains(&squared)
     }
 
     /// From the mesh's space to the camera's frame.

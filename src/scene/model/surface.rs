@@ -77,13 +77,10 @@ impl<'a> Accessor<'a> {
         }
     }
 
-    /// The props that reach into a cell.
+    /// The props that reach into a cell. Most sections have none.
     #[inline]
-    pub fn guests(&mut self, cell: IVec3) -> impl Iterator<Item = Guest<'a>> + use<'a> {
-        let log = self.window().log();
-        self.occupancy(cell)
-            .into_iter()
-            .flat_map(move |occupancy| occupancy.guests.in_cell(cell, log))
+    pub fn guests(&mut self, cell: IVec3) -> Option<impl Iterator<Item = Guest<'a>> + use<'a>> {
+        Some(self.occupancy(cell)?.guests.in_cell(cell, self.window().log()))
     }
 
     #[inline]

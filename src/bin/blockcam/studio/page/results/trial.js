@@ -1,7 +1,7 @@
 // Tries the maps on a wall of the world that they are meant for. Nothing is written.
 
 import { along, forward, turned } from "../core/pose.js";
-import { call, callForPixels } from "../core/server.js";
+import { call, callForPixels, latestOnly } from "../core/server.js";
 import { wallShot } from "../core/shots.js";
 import { state } from "../core/state.js";
 import { button, field, hint } from "../ui/controls.js";
@@ -45,6 +45,7 @@ export async function showTrial(world) {
   /** @type {Pose | null} */
   let pose = null;
   let isHung = false;
+  const nextSignal = latestOnly();
 
   /** @param {Pair} size @param {Settings} [more] @returns {Shot} */
   function shotAt(size, more = { ...pose }) {
@@ -66,7 +67,7 @@ export async function showTrial(world) {
   /** @param {Settings} viewpoint */
   async function goTo(viewpoint) {
     clearProblems(dialog);
-    const { head } = await callForPixels("picture", shotAt([64, 36], viewpoint));
+    const { head } = await callForPixels("picture", shotAt([64, 36], viewpoint), nextSignal());
     const { pos, yaw, pitch, dimension } = head.settings;
     pose = { pos, yaw, pitch, dimension };
     live.jump();
