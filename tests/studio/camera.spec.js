@@ -134,3 +134,20 @@ test("a studio that has stopped says so", async ({ page }) => {
   await page.keyboard.press("w", { delay: 200 });
   await expect(page.getByRole("dialog", { name: "The studio has stopped" })).toBeVisible();
 });
+
+test("entities, packs and biome colours reach the command", async ({ page }) => {
+  await button(page, "World").click();
+  await labelled(page, "Leave out").fill("@e[type=cow] @e[type=pig]");
+  await labelled(page, "Players").check();
+  await button(page, "Light").click();
+  await labelled(page, "The world’s own packs").uncheck();
+  const game = await copiedCommand(page);
+  for (const part of ["type=cow", "type=pig", "--players", "--no-save-packs"]) expect(game).toContain(part);
+  await button(page, "Close").click();
+
+  await radio(page, "Classic").check();
+  await labelled(page, "Biome colours").check();
+  const classic = await copiedCommand(page);
+  expect(classic).toContain("--biome-tints");
+  expect(classic).not.toContain("--hide");
+});

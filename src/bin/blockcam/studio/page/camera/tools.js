@@ -84,7 +84,7 @@ function light() {
       h("div", { className: "chips" }, ...moments),
       toggle("shadows", "Shadows"),
       toggle("night-vision", "Night vision"),
-      toggle("savePacks", "The world's own packs"),
+      toggle("savePacks", "The world’s own packs"),
     ),
     when(
       ["look"],
