@@ -42,8 +42,14 @@ fn a_gif_gives_up_frames_and_then_pixels_to_fit() {
 #[test]
 fn without_ffmpeg_a_video_says_how_to_get_it() {
     let sandbox = Sandbox::with(&meadow(3955));
-    let output =
-        sandbox.command(&format!("{ORBIT} -o new/film.mp4")).env("PATH", sandbox.path("")).output();
+    // The other folders stay, since under Wine the program needs a library from one of them.
+    let has_ffmpeg = |folder: &std::path::Path| {
+        folder.join(format!("ffmpeg{}", std::env::consts::EXE_SUFFIX)).exists()
+    };
+    let all = std::env::var_os("PATH").unwrap_or_default();
+    let path =
+        std::env::join_paths(std::env::split_paths(&all).filter(|it| !has_ffmpeg(it))).unwrap();
+    let output = sandbox.command(&format!("{ORBIT} -o new/film.mp4")).env("PATH", path).output();
     let said = String::from_utf8(output.unwrap().stderr).unwrap();
     assert!(said.contains("install ffmpeg") && !sandbox.path("new").exists(), "{said}");
 }
