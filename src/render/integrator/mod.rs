@@ -2,3 +2,4 @@
 
 pub(crate) mod classic;
 pub(crate) mod game;
+pub(crate) mod photo;
