@@ -41,8 +41,19 @@ pub struct Context {
 struct Shared {
     listener: Box<dyn Fn(Event<'_>) + Send + Sync>,
     is_cancelled: AtomicBool,
+    refiners: Mutex<Refiners>,
     said: Mutex<Said>,
 }
+
+/// The stills in the photo look that are being traced.
+#[derive(Default)]
+struct Refiners {
+    count: usize,
+    must_finish: bool,
+}
+
+/// While this lives, [`Context::finish_early`] has something to finish.
+pub(crate) struct Refining<'a>(Option<&'a Mutex<Refiners>>);
 
 #[derive(Default)]
 struct Said {
@@ -61,6 +72,7 @@ impl Context {
         let shared = Shared {
             listener: Box::new(listener),
             is_cancelled: AtomicBool::new(false),
+            refiners: Mutex::default(),
             said: Mutex::default(),
         };
         Self { shared: Arc::new(shared), subjects: Arc::default() }
@@ -77,11 +89,25 @@ impl Context {
         self.shared.is_cancelled.load(Ordering::Relaxed)
     }
 
+    /// Makes a still in the photo look stop refining, once every pixel has a path, and succeed with a
+    /// [partial](crate::PictureInfo::is_partial) picture. If none is being traced just now, this does
+    /// nothing and returns false. Films, maps and builds never finish early.
+    pub fn finish_early(&self) -> bool {
+        let mut refiners = self.shared.refiners.lock();
+        refiners.must_finish = refiners.count > 0;
+        refiners.must_finish
+    }
+
     /// The warnings so far, sorted so that thread timing does not show.
     pub fn warnings(&self) -> Vec<Message> {
         let mut warnings = self.shared.said.lock().warnings.clone();
         warnings.sort_by_cached_key(Message::to_string);
         warnings
+    }
+
+    pub(crate) fn begin_refining(&self) -> Refining<'_> {
+        self.shared.refiners.lock().count += 1;
+        Refining(Some(&self.shared.refiners))
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {
@@ -130,6 +156,31 @@ impl Context {
 
     fn is_new(&self, message: &Message) -> bool {
         self.shared.said.lock().messages.insert(message.clone())
+    }
+}
+
+impl Refining<'_> {
+    pub fn must_finish(&self) -> bool {
+        self.0.is_some_and(|refiners| refiners.lock().must_finish)
+    }
+
+    /// Whether it was told to finish. One step with ending, so that no such call goes unheard.
+    pub fn end(mut self) -> bool {
+        self.leave()
+    }
+
+    fn leave(&mut self) -> bool {
+        let Some(mut refiners) = self.0.take().map(Mutex::lock) else { return false };
+        let was_told = refiners.must_finish;
+        refiners.count -= 1;
+        refiners.must_finish &= refiners.count > 0;
+        was_told
+    }
+}
+
+impl Drop for Refining<'_> {
+    fn drop(&mut self) {
+        self.leave();
     }
 }
 

@@ -100,7 +100,9 @@ pub use job::photo::Photo;
 pub use job::preview::Preview;
 pub use job::render::{RenderJob, RenderOutput};
 pub use job::scout::{ScoutJob, ScoutOutput, ScoutedPlace, ScoutedView};
-pub use job::settings::{Background, Colors, Facing, Look, PictureSettings, Skin, Time};
+pub use job::settings::{
+    Background, Colors, Facing, Focus, Look, PictureSettings, Skin, Sky, Time,
+};
 pub use job::shot::Shot;
 pub use job::webcam::Webcam;
 pub use job::{PictureInfo, Session};
@@ -125,6 +127,6 @@ pub mod unstable {
     pub use crate::job::settings::parse;
     pub use crate::job::settings::plan::MAX_ZOOM;
     pub use crate::job::{album, assets, batch, counted, each, inspect, measure, recorder, select};
-    pub use crate::job::{browse, camera_path, sight, trial};
+    pub use crate::job::{browse, camera_path, refining, sight, trial};
     pub use crate::motion::MAX_FRAMES;
 }

@@ -47,7 +47,8 @@ pub(super) enum Choice {
 impl Run<'_> {
     /// With `all_round`, a box is framed for a camera that circles it.
     pub fn aim(&self, world: &World, plan: &Plan, view: &View, all_round: bool) -> Result<Aim> {
-        let camera = CameraPlan { eye: view.eye, ..plan.camera.clone() };
+        let camera =
+            CameraPlan { eye: view.eye, ..plan.camera.clone() }.with_subject(view.pose.facing);
         let spec = &view.pose;
         let whole = if let World::Schematic { bounds, .. } = world { Some(*bounds) } else { None };
         let mut choice = Choice::Asked;

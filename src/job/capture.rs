@@ -1,18 +1,21 @@
 //! From a source and a plan to a picture.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
+use image::Rgba32FImage;
+
 use super::aim::{Aim, Choice};
-use super::fitting;
 use super::scenes::{Rendered, Subject};
 use super::session::Run;
 use super::settings::PictureSettings;
-use super::settings::camera::CameraPlan;
+use super::settings::camera::{CameraPlan, LookPlan};
 use super::settings::plan::Plan;
 use super::source::Source;
 use super::stamps::Stamps;
 use super::world::World;
+use super::{counted, fitting};
 use crate::cache::Missing;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -40,8 +43,11 @@ pub struct PictureInfo {
     pub missing_entities: Vec<String>,
     /// What an image was treated as. A view of a world has none, nor a map file that is kept as it is.
     pub style: Option<Style>,
+    /// Whether it is a photo that [`Context::finish_early`] has cut short.
+    pub is_partial: bool,
     /// The settings that make the same picture again, with the pose and every default filled in. For a
-    /// film they are its first frame's.
+    /// film they are its first frame's. A photo that was stopped by the clock, or told to finish early,
+    /// has the `paths` that it reached.
     pub settings: PictureSettings,
 }
 
@@ -51,10 +57,15 @@ pub(super) struct Capture {
     pub artwork: Artwork,
     pub quantizing: Quantizing,
     pub info: PictureInfo,
+    /// The light before exposure, if the photo look was asked to keep it.
+    pub radiance: Option<Rgba32FImage>,
 }
 
 /// A default view with less terrain than this gives way to a better one.
 const LEAST_DEFAULT_COVERAGE: f32 = 0.15;
+
+/// The longer side of a picture that only tells whether a view is blank.
+const SKETCH_SIDE: u32 = 128;
 
 /// A picture with less is nearly all sky.
 const LEAST_COVERAGE: f32 = 0.01;
@@ -93,7 +104,7 @@ impl Run<'_> {
                     style,
                     ..PictureInfo::new(plan, Missing::default(), settings, self.cx)
                 };
-                Ok(Capture { artwork, quantizing, info })
+                Ok(Capture { artwork, quantizing, info, radiance: None })
             }
         }
     }
@@ -110,15 +121,21 @@ impl Run<'_> {
         let rendered = self.first_picture(world, plan, &view.pose, &mut aim)?;
         check_view(&rendered, &aim.camera, &aim.placement, plan.strict, self.cx)?;
         let settings = plan.resolved(world.version(), Some((&aim.camera, &aim.placement)));
-        Ok(Capture {
-            artwork: plan.fit_view(rendered.raster, &quantizing, self.cx)?,
-            quantizing,
-            info: PictureInfo::new(plan, rendered.missing, settings, self.cx),
-        })
+        let artwork = plan.fit_view(rendered.raster, &quantizing, self.cx)?;
+        let mut info = PictureInfo::new(plan, rendered.missing, settings, self.cx);
+        let mut radiance = None;
+        if let Some(exposure) = rendered.exposure {
+            (info.settings.paths, info.is_partial) = (Some(exposure.paths), exposure.is_partial);
+            if !exposure.is_partial {
+                note_paths(plan, exposure.paths..=exposure.paths, self.cx);
+            }
+            radiance = exposure.radiance;
+        }
+        Ok(Capture { artwork, quantizing, info, radiance })
     }
 
-    /// Moves a default camera that turns out to be blind.
-    pub fn first_picture(
+    /// The picture, from a camera that was moved if it was a default one and blind.
+    fn first_picture(
         &self,
         world: &World,
         plan: &Plan,
@@ -126,20 +143,41 @@ impl Run<'_> {
         aim: &mut Aim,
     ) -> Result<Rendered> {
         let colors = plan.quantizing(world.version()).version;
-        let rendered = self.render(world, plan.bounds, &aim.camera, &aim.placement, colors)?;
-        let (World::Save(save), Choice::Default) = (world, aim.choice) else { return Ok(rendered) };
+        match self.mend_default_view(world, plan, spec, aim)? {
+            Some(rendered) => Ok(rendered),
+            None => self.render(world, plan.bounds, &aim.camera, &aim.placement, colors),
+        }
+    }
+
+    /// Moves a default camera that turns out to be blind. Returns its picture, if finding out made that.
+    pub fn mend_default_view(
+        &self,
+        world: &World,
+        plan: &Plan,
+        spec: &PoseSpec,
+        aim: &mut Aim,
+    ) -> Result<Option<Rendered>> {
+        let (World::Save(save), Choice::Default) = (world, aim.choice) else { return Ok(None) };
+        // A photo takes too long to be thrown away.
+        let sketch = aim.camera.look.photo().map(|look| {
+            CameraPlan { look: LookPlan::Game(look.game), ..aim.camera.clone() }.shrunk(SKETCH_SIDE)
+        });
+        let camera = sketch.as_ref().unwrap_or(&aim.camera);
+        let colors = plan.quantizing(world.version()).version;
+        let rendered = self.render(world, plan.bounds, camera, &aim.placement, colors)?;
         let why = match rendered.obstacle {
-            Some(_) => "the default view is from inside a block",
+            Some(_) => Some("the default view is from inside a block"),
             None if rendered.coverage < LEAST_DEFAULT_COVERAGE => {
-                "the default view is nearly all sky"
+                Some("the default view is nearly all sky")
             }
-            None => return Ok(rendered),
+            None => None,
         };
-        let Some(placement) = self.scouted(save, spec, &aim.camera, why)? else {
-            return Ok(rendered);
+        let better = why.map(|why| self.scouted(save, spec, &aim.camera, why)).transpose()?;
+        let Some(placement) = better.flatten() else {
+            return Ok(sketch.is_none().then_some(rendered));
         };
         aim.placement = placement;
-        self.render(world, plan.bounds, &aim.camera, &aim.placement, colors)
+        Ok(None)
     }
 
     /// A classic picture keeps to the map colours that `colors` has.
@@ -156,7 +194,7 @@ impl Run<'_> {
         let cast = self.cast(world, &camera.cast, placement)?;
         let own = world.own_look(camera, terrain.dimension());
         let subject = Subject { terrain, game: world.game(), own, cast };
-        self.session.scenes.render(subject, camera, placement.pose, colors, self.cx)
+        self.session.scenes.render(subject, camera, placement.pose, colors, self.onlooker, self.cx)
     }
 }
 
@@ -184,7 +222,17 @@ impl PictureInfo {
             ]);
         }
         let [width, height] = plan.size();
-        Self { width, height, missing, missing_entities, style: None, settings }
+        Self { width, height, missing, missing_entities, style: None, is_partial: false, settings }
+    }
+}
+
+/// Tells how far a photo, or the frames of a film, got within the time limit, if that is what stopped them.
+pub(super) fn note_paths(plan: &Plan, paths: RangeInclusive<u32>, cx: &Context) {
+    let (least, most) = paths.into_inner();
+    if plan.camera.look.photo().is_some_and(|look| least < look.most_paths()) {
+        let lower = if least < most { format!("{least} to ") } else { String::new() };
+        let count = format!(" allowed {lower}{} for each pixel", counted(most as usize, "path"));
+        cx.note(message![Setting::TimeLimit, count]);
     }
 }
 

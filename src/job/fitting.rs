@@ -33,7 +33,7 @@ impl Run<'_> {
         let first = pattern::expand_all(&[source.to_owned()])?.swap_remove(0);
         let shape = match self.source(&first)? {
             Source::Picture(original) => original.part(settings.crop)?[1],
-            Source::World(_) if settings.look == Some(Look::Game) => {
+            Source::World(_) if settings.look.unwrap_or_default() != Look::Classic => {
                 DVec2::from(SCREENSHOT_SIZE.map(f64::from))
             }
             Source::World(_) => DVec2::ONE,

@@ -18,6 +18,7 @@ mod casting;
 mod dates;
 #[doc(hidden)]
 pub mod each;
+mod exr;
 pub(crate) mod files;
 pub(crate) mod film;
 mod fitting;
@@ -35,6 +36,8 @@ pub mod picture_job;
 pub(crate) mod preview;
 #[doc(hidden)]
 pub mod recorder;
+#[doc(hidden)]
+pub mod refining;
 pub(crate) mod render;
 mod scenes;
 pub(crate) mod scout;

@@ -79,7 +79,14 @@ impl Job {
 
     pub(super) fn prepare(&self, run: &Run, turn: Turn) -> Result<Prepared> {
         Ok(match self {
-            Self::Render(job) => Prepared::Done(Output::Render(job.run_in(run, turn)?)),
+            Self::Render(job) => {
+                let output = job.run_in(run, turn)?;
+                // Whoever stopped this picture does not want the next of a series.
+                if output.picture.is_partial {
+                    run.cx.cancel();
+                }
+                Prepared::Done(Output::Render(output))
+            }
             Self::MapFiles(job) => Prepared::Done(Output::MapFiles(job.run_in(run, turn)?)),
             Self::Bundle(job) => Prepared::Done(Output::Bundle(job.run_in(run, turn)?)),
             Self::Build(job) => Prepared::Done(Output::Build(job.run_in(run, turn)?)),

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::casting::KeptCast;
 use super::files::{self, FileStamp};
 use super::kept_picture::KeptPicture;
-use super::scenes::Scenes;
+use super::scenes::{Onlooker, Scenes};
 use super::source::{self, Content, Source};
 use super::world::World;
 use crate::context::Context;
@@ -29,8 +29,8 @@ const DEFAULT_BUDGET_BYTES: usize = 320 << 20;
 /// Enough for a batch that goes back and forth between saves, and installs in others.
 const SAVES_KEPT: NonZero<usize> = NonZero::new(4).unwrap();
 
-/// Keeps the chunks and assets that jobs have loaded, so that later jobs start warm. It notices regions
-/// that have changed on disk. Threads may share one, and run jobs at once.
+/// Keeps the chunks, assets and sky that jobs have loaded, so that later jobs start warm. It notices
+/// regions that have changed on disk. Threads may share one, and run jobs at once.
 ///
 /// Jobs use as many threads as rayon's current pool has.
 pub struct Session {
@@ -66,7 +66,14 @@ impl Session {
 
     pub(super) fn begin<'a>(&'a self, cx: &'a Context) -> Run<'a> {
         let saves = RefCell::new(LruCache::new(SAVES_KEPT));
-        Run { session: self, cx, saves, cast: RefCell::default(), saved_worlds: RefCell::default() }
+        Run {
+            session: self,
+            cx,
+            onlooker: None,
+            saves,
+            cast: RefCell::default(),
+            saved_worlds: RefCell::default(),
+        }
     }
 }
 
@@ -86,13 +93,19 @@ impl fmt::Debug for Session {
 pub(super) struct Run<'a> {
     pub session: &'a Session,
     pub cx: &'a Context,
+    pub onlooker: Option<Onlooker<'a>>,
     saves: RefCell<LruCache<PathBuf, Arc<Save>>>,
     pub cast: RefCell<Option<KeptCast>>,
     /// Those that a running game has been asked to save.
     pub saved_worlds: RefCell<HashSet<PathBuf>>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    /// Its photos are shown to `onlooker` while they are refined.
+    pub fn watched(self, onlooker: Onlooker<'a>) -> Self {
+        Self { onlooker: Some(onlooker), ..self }
+    }
+
     pub fn save(&self, name: &Path) -> Result<Arc<Save>> {
         self.cx.check_cancelled()?;
         let open = || {

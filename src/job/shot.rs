@@ -13,8 +13,8 @@ use crate::geom::Pose;
 use crate::map_color::MAP_SIZE;
 use crate::world::Save;
 
-/// The commonest of [`PictureSettings`], for [`Save::photograph`]. Start from [`Shot::classic`] or
-/// [`Shot::game`] and change its fields.
+/// The commonest of [`PictureSettings`], for [`Save::photograph`]. Start from [`Shot::classic`],
+/// [`Shot::game`] or [`Shot::photo`] and change its fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shot {
@@ -46,6 +46,11 @@ impl Shot {
     /// The world as the game draws it, at 1280 x 720 in full colour.
     pub fn game() -> Self {
         Self::new(Look::Game, SCREENSHOT_SIZE)
+    }
+
+    /// Path-traced, at 1280 x 720 in full colour.
+    pub fn photo() -> Self {
+        Self::new(Look::Photo, SCREENSHOT_SIZE)
     }
 
     fn new(look: Look, [width, height]: [u32; 2]) -> Self {

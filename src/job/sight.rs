@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use super::Session;
 use super::aim::Aim;
 use super::settings::PictureSettings;
-use super::settings::camera::{CameraPlan, LookPlan};
+use super::settings::camera::CameraPlan;
 use super::settings::plan::{Plan, Purpose};
 use super::source::Source;
 use crate::block::BlockState;
@@ -88,17 +88,13 @@ impl Line {
 
 /// Its origin, and its direction of unit length.
 fn ray(camera: &CameraPlan, pose: Pose, point: DVec2) -> (DVec3, DVec3) {
-    let projection = match camera.look {
-        LookPlan::Game(look) => look.projection,
-        LookPlan::Classic(_) => Projection::Perspective,
-    };
     let eye = pose.eye(camera.eye);
     let aspect = f64::from(camera.size[0]) / f64::from(camera.size[1]);
     // To the left and up, in heights of the picture.
     let offset = (0.5 - point) * DVec2::new(aspect, 1.0);
     let [forward, left, up] = pose.basis();
     let aside = left * offset.x + up * offset.y;
-    match projection {
+    match camera.projection() {
         Projection::Perspective => {
             let height = 2.0 * (camera.fov.to_radians() / 2.0).tan();
             (eye, (forward + aside * height).normalize())

@@ -74,9 +74,9 @@ impl World {
     pub fn own_look(&self, camera: &CameraPlan, dimension: &DimensionId) -> OwnLook {
         let mut own = OwnLook::default();
         let Self::Save(save) = self else { return own };
-        let (is_game, needs_data) = match camera.look {
+        let (is_game, needs_data) = match &camera.look {
             _ if !camera.uses_save_packs => return own,
-            LookPlan::Game(_) => (true, true),
+            LookPlan::Game(_) | LookPlan::Photo(_) => (true, true),
             LookPlan::Classic(look) => (false, look.biome_tints),
         };
         if needs_data {

@@ -9,6 +9,7 @@ mod decode;
 mod deflate;
 mod drawing;
 mod pixel_art;
+pub(crate) mod radiance;
 mod resize;
 pub(crate) mod still;
 pub(crate) mod style;

@@ -81,6 +81,12 @@ impl Console {
         }
     }
 
+    pub fn note(&self, message: &str) {
+        if !self.quiet {
+            self.tell("note", message);
+        }
+    }
+
     fn tell(&self, level: &str, message: &str) {
         let print = || {
             // There is nowhere left to say that standard error failed.

@@ -26,6 +26,7 @@ use std::io::IsTerminal;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use blockcam::unstable::abandon_drafts;
 use blockcam::{Context, Result, Session};
@@ -42,6 +43,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// What a shell reports of a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
+/// A photo outlives the first Ctrl-C, to write what it has.
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 /// What Rust reports of a panic.
 const CRASHED: u8 = 101;
 
@@ -52,6 +56,7 @@ Examples:
   blockcam scout MyWorld -o sheet.png            what is there to photograph?
   blockcam render MyWorld -o photo.png --zoom 4  the player's view, as a map will show it
   blockcam render MyWorld -o view.png --look game
+  blockcam render MyWorld -o view.png --look photo --time sunset
   blockcam map cat.jpg --maps 2x2 --into MyWorld --name cat
   blockcam schematic cat.jpg -o cat.litematic --materials cat.csv";
 
@@ -184,7 +189,13 @@ fn run(Cli { command, global }: Cli) -> u8 {
         App { session: Session::new(), cx, console: console.clone(), prints_json: global.json };
     // Without a handler an interrupt is just as safe, but leaves its drafts lying about.
     // Signals that are ignored, as under nohup, stay so.
-    let _ = ctrlc::try_set_handler(|| leave(INTERRUPTED));
+    let (cx, listener) = (app.cx.clone(), console.clone());
+    let _ = ctrlc::try_set_handler(move || {
+        if WAS_INTERRUPTED.swap(true, Ordering::Relaxed) || !cx.finish_early() {
+            leave(INTERRUPTED);
+        }
+        listener.note("finishing the photo with what there is; Ctrl-C again quits at once");
+    });
     #[cfg(windows)]
     window::when_closed(|| leave(INTERRUPTED));
     let threads = rayon::ThreadPoolBuilder::new()
@@ -199,7 +210,11 @@ fn run(Cli { command, global }: Cli) -> u8 {
     // Freeing a loaded world piece by piece takes longer than leaving it to the system.
     std::mem::forget(app);
     abandon_drafts(|| {});
-    if printed.is_ok() { code } else { 1 }
+    match printed {
+        _ if WAS_INTERRUPTED.load(Ordering::Relaxed) => INTERRUPTED,
+        Ok(()) => code,
+        Err(_) => 1,
+    }
 }
 
 /// Ends the program from any thread, as soon as that leaves no file half written.
@@ -257,7 +272,11 @@ mod tests {
     #[test]
     fn the_settings_that_name_files_are_known() {
         let cli = Cli::command();
-        let of_files = [TypeId::of::<PathBuf>(), TypeId::of::<blockcam::Skin>()];
+        let of_files = [
+            TypeId::of::<PathBuf>(),
+            TypeId::of::<blockcam::Skin>(),
+            TypeId::of::<blockcam::Sky>(),
+        ];
         for kind in Kind::VARIANTS {
             for arg in cli.find_subcommand(kind.to_string()).unwrap().get_arguments() {
                 let name = arg.get_long().unwrap_or(arg.get_id().as_str());

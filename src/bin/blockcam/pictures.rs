@@ -79,6 +79,7 @@ fn of_picture(picture: &PictureInfo) -> Outcome {
         .key("height", picture.height)
         .set("missing", picture.missing.clone())
         .set("missing_entities", picture.missing_entities.clone());
+    let outcome = picture.settings.paths.iter().fold(outcome, |it, paths| it.key("paths", paths));
     picture
         .style
         .into_iter()

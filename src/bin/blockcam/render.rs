@@ -15,7 +15,7 @@ use crate::{App, pictures};
 pub struct RenderArgs {
     /// A save (its folder, a backup, or its name in the launcher), a schematic, an image or a map file
     source: PathBuf,
-    /// The picture to write: .png, .jpg, .webp or .bmp
+    /// The picture to write: .png, .jpg, .webp or .bmp, or .exr for the photo look's linear light
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]

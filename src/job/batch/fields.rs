@@ -15,7 +15,7 @@ use crate::job::maps::{BundleJob, InstallJob, MapFilesJob};
 use crate::job::picture_job::Job;
 use crate::job::preview::Preview;
 use crate::job::render::RenderJob;
-use crate::job::settings::{PictureSettings, parse};
+use crate::job::settings::{PictureSettings, Sky, parse};
 use crate::message::message;
 use crate::setting::Setting;
 
@@ -154,6 +154,7 @@ impl Fields {
             Setting::Strict => Some(&mut self.picture.strict),
             Setting::NightVision => Some(&mut self.picture.night_vision),
             Setting::Players => Some(&mut self.picture.players),
+            Setting::NoDenoise => Some(&mut self.picture.no_denoise),
             Setting::Water => Some(&mut self.build.water),
             Setting::OnlyStock => Some(&mut self.build.only_stock),
             _ => None,
@@ -232,6 +233,18 @@ impl Fields {
             Setting::Samples => picture.samples = Some(whole(text)?),
             Setting::Time => picture.time = Some(text.parse()?),
             Setting::Projection => picture.projection = Some(parse::choice(text)?),
+            Setting::Paths => picture.paths = Some(whole(text)?),
+            Setting::TimeLimit => picture.time_limit = Some(parse::time_limit(text)?),
+            Setting::Bounces => picture.bounces = Some(whole(text)?),
+            Setting::Exposure => picture.exposure = Some(parse::number(text)?),
+            Setting::Aperture => picture.aperture = Some(parse::number(text)?),
+            Setting::Focus => picture.focus = Some(parse::focus(text)?),
+            Setting::Sky => {
+                picture.sky = Some(match text.parse()? {
+                    Sky::Panorama(_) => Sky::Panorama(path()),
+                    color => color,
+                });
+            }
 
             Setting::Split => self.split = Some(parse::dimensions(text)?),
             Setting::Preview => self.preview = Some(path()),
@@ -259,7 +272,7 @@ impl Fields {
             Setting::MaxSize => self.max_size = Some(parse::file_size(text)?),
 
             // The switches, and what no shot takes.
-            Setting::Live => {}
+            Setting::Live | Setting::NoDenoise => {}
             Setting::DryRun | Setting::NoTextures | Setting::Shadows | Setting::Water => {}
             Setting::Strict | Setting::NightVision | Setting::OnlyStock | Setting::Grid => {}
             Setting::Players | Setting::BiomeTints | Setting::NoSavePacks => {}

@@ -24,6 +24,7 @@ impl Kind {
             Brightness | Contrast | Saturation | Caption | Overlay => true,
             Look | Fov | Eye | Distance | Assets | NoTextures | Step | FineStep => true,
             Samples | Time | Shadows | Projection | Hide | Players | Skin => true,
+            Paths | TimeLimit | Bounces | NoDenoise | Exposure | Aperture | Focus | Sky => true,
             Zoom => true,
             Grid => self != Self::Animate,
             Preview => matches!(self, Self::Map | Self::Schematic),

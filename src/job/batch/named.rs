@@ -11,7 +11,7 @@ use super::file::FORMAT;
 use super::kind::Kind;
 use crate::error::{Error, Result};
 use crate::job::picture_job::Job;
-use crate::job::settings::{PictureSettings, Skin, conflicts, is_given, parse};
+use crate::job::settings::{PictureSettings, Skin, Sky, conflicts, is_given, parse};
 use crate::mapart::build::lists::BlockList;
 use crate::setting::Setting;
 
@@ -34,7 +34,9 @@ impl FileUse {
     pub fn of(setting: Setting) -> Option<Self> {
         use Setting::*;
         match setting {
-            Source | Into | Assets | Skin | Blocks | Stock | Path | Overlay => Some(Self::Opened),
+            Source | Into | Assets | Skin | Sky | Blocks | Stock | Path | Overlay => {
+                Some(Self::Opened)
+            }
             Output | Preview | Materials | Guide | Overview | Bundle => Some(Self::Made),
             _ => None,
         }
@@ -76,7 +78,7 @@ impl NamedShot {
                 if let (Setting::Skin, Ok(skin)) = (*setting, name.parse::<Skin>()) {
                     let file = rename(*setting, how, &skin.file.to_string_lossy())?.into();
                     *name = Skin { file, ..skin }.to_string();
-                } else if *setting != Setting::Blocks || BlockList::of_presets(name).is_none() {
+                } else if is_file_name(*setting, name) {
                     *name = rename(*setting, how, name)?;
                 }
             }
@@ -125,6 +127,15 @@ impl NamedShot {
 /// The settings that are not left to their defaults, as [`NamedShot::new`] takes them.
 pub fn by_name(settings: &PictureSettings) -> Map<String, Value> {
     settings.by_name()
+}
+
+/// Some settings take either a file or a word of their own.
+fn is_file_name(setting: Setting, text: &str) -> bool {
+    match setting {
+        Setting::Blocks => BlockList::of_presets(text).is_none(),
+        Setting::Sky => matches!(text.parse(), Ok(Sky::Panorama(_))),
+        _ => true,
+    }
 }
 
 fn words(setting: Setting, value: &Value) -> Vec<String> {

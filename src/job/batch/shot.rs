@@ -11,7 +11,7 @@ use crate::job::files::FRAME_PLACEHOLDER;
 use crate::job::film::series;
 use crate::job::live::Live;
 use crate::job::picture_job::Job;
-use crate::job::settings::conflicts::{self, are_in_conflict, look_of};
+use crate::job::settings::conflicts::{self, are_in_conflict, suits};
 use crate::job::settings::{Look, parse};
 use crate::motion::pose_text;
 use crate::setting::Setting;
@@ -126,7 +126,7 @@ impl<'a> Shot<'a> {
             kind.takes(default.setting)
                 && (self.may_be_live(kind) || !OF_LIVE_SHOTS.contains(&default.setting))
                 && (default.setting != Setting::MaxSize || is_gif)
-                && look_of(default.setting).is_none_or(|own| own == look.unwrap_or_default())
+                && suits(default.setting, Some(look.unwrap_or_default()))
                 && !pasted.contains(&default.setting)
                 && !own.iter().any(|entry| gives_way(default.setting, entry.setting))
         };

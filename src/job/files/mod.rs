@@ -4,6 +4,7 @@ mod animation;
 mod build;
 pub(crate) mod capped_gif;
 mod film;
+mod radiance;
 mod still;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use std::time::SystemTime;
 pub(crate) use self::animation::Animation;
 pub(crate) use self::build::{read_blocks, read_schematic, read_stock, schematic_format};
 pub(crate) use self::film::{FRAME_PLACEHOLDER, FilmFormat, Reel};
+pub(crate) use self::radiance::{draft_exr, is_exr_name, read_radiance};
 pub(crate) use self::still::{
     HEAD_BYTES, check_still_name, draft_still, read_picture, read_record,
 };

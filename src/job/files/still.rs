@@ -8,13 +8,14 @@ use serde_json::Value;
 
 use super::{draft, of_reading, open, unknown_ending};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fs::atomic::Sealed;
 use crate::mapart::convert::Original;
 use crate::picture;
 use crate::picture::still::{self, Format, Still};
 use crate::picture::svg::{self, Svg};
 use crate::raster::Raster;
+use crate::setting::Setting;
 
 /// Enough for the signature of any image format.
 pub(crate) const HEAD_BYTES: usize = 64;
@@ -61,6 +62,11 @@ fn format_of(path: &Path) -> Result<Format> {
         "jpg" | "jpeg" => Ok(Format::Jpeg),
         "webp" => Ok(Format::WebP),
         "bmp" => Ok(Format::Bmp),
+        "exr" => Err(Error::usage(format!(
+            "only `render` writes an .exr; end the name of {} in .png, .jpg, .webp or .bmp",
+            path.display()
+        ))
+        .about(Setting::Output)),
         _ => Err(unknown_ending(path, ".png, .jpg, .webp or .bmp")),
     }
 }

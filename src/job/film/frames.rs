@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::FilmSettings;
+use super::metering::{self, Metering};
 use super::route::{DEFAULT_SECONDS, Route};
 use crate::cache::Missing;
 use crate::error::{Error, ErrorKind, Result};
-use crate::job::capture::{PictureInfo, check_view};
+use crate::job::capture::{PictureInfo, check_view, note_paths};
 use crate::job::files::Animation;
 use crate::job::fitting;
 use crate::job::picture_job::Turn;
 use crate::job::session::Run;
-use crate::job::settings::camera::LookPlan;
+use crate::job::settings::camera::CameraPlan;
 use crate::job::settings::plan::Plan;
 use crate::job::settings::{Colors, PictureSettings};
 use crate::job::source::{Content, Source};
@@ -45,6 +46,10 @@ pub(super) struct Frames<'a> {
     usual_version: GameVersion,
     /// `None` if the film is of pictures.
     route: Option<Route>,
+    /// The photo look's, from the first frame that is made.
+    metering: Option<Metering>,
+    /// The fewest and the most that the photo look's frames got for each pixel.
+    paths: Option<RangeInclusive<u32>>,
     animation: Option<Animation>,
     stamps: Stamps<'a>,
     hold: TemporalHold,
@@ -124,6 +129,8 @@ impl<'a> Frames<'a> {
             quantizing,
             usual_version,
             route,
+            metering: None,
+            paths: None,
             animation,
             stamps,
             hold: TemporalHold::default(),
@@ -174,15 +181,22 @@ impl<'a> Frames<'a> {
     pub fn finish(self) -> PictureInfo {
         let settings =
             self.first_settings.unwrap_or_else(|| self.plan.resolved(self.usual_version, None));
+        if let Some(paths) = self.paths {
+            note_paths(self.plan, paths, self.run.cx);
+        }
         let style = self.findings.map(|findings| findings.treatment.style);
         PictureInfo { style, ..PictureInfo::new(self.plan, self.missing, settings, self.run.cx) }
+    }
+
+    fn own_source(&self, number: u32) -> usize {
+        (u64::from(number) * self.sources.len() as u64 / u64::from(self.total)) as usize
     }
 
     /// The place of a frame's source. Where each has several frames, the nearest that can be read stands
     /// in for one that cannot, so that the camera does not jump.
     fn source_of(&self, number: u32) -> usize {
         let count = self.sources.len();
-        let own = (u64::from(number) * count as u64 / u64::from(self.total)) as usize;
+        let own = self.own_source(number);
         let mut nearest_first = (0..=own).rev().chain(own..count);
         let readable = nearest_first.find(|at| !self.unreadable.contains(at));
         readable.filter(|_| self.total as usize > count).unwrap_or(own)
@@ -269,12 +283,12 @@ impl<'a> Frames<'a> {
             )));
         };
         let placement = route.placement(number, self.total);
-        let mut camera = route.camera.clone();
-        if let (LookPlan::Game(look), Some(end)) = (&mut camera.look, self.plan.end_time) {
-            look.time += (end - look.time) * progress(number, self.total);
-        }
-        if let LookPlan::Game(look) = &mut camera.look {
-            look.tick = (f64::from(number) * TICKS_A_SECOND / self.fps()).round() as u32;
+        let mut camera = self.camera(route, number);
+        if let Some(look) = camera.look.photo_mut() {
+            if self.metering.is_none() {
+                self.metering = self.meter(route)?;
+            }
+            look.metered = self.metering.as_ref().map(|metering| metering.stops(number));
         }
         let mut rendered = self.run.render(
             world,
@@ -290,12 +304,59 @@ impl<'a> Frames<'a> {
             self.has_warned_of_view =
                 check_view(&rendered, &camera, &placement, self.plan.strict, self.run.cx)?;
         }
+        let paths = rendered.exposure.map(|exposure| exposure.paths);
+        if let Some(paths) = paths {
+            let (least, most) = self.paths.take().map_or((paths, paths), |it| it.into_inner());
+            self.paths = Some(least.min(paths)..=most.max(paths));
+        }
         if self.first_settings.is_none() {
-            self.first_settings =
-                Some(self.plan.resolved(world.version(), Some((&camera, &placement))));
+            let settings = self.plan.resolved(world.version(), Some((&camera, &placement)));
+            self.first_settings = Some(PictureSettings { paths, ..settings });
         }
         self.missing.add(rendered.missing);
         Ok(rendered.raster)
+    }
+
+    /// The route's, at that frame's moment.
+    fn camera(&self, route: &Route, number: u32) -> CameraPlan {
+        let mut camera = route.camera.clone();
+        if let Some(look) = camera.look.game_mut() {
+            if let Some(end) = self.plan.end_time {
+                look.time += (end - look.time) * progress(number, self.total);
+            }
+            look.tick = (f64::from(number) * TICKS_A_SECOND / self.fps()).round() as u32;
+        }
+        camera
+    }
+
+    /// It probes the whole film, so that parts which are made apart match.
+    fn meter(&self, route: &Route) -> Result<Option<Metering>> {
+        let start = route.camera.look.game().map(|look| look.time);
+        let sweep = self.plan.end_time.zip(start).map(|(end, start)| end - start);
+        let mut probes = Vec::new();
+        for number in metering::probed_frames(self.total, sweep) {
+            match self.probe(route, number) {
+                // The frame itself will tell of it.
+                Err(error) if error.kind() == ErrorKind::Failure => {}
+                stops => probes.extend(stops?.map(|stops| (number, stops))),
+            }
+        }
+        Ok(if sweep.is_some() { Metering::following(probes) } else { Metering::steady(probes) })
+    }
+
+    fn probe(&self, route: &Route, number: u32) -> Result<Option<f32>> {
+        let source = self.run.source(&self.sources[self.own_source(number)])?;
+        let Source::World(world) = source else { return Ok(None) };
+        let camera = metering::probe(self.camera(route, number));
+        let placement = route.placement(number, self.total);
+        let rendered = self.run.render(
+            &world,
+            self.plan.bounds,
+            &camera,
+            &placement,
+            self.quantizing.version,
+        )?;
+        Ok(rendered.exposure.map(|exposure| exposure.metered))
     }
 
     /// All of a film's frames are in map colours, or all are in full colour.

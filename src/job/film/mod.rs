@@ -1,6 +1,7 @@
 //! Films: in files, or as a moving wall of maps.
 
 mod frames;
+mod metering;
 mod route;
 pub(super) mod series;
 mod wall;

@@ -38,7 +38,8 @@ impl Route {
         has_one_source: bool,
     ) -> Result<Self> {
         if let Some(file) = &film.path {
-            let camera = CameraPlan { eye: view.eye, ..plan.camera.clone() };
+            let camera =
+                CameraPlan { eye: view.eye, ..plan.camera.clone() }.with_subject(view.pose.facing);
             let path = CameraPath::read(file, view.eye, run.cx)?;
             let start = PoseSpec {
                 feet: Some(path.flight.pose(0.0).feet),
@@ -55,7 +56,7 @@ impl Route {
         let turns = may_turn || film.orbit.is_some() || plan.pan.is_some();
         let mut aim = run.aim(world, plan, &view, turns)?;
         if aim.choice == Choice::Default && film.orbit.is_none() && !may_turn {
-            run.first_picture(world, plan, &view.pose, &mut aim)?;
+            run.mend_default_view(world, plan, &view.pose, &mut aim)?;
         }
         let Placement { dimension, pose: start } = aim.placement;
         let motion = match (film.orbit, aim.choice) {
@@ -73,7 +74,13 @@ impl Route {
         };
         let around = if let Choice::Framed(center) = aim.choice { Some(center) } else { None };
         let pan = plan.pan.map(|degrees| Pan { degrees, around });
-        Ok(Self { dimension, motion, pan, camera: aim.camera, is_checked: false })
+        let camera = match (&motion, around) {
+            (&Motion::Orbit { center, .. }, _) | (_, Some(center)) => {
+                aim.camera.with_subject(Some(center))
+            }
+            _ => aim.camera,
+        };
+        Ok(Self { dimension, motion, pan, camera, is_checked: false })
     }
 
     /// Its natural length. `None` if the camera stands still.

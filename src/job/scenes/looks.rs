@@ -65,8 +65,8 @@ impl ClassicScene {
 }
 
 pub(super) struct GameScene {
-    volume: Volume<Models>,
-    sky: SkyTextures,
+    pub volume: Volume<Models>,
+    pub sky: SkyTextures,
     /// The map files that its frames show.
     pub maps: Watch,
 }
@@ -108,8 +108,6 @@ impl GameScene {
             night_vision,
             has_sky,
         };
-        // An orthographic view cuts through whatever the eye is in.
-        let can_be_blinded = projection != Projection::Orthographic;
         take_frame(
             &self.volume,
             pose.eye(eye_height),
@@ -119,14 +117,20 @@ impl GameScene {
                 game::render(window, &self.sky, &view)
                     .map(|(image, coverage)| (Raster::Color(image), coverage))
             },
-            |block| (can_be_blinded && block.is_opaque()).then(|| block.state.short_name()),
+            |block| Self::obstacle(block, projection),
         )
+    }
+
+    /// An orthographic view cuts through whatever the eye is in.
+    pub fn obstacle(block: &<Models as BlockSet>::Block, projection: Projection) -> Option<&str> {
+        (projection != Projection::Orthographic && block.is_opaque())
+            .then(|| block.state.short_name())
     }
 }
 
 /// Draws through a window of the frame's own, and reports what was met. `draw` also gives the coverage. `obstacle` names a block if it
 /// blinds an eye inside it.
-fn take_frame<B: BlockSet>(
+pub(super) fn take_frame<B: BlockSet>(
     volume: &Volume<B>,
     eye: DVec3,
     reach: f32,
@@ -140,5 +144,12 @@ fn take_frame<B: BlockSet>(
     let obstacle = obstacle(window.block_at(eye.floor().as_ivec3())).map(str::to_owned);
     let has_terrain = window.has_terrain();
     drop(window);
-    Ok(Rendered { raster, missing: log.report(cx)?, obstacle, has_terrain, coverage })
+    Ok(Rendered {
+        raster,
+        missing: log.report(cx)?,
+        obstacle,
+        has_terrain,
+        coverage,
+        exposure: None,
+    })
 }

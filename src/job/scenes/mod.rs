@@ -2,6 +2,8 @@
 
 mod assets;
 mod looks;
+mod photo;
+mod sky;
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -13,6 +15,9 @@ use parking_lot::Mutex;
 
 use self::assets::{AssetSets, Base, Wanted};
 use self::looks::{ClassicScene, GameScene};
+use self::photo::Sitting;
+pub(super) use self::photo::{Exposure, Onlooker};
+use self::sky::KeptSky;
 use super::settings::camera::{CameraPlan, LookPlan};
 use crate::cache::{Log, Missing, Stamp};
 use crate::context::Context;
@@ -37,6 +42,8 @@ pub(crate) struct Rendered {
     pub has_terrain: bool,
     /// The share of the picture that shows blocks.
     pub coverage: f32,
+    /// Only the photo look has one.
+    pub exposure: Option<Exposure>,
 }
 
 /// What a picture is taken of.
@@ -74,7 +81,9 @@ pub(crate) struct Scenes {
     chunks: Arc<ChunkCache>,
     assets: AssetSets,
     classic: Kept<ClassicScene>,
+    /// The photo look draws these too.
     game: Kept<GameScene>,
+    sky: KeptSky,
 }
 
 impl Scenes {
@@ -85,6 +94,7 @@ impl Scenes {
             assets: AssetSets::new(),
             classic: Mutex::new(LruCache::new(SCENES_KEPT)),
             game: Mutex::new(LruCache::new(SCENES_KEPT)),
+            sky: KeptSky::default(),
         }
     }
 
@@ -110,6 +120,7 @@ impl Scenes {
         camera: &CameraPlan,
         pose: Pose,
         colors: GameVersion,
+        onlooker: Option<Onlooker<'_>>,
         cx: &Context,
     ) -> Result<Rendered> {
         cx.check_cancelled()?;
@@ -125,30 +136,31 @@ impl Scenes {
         let key =
             |assets, colors, details| SceneKey { terrain: terrain.id(), assets, colors, details };
         let chunks = self.chunks.clone();
+        if let LookPlan::Classic(look) = &camera.look {
+            let set = look.textures.then(|| open(named)).transpose()?;
+            let key =
+                key(set.as_ref().map(|set| set.id), Some(colors), Stamp::of(look.biome_tints));
+            let assets = set.map(|set| set.assets.clone());
+            let make = || ClassicScene::new(terrain, assets, colors, look.biome_tints, chunks);
+            return kept_or_made(&self.classic, key, make).render(camera, look, pose, cx);
+        }
+        let set = open(if camera.assets.is_empty() { Base::Installed(game) } else { named })?;
+        let dimension = terrain.dimension().as_str();
+        let ambience =
+            Log::reporting(cx, |log| set.assets.ambience(dimension, &own.dimension_type, log))?;
+        let key = key(Some(set.id), None, Stamp::of((cast.id, own.dimension_type.to_string())));
+        let kept = self.game.lock().peek(&key).cloned();
+        if kept.is_some_and(|scene| scene.maps.has_changed(terrain.opened())) {
+            let _freed_when_unlocked = self.game.lock().pop(&key);
+        }
+        let make = || GameScene::new(terrain, set.assets.clone(), ambience, cast, chunks);
+        let scene = kept_or_made(&self.game, key, make);
         match &camera.look {
-            LookPlan::Classic(look) => {
-                let set = look.textures.then(|| open(named)).transpose()?;
-                let key =
-                    key(set.as_ref().map(|set| set.id), Some(colors), Stamp::of(look.biome_tints));
-                let assets = set.map(|set| set.assets.clone());
-                let make = || ClassicScene::new(terrain, assets, colors, look.biome_tints, chunks);
-                kept_or_made(&self.classic, key, make).render(camera, look, pose, cx)
-            }
-            LookPlan::Game(look) => {
-                let set =
-                    open(if camera.assets.is_empty() { Base::Installed(game) } else { named })?;
-                let dimension = terrain.dimension().as_str();
-                let ambience = Log::reporting(cx, |log| {
-                    set.assets.ambience(dimension, &own.dimension_type, log)
-                })?;
-                let key =
-                    key(Some(set.id), None, Stamp::of((cast.id, own.dimension_type.to_string())));
-                let kept = self.game.lock().peek(&key).cloned();
-                if kept.is_some_and(|scene| scene.maps.has_changed(terrain.opened())) {
-                    let _freed_when_unlocked = self.game.lock().pop(&key);
-                }
-                let make = || GameScene::new(terrain, set.assets.clone(), ambience, cast, chunks);
-                kept_or_made(&self.game, key, make).render(camera, look, pose, cx)
+            LookPlan::Classic(_) => unreachable!("it has a scene of its own"),
+            LookPlan::Game(look) => scene.render(camera, look, pose, cx),
+            LookPlan::Photo(look) => {
+                let backdrop = self.sky.backdrop(look.sky.as_ref(), cx)?;
+                Sitting { plan: camera, look, pose, backdrop, onlooker }.take(&scene, cx)
             }
         }
     }

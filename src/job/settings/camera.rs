@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use glam::DVec3;
+
+use super::photo_look::{self, PhotoLook};
 use super::{Look, PictureSettings, Time};
 use crate::error::{Error, Result, check_range};
 use crate::fs::pattern;
@@ -40,10 +43,11 @@ pub(crate) struct CameraPlan {
     pub has_sky: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum LookPlan {
     Classic(ClassicLook),
     Game(GameLook),
+    Photo(PhotoLook),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +84,7 @@ impl Look {
             // The Shaded Camera's.
             Self::Classic => Defaults { fov: 90.0, eye: 1.8, distance: 160.0 },
             // A standing player's, at a render distance of 16 chunks.
-            Self::Game => Defaults { fov: 70.0, eye: 1.62, distance: 256.0 },
+            Self::Game | Self::Photo => Defaults { fov: 70.0, eye: 1.62, distance: 256.0 },
         }
     }
 }
@@ -100,10 +104,15 @@ impl CameraPlan {
         };
         check_range(Setting::Fov, fov, 0.1..=widest)?;
         check_range(Setting::Eye, eye, -1000.0..=1000.0)?;
+        if look == Look::Photo {
+            let what = message![Setting::Distance, " in the photo look"];
+            check_range(what, distance, 1.0..=photo_look::MAX_DISTANCE)?;
+        }
         check_range(Setting::Distance, distance, 1.0..=MAX_DISTANCE)?;
         let look = match look {
             Look::Classic => LookPlan::Classic(ClassicLook::new(settings, distance)?),
             Look::Game => LookPlan::Game(GameLook::new(settings, for_maps)?),
+            Look::Photo => LookPlan::Photo(PhotoLook::new(settings, size)?),
         };
         Ok(Self {
             size,
@@ -119,14 +128,33 @@ impl CameraPlan {
     }
 
     pub fn is_orthographic(&self) -> bool {
-        matches!(self.look, LookPlan::Game(look) if look.projection == Projection::Orthographic)
+        self.projection() == Projection::Orthographic
+    }
+
+    pub fn projection(&self) -> Projection {
+        self.look.game().map_or(Projection::Perspective, |look| look.projection)
+    }
+
+    /// Tells a camera that can focus what it is aimed at.
+    pub fn with_subject(mut self, point: Option<DVec3>) -> Self {
+        if let LookPlan::Photo(look) = &mut self.look {
+            look.subject = point;
+        }
+        self
+    }
+
+    /// Of the same shape, with no side over `longest`.
+    pub fn shrunk(self, longest: u32) -> Self {
+        let scale = (f64::from(longest) / f64::from(self.size[0].max(self.size[1]))).min(1.0);
+        Self { size: self.size.map(|side| (f64::from(side) * scale).ceil() as u32), ..self }
     }
 
     /// The most that its distance may be.
     pub fn max_distance(&self) -> f64 {
-        match self.look {
+        match &self.look {
             LookPlan::Classic(look) => MAX_DISTANCE.min((look.step * MAX_STEPS).floor()),
             LookPlan::Game(_) => MAX_DISTANCE,
+            LookPlan::Photo(_) => photo_look::MAX_DISTANCE,
         }
     }
 
@@ -137,7 +165,13 @@ impl CameraPlan {
         settings.distance = Some(self.distance);
         settings.assets = self.assets.clone();
         settings.no_save_packs = !self.uses_save_packs;
-        match self.look {
+        if let Some(look) = self.look.game() {
+            settings.time = Some(Time::at(look.time));
+            settings.projection = Some(look.projection);
+            settings.night_vision = look.night_vision;
+            self.cast.write_into(settings);
+        }
+        match &self.look {
             LookPlan::Classic(look) => {
                 settings.look = Some(Look::Classic);
                 settings.step = Some(look.step);
@@ -148,13 +182,38 @@ impl CameraPlan {
             LookPlan::Game(look) => {
                 settings.look = Some(Look::Game);
                 settings.samples = Some(look.samples);
-                settings.time = Some(Time::at(look.time));
                 settings.shadows = look.shadows;
-                settings.projection = Some(look.projection);
-                settings.night_vision = look.night_vision;
-                self.cast.write_into(settings);
+            }
+            LookPlan::Photo(look) => {
+                settings.look = Some(Look::Photo);
+                look.write_into(settings);
             }
         }
+    }
+}
+
+impl LookPlan {
+    /// The game look, or what the photo look shares with it.
+    pub fn game(&self) -> Option<&GameLook> {
+        match self {
+            Self::Classic(_) => None,
+            Self::Game(game) | Self::Photo(PhotoLook { game, .. }) => Some(game),
+        }
+    }
+
+    pub fn game_mut(&mut self) -> Option<&mut GameLook> {
+        match self {
+            Self::Classic(_) => None,
+            Self::Game(game) | Self::Photo(PhotoLook { game, .. }) => Some(game),
+        }
+    }
+
+    pub fn photo(&self) -> Option<&PhotoLook> {
+        if let Self::Photo(look) = self { Some(look) } else { None }
+    }
+
+    pub fn photo_mut(&mut self) -> Option<&mut PhotoLook> {
+        if let Self::Photo(look) = self { Some(look) } else { None }
     }
 }
 
@@ -182,7 +241,7 @@ impl ClassicLook {
 }
 
 impl GameLook {
-    fn new(settings: &PictureSettings, for_maps: bool) -> Result<Self> {
+    pub(super) fn new(settings: &PictureSettings, for_maps: bool) -> Result<Self> {
         let samples = settings.samples.unwrap_or(if for_maps { 2 } else { 1 });
         let time = settings.time.unwrap_or(Time::NOON);
         check_range(Setting::Samples, samples.into(), 1.0..=MAX_SAMPLES)?;

@@ -30,22 +30,27 @@ pub fn are_in_conflict(a: Setting, b: Setting) -> bool {
     rules_out(a).contains(&b) || rules_out(b).contains(&a)
 }
 
-/// The only look that has this setting, unless all have it.
-pub(crate) fn look_of(setting: Setting) -> Option<Look> {
-    match setting {
-        Setting::NoTextures | Setting::BiomeTints | Setting::Step | Setting::FineStep => {
-            Some(Look::Classic)
+/// The looks that have this setting, unless all have it.
+fn looks_of(setting: Setting) -> Option<&'static [Look]> {
+    use Setting::{Aperture, Bounces, Exposure, Focus, NoDenoise, Paths, Sky, TimeLimit};
+    use Setting::{BiomeTints, FineStep, NoTextures, Samples, Step};
+    use Setting::{Hide, NightVision, Players, Projection, Shadows, Skin, Time};
+    Some(match setting {
+        NoTextures | BiomeTints | Step | FineStep => &[Look::Classic],
+        Samples => &[Look::Game],
+        Time | Shadows | Projection | NightVision | Hide | Players | Skin => {
+            &[Look::Game, Look::Photo]
         }
-        Setting::Samples
-        | Setting::Time
-        | Setting::Shadows
-        | Setting::Projection
-        | Setting::NightVision
-        | Setting::Hide
-        | Setting::Players
-        | Setting::Skin => Some(Look::Game),
-        _ => None,
-    }
+        Paths | TimeLimit | Bounces | NoDenoise | Exposure | Aperture | Focus | Sky => {
+            &[Look::Photo]
+        }
+        _ => return None,
+    })
+}
+
+/// Whether the setting goes with this look. With `None`, whether it goes with all.
+pub(crate) fn suits(setting: Setting, look: Option<Look>) -> bool {
+    looks_of(setting).is_none_or(|own| look.is_some_and(|look| own.contains(&look)))
 }
 
 pub(crate) fn check(given: &[Setting]) -> Result<()> {
@@ -58,11 +63,13 @@ pub(crate) fn check(given: &[Setting]) -> Result<()> {
 }
 
 pub(super) fn check_look(given: &[Setting], look: Look) -> Result<()> {
-    for &setting in given {
-        if let Some(own) = look_of(setting).filter(|&own| own != look) {
-            let cause = message![setting, " works only with ", Setting::Look, format!(" {own}")];
-            return Err(Error::usage(cause));
+    let Some(&stray) = given.iter().find(|&&it| !suits(it, Some(look))) else { return Ok(()) };
+    let own: Vec<_> = looks_of(stray).into_iter().flatten().map(Look::to_string).collect();
+    let cause = message![stray, " works only with ", Setting::Look, " ", own.join(" or ")];
+    Err(Error::usage(match (stray, look) {
+        (Setting::Samples, Look::Photo) => {
+            message![cause, "; the photo look gets smoother with more ", Setting::Paths]
         }
-    }
-    Ok(())
+        _ => cause,
+    }))
 }

@@ -5,16 +5,20 @@ pub(super) mod camera;
 pub(crate) mod conflicts;
 #[doc(hidden)]
 pub mod parse;
+pub(super) mod photo_look;
 pub(crate) mod plan;
 mod record;
 mod skin;
+mod sky;
 mod time;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub use self::background::Background;
 pub(super) use self::record::is_given;
 pub use self::skin::Skin;
+pub use self::sky::Sky;
 pub use self::time::Time;
 use crate::geom::Pose;
 use crate::mapart::Dither;
@@ -58,9 +62,9 @@ pub struct PictureSettings {
 
     /// The size in maps of 128 pixels, across and down. A side of 0 follows the picture's shape.
     pub maps: Option<[u32; 2]>,
-    /// The size in pixels. The default is one map, or 1280 x 720 for a still in the game look.
+    /// The size in pixels. The default is one map, or 1280 x 720 for a still that is not classic.
     pub size: Option<[u32; 2]>,
-    /// Map colours, unless it is a still or a film in the game look.
+    /// Map colours, unless it is a still or a film in the game or photo look.
     pub colors: Option<Colors>,
     /// Whose colours, blocks and file forms to use. The default is the save's, else 1.21.1.
     pub game_version: Option<GameVersion>,
@@ -100,7 +104,7 @@ pub struct PictureSettings {
     pub distance: Option<f64>,
     /// Client jars, resource packs, mod jars and libraries. Later ones win.
     pub assets: Vec<PathBuf>,
-    /// Leaves out the save's own resource pack and data packs, which the game look lays over the assets.
+    /// Leaves out the save's own resource pack and data packs, which otherwise lie over the assets.
     pub no_save_packs: bool,
 
     /// Classic look: each block in its own map colour.
@@ -114,20 +118,40 @@ pub struct PictureSettings {
 
     /// Game look: rays along each side of a pixel. The default is 2 for map colours, else 1.
     pub samples: Option<u32>,
-    /// Game look: the default is noon.
+    /// Game and photo looks: the default is noon.
     pub time: Option<Time>,
-    /// Game look: the shadows of the sun and moon.
+    /// Game look: the shadows of the sun and moon, which the photo look always has.
     pub shadows: bool,
-    /// Game look: the default is perspective.
+    /// Game and photo looks: the default is perspective.
     pub projection: Option<Projection>,
-    /// Game look: lifts dark places, as the potion does.
+    /// Game and photo looks: lifts dark places, as the potion does.
     pub night_vision: bool,
-    /// Game look: selectors for the entities to leave out. `@e` leaves out all.
+    /// Game and photo looks: selectors for the entities to leave out. `@e` leaves out all.
     pub hide: Vec<String>,
-    /// Game look: draws the players who stand in the save.
+    /// Game and photo looks: draws the players who stand in the save.
     pub players: bool,
-    /// Game look: what players wear in place of the default skins. The setting's name is `skin`.
+    /// Game and photo looks: what players wear in place of the default skins. The setting's name is
+    /// `skin`.
     pub skins: Vec<Skin>,
+
+    /// Photo look: light paths for each pixel, up to 65,536. The default is enough for a clean picture
+    /// in daylight, or as many as a `time_limit` allows.
+    pub paths: Option<u32>,
+    /// Photo look: stops refining each picture or frame after this long. The result then depends on the
+    /// computer's speed.
+    pub time_limit: Option<Duration>,
+    /// Photo look: how often light may be reflected, from 0 to 64. The default is 6.
+    pub bounces: Option<u32>,
+    /// Photo look: leaves the grain in.
+    pub no_denoise: bool,
+    /// Photo look: stops to add to the automatic exposure. Each doubles the light.
+    pub exposure: Option<f64>,
+    /// Photo look: the lens's width in blocks. At 0, the default, everything is sharp.
+    pub aperture: Option<f64>,
+    /// Photo look: the default is what the camera faces or circles, else the middle of the picture.
+    pub focus: Option<Focus>,
+    /// Photo look: the default is the dimension's own at that `time`.
+    pub sky: Option<Sky>,
 }
 
 /// How the world is drawn.
@@ -140,6 +164,8 @@ pub enum Look {
     Classic,
     /// As the game draws it.
     Game,
+    /// Path-traced: with bounced light, soft shadows and reflections.
+    Photo,
 }
 
 /// Which colours a picture may have.
@@ -161,6 +187,16 @@ pub enum Facing {
     Point([f64; 3]),
     /// The eyes of the entity that this name, UUID or selector finds.
     Entity(String),
+}
+
+/// What is sharp in a photo that has an aperture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Focus {
+    /// What lies so many blocks ahead, measured along the view's axis.
+    Distance(f64),
+    /// The point with this x, y and z, wherever the camera goes.
+    Point([f64; 3]),
 }
 
 impl PictureSettings {

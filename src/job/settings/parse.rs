@@ -9,8 +9,8 @@ use bytesize::ByteSize;
 use jiff::{Span, SpanRelativeTo};
 use strum::VariantArray;
 
-use super::Facing;
 use super::plan::MAX_FACTOR;
+use super::{Facing, Focus};
 use crate::error::{Error, Result};
 use crate::install::album;
 use crate::job::build::settings::{block_named, material_named};
@@ -118,6 +118,20 @@ pub fn interval(text: &str) -> Result<Duration> {
 pub fn seconds(text: &str) -> Result<f64> {
     let seconds = number(text).or_else(|_| interval(text).map(|length| length.as_secs_f64()));
     seconds.map_err(|_| Error::usage("expected seconds, as in 2 or 1.5s"))
+}
+
+/// `30s`, `10m`, or a number of seconds.
+pub fn time_limit(text: &str) -> Result<Duration> {
+    let limit = seconds(text).ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.ok_or_else(|| Error::usage("expected a time, as in 30s, 10m or 2h"))
+}
+
+/// A distance, or a point.
+pub fn focus(text: &str) -> Result<Focus> {
+    let focus = number(text).map(Focus::Distance).or_else(|_| point(text).map(Focus::Point));
+    focus.map_err(|_| {
+        Error::usage("expected a distance in blocks, as in 12, or a point, as in 8,64,-20")
+    })
 }
 
 /// `8MB`, `500 kB` or `8MiB`, in bytes.
@@ -244,6 +258,9 @@ mod tests {
     #[test]
     fn a_choice_may_have_capitals() {
         assert_eq!(choice::<Look>("Game").unwrap(), Look::Game);
-        assert_eq!(choice::<Look>("x").unwrap_err().to_string(), "`x` is not one of classic, game");
+        assert_eq!(
+            choice::<Look>("x").unwrap_err().to_string(),
+            "`x` is not one of classic, game, photo"
+        );
     }
 }

@@ -104,9 +104,15 @@ impl Plan {
             overlay: settings.overlay.clone(),
             ..PictureSettings::default()
         };
+        let viewpoint = Viewpoint::new(settings)?;
+        let mut camera = CameraPlan::new(settings, size, colors == Colors::Map)?;
+        if let Some(look) = camera.look.photo_mut() {
+            // Maps and builds are not offered half done.
+            look.may_finish_early = purpose == Purpose::Still;
+        }
         Ok(Self {
-            viewpoint: Viewpoint::new(settings)?,
-            camera: CameraPlan::new(settings, size, colors == Colors::Map)?,
+            viewpoint,
+            camera,
             end_time,
             pan: pan(settings, is_moving)?,
             bounds: settings.bounds.map(bounds).transpose()?,
@@ -223,7 +229,7 @@ fn size(settings: &PictureSettings, look: Look, purpose: Purpose) -> Result<[u32
     let (setting, sides, unit) = match (settings.maps, settings.size) {
         (Some(maps), _) => (Setting::Maps, maps, MAP_SIZE),
         (_, Some(size)) => (Setting::Size, size, 1),
-        _ if purpose == Purpose::Still && look == Look::Game => return Ok(SCREENSHOT_SIZE),
+        _ if purpose == Purpose::Still && look != Look::Classic => return Ok(SCREENSHOT_SIZE),
         _ => return Ok([MAP_SIZE; 2]),
     };
     let [width, height] = sides.map(|side| u64::from(side) * u64::from(unit));

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::conflicts::look_of;
-use super::{Facing, PictureSettings, Skin};
+use super::conflicts::suits;
+use super::{Facing, Focus, Look, PictureSettings, Skin, Sky};
 use crate::setting::Setting;
 
 /// The version of the record. Keys may be added within one.
@@ -22,6 +22,7 @@ impl PictureSettings {
                 (Setting::Pos, Some([x, _, z])) if self.on_ground => json!(format!("{x},~,{z}")),
                 (Setting::Assets, _) => self.assets.iter().map(|it| it.to_string_lossy()).collect(),
                 (Setting::Skin, _) => listed(self.skins.iter()),
+                (Setting::Sky, _) => name(self.sky.as_ref()),
                 (Setting::Overlay, _) => {
                     json!(self.overlay.as_ref().map(|it| it.to_string_lossy()))
                 }
@@ -36,7 +37,8 @@ impl PictureSettings {
     pub(crate) fn record(&self) -> Value {
         let applies = |setting| match setting {
             Setting::Assets => self.look.is_some(),
-            _ => look_of(setting).is_none_or(|look| self.look == Some(look)),
+            Setting::Shadows => self.look == Some(Look::Game),
+            _ => suits(setting, self.look),
         };
         let mut record = Map::from_iter([("format".to_owned(), json!(FORMAT))]);
         for (setting, value) in self.values() {
@@ -58,6 +60,14 @@ impl PictureSettings {
         let facing = self.facing.as_ref().map(|facing| match facing {
             Facing::Point(point) => json!(point),
             Facing::Entity(selector) => json!(selector),
+        });
+        let focus = self.focus.map(|focus| match focus {
+            Focus::Distance(blocks) => json!(blocks),
+            Focus::Point(point) => json!(point),
+        });
+        let sky = self.sky.as_ref().map(|sky| match sky {
+            Sky::Panorama(file) => Sky::Panorama(file.file_name().unwrap_or_default().into()),
+            color => color.clone(),
         });
         let pan = self.yaw.zip(self.end_yaw).map(|(start, end)| json!(format!("{start}..{end}")));
         let overlay = self.overlay.as_ref().and_then(|path| path.file_name());
@@ -115,6 +125,14 @@ impl PictureSettings {
             (Setting::Hide, listed(self.hide.iter())),
             (Setting::Players, json!(self.players.then_some(true))),
             (Setting::Skin, listed(skins)),
+            (Setting::Paths, json!(self.paths)),
+            (Setting::TimeLimit, json!(self.time_limit.map(|limit| limit.as_secs_f64()))),
+            (Setting::Bounces, json!(self.bounces)),
+            (Setting::NoDenoise, json!(self.no_denoise.then_some(true))),
+            (Setting::Exposure, json!(self.exposure)),
+            (Setting::Aperture, json!(self.aperture)),
+            (Setting::Focus, json!(focus)),
+            (Setting::Sky, name(sky)),
         ]
     }
 }

@@ -51,7 +51,7 @@ pub(crate) enum PictureError {
 type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 impl PictureError {
-    fn damaged(cause: impl Into<Cause>) -> Self {
+    pub(super) fn damaged(cause: impl Into<Cause>) -> Self {
         Self::Damaged(cause.into())
     }
 }
@@ -67,8 +67,9 @@ impl From<ImageError> for PictureError {
 pub(crate) fn is_image(head: &[u8]) -> bool {
     let is_heif = head.get(4..8) == Some(b"ftyp");
     is_heif
-        || image::guess_format(head)
-            .is_ok_and(|format| format.reading_enabled() || format == ImageFormat::Tiff)
+        || image::guess_format(head).is_ok_and(|format| {
+            format.reading_enabled() || matches!(format, ImageFormat::Tiff | ImageFormat::OpenExr)
+        })
 }
 
 /// Reads a picture as 8-bit sRGB, turned as its EXIF data says. An animation gives its first frame.
@@ -78,6 +79,9 @@ pub(crate) fn decode(
 ) -> Result<RgbaImage, PictureError> {
     let mut file = buffered(file, cx);
     let format = ImageReader::new(&mut file).with_guessed_format()?.format();
+    if matches!(format, Some(ImageFormat::Hdr | ImageFormat::OpenExr)) {
+        return Err(PictureError::Hdr);
+    }
     let format = format.filter(ImageFormat::reading_enabled).ok_or(PictureError::OtherFormat)?;
     if format == ImageFormat::Jpeg {
         let mut bytes = Vec::new();

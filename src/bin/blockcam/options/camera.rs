@@ -1,9 +1,10 @@
 //! The look and the lens.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use blockcam::unstable::parse;
-use blockcam::{Look, PictureSettings, Projection, Skin, Time};
+use blockcam::{Focus, Look, PictureSettings, Projection, Skin, Sky, Time};
 use clap::Args;
 
 use super::{choice, parsed};
@@ -11,21 +12,22 @@ use super::{choice, parsed};
 #[derive(Args)]
 #[command(next_help_heading = "Camera")]
 pub struct CameraArgs {
-    /// The Shaded Camera's cubes in map colours, or the world as the game draws it [default: classic]
-    #[arg(long, hide_possible_values = true, value_name = "classic|game")]
+    /// The Shaded Camera's cubes in map colours, the world as the game draws it, or path-traced light
+    /// [default: classic]
+    #[arg(long, hide_possible_values = true, value_name = "classic|game|photo")]
     #[arg(value_parser = choice::<Look>(), ignore_case = true)]
     look: Option<Look>,
-    /// The vertical field of view [default: classic 90, game 70]
+    /// The vertical field of view [default: classic 90, else 70]
     #[arg(long, value_name = "DEGREES", value_parser = parsed(parse::number), allow_negative_numbers = true)]
     fov: Option<f64>,
-    /// The eye's height above the feet [default: classic 1.8, game 1.62]
+    /// The eye's height above the feet [default: classic 1.8, else 1.62]
     #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
     eye: Option<f64>,
-    /// How far the camera sees [default: classic 160, game 256]
+    /// How far the camera sees [default: classic 160, else 256]
     #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
     distance: Option<f64>,
     /// A client jar, pack, mod jar or library; repeatable, later ones win; `builtin` names ours
-    /// [default: classic builtin, game the installed game's jar]
+    /// [default: classic builtin, else the installed game's jar]
     #[arg(long, value_name = "PATH")]
     assets: Vec<PathBuf>,
     /// Leave out the save's own resource pack and data packs
@@ -35,6 +37,8 @@ pub struct CameraArgs {
     classic: ClassicArgs,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    photo: PhotoArgs,
 }
 
 #[derive(Args)]
@@ -55,15 +59,15 @@ struct ClassicArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Game look")]
+#[command(next_help_heading = "Game and photo looks")]
 struct GameArgs {
-    /// Smooth the picture with N x N rays a pixel [default: 2 for maps, else 1]
+    /// Game look: smooth the picture with N x N rays a pixel [default: 2 for maps, else 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     samples: Option<u32>,
     /// Ticks, or sunrise, day, noon, sunset, night or midnight; a film may sweep A..B [default: noon]
     #[arg(long, value_parser = parsed(str::parse::<Time>), allow_negative_numbers = true)]
     time: Option<Time>,
-    /// Cast the shadows of the sun and moon
+    /// Cast the shadows of the sun and moon, as the photo look always does
     #[arg(long)]
     shadows: bool,
     /// In orthographic, --fov is the view's height in blocks; a panorama goes all the way round
@@ -83,6 +87,35 @@ struct GameArgs {
     /// Draw the players in this skin, or dress one player and their heads in it; repeatable
     #[arg(long, value_name = "[NAME=]FILE", value_parser = parsed(str::parse::<Skin>))]
     skin: Vec<Skin>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Photo look")]
+struct PhotoArgs {
+    /// Light paths for each pixel; more are cleaner and slower [default: 24, or all that --time-limit allows]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    paths: Option<u32>,
+    /// Stop refining each picture or frame after this long: 30s, 10m, 2h
+    #[arg(long, value_name = "TIME", value_parser = parsed(parse::time_limit), allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// How often light may be reflected [default: 6]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    bounces: Option<u32>,
+    /// Leave the grain in
+    #[arg(long)]
+    no_denoise: bool,
+    /// Add to the automatic exposure: 1 doubles the light, -1 halves it [default: 0]
+    #[arg(long, value_name = "STOPS", value_parser = parsed(parse::number), allow_hyphen_values = true)]
+    exposure: Option<f64>,
+    /// The lens's width, which blurs what is out of focus; try 0.2 [default: 0, all sharp]
+    #[arg(long, value_name = "BLOCKS", value_parser = parsed(parse::number), allow_negative_numbers = true)]
+    aperture: Option<f64>,
+    /// The point or the distance that is sharp [default: --facing or --orbit, else the picture's middle]
+    #[arg(long, value_name = "X,Y,Z|BLOCKS", value_parser = parsed(parse::focus), allow_hyphen_values = true)]
+    focus: Option<Focus>,
+    /// In place of sun, moon and clouds: one colour from every side, or a panorama (.hdr, .exr, .jpg...)
+    #[arg(long, value_name = "COLOR|FILE", value_parser = parsed(str::parse::<Sky>))]
+    sky: Option<Sky>,
 }
 
 impl CameraArgs {
@@ -105,5 +138,13 @@ impl CameraArgs {
         settings.hide = self.game.hide;
         settings.players = self.game.players;
         settings.skins = self.game.skin;
+        settings.paths = self.photo.paths;
+        settings.time_limit = self.photo.time_limit;
+        settings.bounces = self.photo.bounces;
+        settings.no_denoise = self.photo.no_denoise;
+        settings.exposure = self.photo.exposure;
+        settings.aperture = self.photo.aperture;
+        settings.focus = self.photo.focus;
+        settings.sky = self.photo.sky;
     }
 }

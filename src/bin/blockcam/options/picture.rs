@@ -14,10 +14,10 @@ pub struct FrameArgs {
     /// The size in maps of 128 pixels, columns by rows; 3x or x2 follows the picture's shape [default: 1x1]
     #[arg(long, value_name = "CxR", value_parser = parsed(parse::open_dimensions), conflicts_with = "size")]
     maps: Option<[u32; 2]>,
-    /// The size in pixels [default: 1280x720 for a game-look render]
+    /// The size in pixels [default: 1280x720 for a game or photo render]
     #[arg(long, value_name = "WxH", value_parser = parsed(parse::open_dimensions))]
     size: Option<[u32; 2]>,
-    /// Which colours to use [default: map, but full for a game-look render or film]
+    /// Which colours to use [default: map, but full for a game or photo render or film]
     #[arg(long, hide_possible_values = true, value_name = "map|full")]
     #[arg(value_parser = choice::<Colors>(), ignore_case = true)]
     colors: Option<Colors>,

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use blockcam::unstable::browse;
 use blockcam::unstable::trial::Trial;
-use blockcam::{Context, PictureSettings, Result, Session};
+use blockcam::{Context, PictureSettings, Result, Session, Sky};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 use tempfile::TempDir;
@@ -54,6 +54,9 @@ impl Studio {
         }
         if let Some(overlay) = &picture.overlay {
             self.first_settings.insert("overlay".into(), choose(overlay));
+        }
+        if let Some(Sky::Panorama(file)) = &picture.sky {
+            self.first_settings.insert("sky".into(), choose(file));
         }
         let assets = picture.assets.iter().map(|it| choose(it)).collect();
         self.first_settings.insert("assets".into(), assets);
