@@ -111,3 +111,6 @@ pub(crate) fn bake(
     cx.check_cancelled()?;
     sealed.commit().map(|()| baking)
 }
+
+#[cfg(test)]
+mod tests;

@@ -112,6 +112,7 @@ impl Library {
             let mut start: HashSet<_> =
                 keys.iter().filter(|(path, _)| is_start(path)).map(|(_, &key)| key).collect();
 
+            let mut textures = Vec::new();
             let vanilla =
                 || Facts::all().iter().map(|facts| BlockState::new(facts.name, [])).collect();
             for state in needs.map_or_else(vanilla, |needs| needs.blocks.clone()) {
@@ -120,11 +121,19 @@ impl Library {
                     keys.contains_key(path)
                 });
                 start.extend(paths.iter().filter_map(|path| keys.get(path)));
+                textures.extend(paths);
             }
             let mut needed = follow(db, &start, Direction::Uses, false)?;
             let sources = sprite_sources(db, &needed)?;
             let sources = sources.iter().filter_map(|path| keys.get(path)).copied().collect();
             needed.extend(follow(db, &sources, Direction::Uses, false)?);
+
+            // A pack may have maps for a texture that only the game's jar has.
+            textures.extend(wanted_by(db, &needed)?);
+            let own = keys.iter().filter(|(_, key)| needed.contains(key)).map(|(path, _)| path);
+            let maps = own.chain(&textures).flat_map(|path| well_known::maps_of(path));
+            let maps = maps.filter_map(|path| keys.get(&path).copied()).collect();
+            needed.extend(follow(db, &maps, Direction::Uses, false)?);
             Ok(keys
                 .into_iter()
                 .filter(|(_, key)| needed.contains(key))
@@ -149,12 +158,22 @@ fn sprite_sources(db: &Connection, users: &HashSet<i64>) -> rusqlite::Result<Vec
         atlas.add_bytes(&content?.unpack().unwrap_or_default());
     }
     let mut paths = Vec::new();
-    let mut links = db.prepare("SELECT user, wanted FROM links")?;
-    for link in links.query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?)))? {
-        let (user, wanted) = link?;
-        if let Some((Kind::Texture, id)) = Kind::of_path(&wanted).filter(|_| users.contains(&user))
-        {
+    for wanted in wanted_by(db, users)? {
+        if let Some((Kind::Texture, id)) = Kind::of_path(&wanted) {
             paths.extend(atlas.ingredients(&id).iter().map(|id| Kind::Texture.path_of(id)));
+        }
+    }
+    Ok(paths)
+}
+
+/// The game paths that these files name, whether or not the library has them.
+fn wanted_by(db: &Connection, users: &HashSet<i64>) -> rusqlite::Result<Vec<String>> {
+    let mut paths = Vec::new();
+    let mut links = db.prepare("SELECT user, wanted FROM links")?;
+    for link in links.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))? {
+        let (user, wanted) = link?;
+        if users.contains(&user) {
+            paths.push(wanted);
         }
     }
     Ok(paths)

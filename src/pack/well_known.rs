@@ -35,6 +35,9 @@ pub(crate) const END_SKY: &str = "minecraft:environment/end_sky";
 pub(crate) const BEAM: [&str; 2] =
     ["minecraft:entity/beacon/beacon_beam", "minecraft:entity/beacon_beam"];
 
+/// What follows a texture's id in those of its LabPBR maps: its material, and its normals.
+pub(crate) const MAP_SUFFIXES: [&str; 2] = ["_s", "_n"];
+
 /// The models of a plain and of a glowing frame, each without a map and with one.
 pub(crate) const ITEM_FRAMES: [[&str; 2]; 2] = [
     ["minecraft:block/item_frame", "minecraft:block/item_frame_map"],
@@ -68,6 +71,14 @@ pub(crate) fn is_always_needed(path: &str) -> bool {
         }
         _ => false,
     }
+}
+
+/// The paths that the LabPBR maps of the texture at this path would have.
+pub(crate) fn maps_of(path: &str) -> impl Iterator<Item = String> {
+    let texture = Kind::of_path(path).filter(|(kind, _)| *kind == Kind::Texture);
+    texture
+        .into_iter()
+        .flat_map(|(kind, id)| MAP_SUFFIXES.map(|it| kind.path_of(&(id.clone() + it))))
 }
 
 /// Whether some entity, sign or banner may ask for the file at this path.

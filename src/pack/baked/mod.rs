@@ -64,18 +64,24 @@ fn unpack<T: BorshDeserialize>(bytes: &[u8]) -> Option<T> {
 
 /// FNV-1a. It is part of the format, so it can never change.
 fn hash(parts: [&[u8]; 2]) -> u64 {
-    parts.into_iter().flatten().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
+    parts.into_iter().fold(0xcbf2_9ce4_8422_2325, extended)
+}
+
+/// The hash of the same bytes with more after them.
+fn extended(hash: u64, more: &[u8]) -> u64 {
+    more.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
 pub(super) fn key_of(kind: Kind, id: &str) -> u64 {
     key_in(id).unwrap_or_else(|| hash([kind.name().as_bytes(), namespaced(id).as_bytes()]))
 }
 
-/// The key, if the id is one that a baked record gave in place of a name.
+/// The key, if the id is one that a baked record gave in place of a name. A suffix such as `_s` leads
+/// where it would after the name, so that a texture's LabPBR maps can be found.
 pub(super) fn key_in(id: &str) -> Option<u64> {
-    u64::from_str_radix(id.strip_prefix(KEY_MARK)?, 16).ok()
+    let id = id.strip_prefix(KEY_MARK)?;
+    let (digits, suffix) = id.split_at(id.find('_').unwrap_or(id.len()));
+    Some(extended(u64::from_str_radix(digits, 16).ok()?, suffix.as_bytes()))
 }
 
 fn key_of_file(path: &str) -> u64 {
