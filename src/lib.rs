@@ -127,6 +127,6 @@ pub mod unstable {
     pub use crate::job::settings::parse;
     pub use crate::job::settings::plan::MAX_ZOOM;
     pub use crate::job::{album, assets, batch, counted, each, inspect, measure, recorder, select};
-    pub use crate::job::{browse, camera_path, refining, sight, trial};
+    pub use crate::job::{browse, camera_path, focusing, refining, sight, trial};
     pub use crate::motion::MAX_FRAMES;
 }

@@ -23,6 +23,8 @@ pub(crate) mod files;
 pub(crate) mod film;
 mod fitting;
 #[doc(hidden)]
+pub mod focusing;
+#[doc(hidden)]
 pub mod inspect;
 mod kept_picture;
 mod ledger;

@@ -59,8 +59,7 @@ impl Line {
         let Source::World(world) = run.source(source)? else { return Ok(None) };
         let view = plan.viewpoint.grounded(&world, cx)?.view(&world, plan.camera.eye, None)?;
         let Aim { camera, placement, .. } = run.aim(&world, &plan, &view, false)?;
-        let point = DVec2::from(point).clamp(DVec2::ZERO, DVec2::ONE);
-        let (origin, direction) = ray(&camera, placement.pose, point);
+        let (origin, direction) = ray(&camera, placement.pose, point.into());
         let terrain = world.terrain(&placement.dimension, plan.bounds)?;
         Ok(Some(Self { terrain, pose: placement.pose, origin, direction, reach: camera.distance }))
     }
@@ -87,11 +86,11 @@ impl Line {
 }
 
 /// Its origin, and its direction of unit length.
-fn ray(camera: &CameraPlan, pose: Pose, point: DVec2) -> (DVec3, DVec3) {
+pub(super) fn ray(camera: &CameraPlan, pose: Pose, point: DVec2) -> (DVec3, DVec3) {
     let eye = pose.eye(camera.eye);
     let aspect = f64::from(camera.size[0]) / f64::from(camera.size[1]);
     // To the left and up, in heights of the picture.
-    let offset = (0.5 - point) * DVec2::new(aspect, 1.0);
+    let offset = (0.5 - point.clamp(DVec2::ZERO, DVec2::ONE)) * DVec2::new(aspect, 1.0);
     let [forward, left, up] = pose.basis();
     let aside = left * offset.x + up * offset.y;
     match camera.projection() {

@@ -156,3 +156,67 @@ pub(crate) fn encode_exr(
         cause => io::Error::other(cause),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use exr::prelude::{Blocks, Compression, LineOrder};
+    use image::codecs::hdr::HdrEncoder;
+
+    use super::*;
+
+    fn light(x: usize, y: usize) -> (f32, f32, f32) {
+        (x as f32, y as f32, 0.5)
+    }
+
+    /// One picture in each of the usual forms.
+    fn samples() -> Vec<Vec<u8>> {
+        let mut radiance = Vec::new();
+        let pixels = Vec::from_iter((0..128).map(|at| image::Rgb(light(at % 16, at / 16).into())));
+        HdrEncoder::new(&mut radiance).encode(&pixels, 16, 8).unwrap();
+        let forms = [
+            (Compression::Uncompressed, Blocks::ScanLines),
+            (Compression::RLE, Blocks::Tiles(Vec2(8, 8))),
+            (Compression::ZIP16, Blocks::ScanLines),
+            (Compression::PIZ, Blocks::ScanLines),
+            (Compression::PXR24, Blocks::ScanLines),
+        ];
+        let exr = forms.map(|(compression, blocks)| {
+            let encoding = Encoding { compression, blocks, line_order: LineOrder::Increasing };
+            let channels = SpecificChannels::rgb(|Vec2(x, y)| light(x, y));
+            let mut file = Cursor::new(Vec::new());
+            let image = Image::from_encoded_channels((16, 8), encoding, channels);
+            image.write().to_buffered(&mut file).unwrap();
+            file.into_inner()
+        });
+        [radiance].into_iter().chain(exr).collect()
+    }
+
+    #[test]
+    fn each_form_is_read_the_right_way_up() {
+        for file in samples() {
+            let image = decode(Cursor::new(file), &Context::new()).unwrap();
+            assert_eq!((image.dimensions(), image[(12, 3)].0), ((16, 8), [12.0, 3.0, 0.5]));
+        }
+    }
+
+    #[test]
+    fn damage_is_an_error_or_a_picture_within_the_limits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut refused = 0;
+        for sound in samples() {
+            for _ in 0..200 {
+                let mut file = sound.clone();
+                for _ in 0..random.usize(1..4) {
+                    file[random.usize(..sound.len())] = random.u8(..);
+                }
+                match decode(Cursor::new(file), &Context::new()) {
+                    Ok(image) => assert!(image.pixels().len() as u64 <= MAX_PIXELS),
+                    Err(_) => refused += 1,
+                }
+            }
+        }
+        assert!(refused > 200, "{refused}");
+    }
+}

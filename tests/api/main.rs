@@ -3,6 +3,7 @@
 mod cancelling;
 mod errors;
 mod jobs;
+mod photos;
 mod released;
 mod servers;
 #[doc(hidden)]

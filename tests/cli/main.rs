@@ -21,6 +21,7 @@ mod live;
 mod look;
 mod mapart;
 mod maps;
+mod photo;
 mod private_storage;
 mod recorder;
 #[doc(hidden)]

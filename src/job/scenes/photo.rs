@@ -25,6 +25,8 @@ pub(crate) struct Exposure {
     pub paths: u32,
     /// In stops.
     pub metered: f32,
+    /// In blocks along the view's axis.
+    pub focus: f32,
     /// Whether it was told to finish early.
     pub is_partial: bool,
     /// If the look asks for it.
@@ -45,6 +47,7 @@ pub(super) struct Sitting<'a> {
 impl Sitting<'_> {
     pub fn take(self, scene: &GameScene, cx: &Context) -> Result<Rendered> {
         let Self { plan, look, pose, onlooker, .. } = self;
+        let refining = look.may_finish_early.then(|| cx.begin_refining());
         let view = self.view(cx);
         let metered = |negative: &Negative| look.metered.unwrap_or_else(|| negative.metered());
         let develop = |negative: &Negative, metered: f32| {
@@ -59,7 +62,6 @@ impl Sitting<'_> {
             view.extent(),
             cx,
             |window| {
-                let refining = look.may_finish_early.then(|| cx.begin_refining());
                 let timer = look.time_limit.map(|limit| Timer::start(limit, look.paths, cx));
                 let is_enough = || {
                     refining.as_ref().is_some_and(|it| it.must_finish())
@@ -81,6 +83,7 @@ impl Sitting<'_> {
                 exposure = Some(Exposure {
                     paths: negative.paths,
                     metered,
+                    focus: negative.focus,
                     radiance: look.keeps_radiance.then(|| negative.radiance()),
                     is_partial: refining.is_some_and(|it| it.end()),
                 });

@@ -71,9 +71,22 @@ pub async fn run<T: Send + 'static>(
 
 impl Watch {
     pub fn new() -> Self {
+        Self::telling(|_| {})
+    }
+
+    /// `tell` hears the percentage of the outermost task that is done, whenever that changes.
+    pub fn telling(tell: impl Fn(u64) + Send + Sync + 'static) -> Self {
         let report = Arc::new(Mutex::new(Report::default()));
         let heard = report.clone();
-        Self { cx: Context::with_listener(move |event| heard.lock().add(event)), report }
+        let listener = move |event: Event<'_>| {
+            let mut report = heard.lock();
+            let before = report.percent();
+            report.add(event);
+            if let Some(percent) = report.percent().filter(|&now| Some(now) != before) {
+                tell(percent);
+            }
+        };
+        Self { cx: Context::with_listener(listener), report }
     }
 
     /// The warnings are those of the newest round.
@@ -89,6 +102,10 @@ impl Watch {
 }
 
 impl Report {
+    fn percent(&self) -> Option<u64> {
+        self.progress.as_ref().map(|task| 100 * task.done / task.total)
+    }
+
     fn add(&mut self, event: Event<'_>) {
         match event {
             Event::Warning(message) => self.warnings.push(message.to_string()),

@@ -1,4 +1,5 @@
-//! Pictures in memory. On a socket, each request cancels the one before.
+//! Pictures in memory. On a socket, each request cancels the one before, and a photo may be sent
+//! while it is refined.
 
 use std::future;
 use std::sync::Arc;
@@ -9,10 +10,12 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use blockcam::unstable::Job;
 use blockcam::unstable::batch::by_name;
+use blockcam::unstable::refining::{self, Glimpse};
 use blockcam::unstable::top_view::{self, TopView};
 use blockcam::{Photo, PictureInfo};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::mpsc::{self, UnboundedSender};
 
 use super::Shared;
 use crate::build;
@@ -31,10 +34,13 @@ struct Request {
     id: u64,
     /// Without one, it only cancels.
     shot: Option<Shot>,
+    /// Whether packets with `isNews` come ahead of the answer: a `percent`, or the picture so far.
+    #[serde(default, rename = "wantsNews")]
+    wants_news: bool,
 }
 
 pub async fn one(State(studio): Shared, Json(shot): Json<Shot>) -> Answer<Packet> {
-    work::run(move |watch| draw(&studio, &shot, watch)).await
+    work::run(move |watch| draw(&studio, &shot, watch, None)).await
 }
 
 pub async fn socket(State(studio): Shared, upgrade: WebSocketUpgrade) -> Answer<Response> {
@@ -45,50 +51,94 @@ pub async fn socket(State(studio): Shared, upgrade: WebSocketUpgrade) -> Answer<
 
 async fn serve(mut socket: WebSocket, studio: Arc<Studio>, workers: Workers) {
     let mut drawing = None;
+    let (_, mut news) = mpsc::unbounded_channel();
     loop {
+        let is_drawing = drawing.is_some();
         let drawn = async {
             match &mut drawing {
                 Some(frame) => frame.await,
                 None => future::pending().await,
             }
         };
-        tokio::select! {
+        let bytes = tokio::select! {
             biased;
             received = socket.recv() => match received {
                 Some(Ok(Message::Text(text))) => {
-                    let Ok(Request { id, shot }) = serde_json::from_str(&text) else { return };
-                    drawing = shot.map(|shot| Box::pin(answer(id, shot, studio.clone(), workers.clone())));
+                    let Ok(Request { id, shot, wants_news }) = serde_json::from_str(&text) else { return };
+                    let sender;
+                    (sender, news) = mpsc::unbounded_channel();
+                    let reporter = wants_news.then_some(Reporter { id, sender });
+                    drawing = shot.map(|shot| Box::pin(answer(id, shot, reporter, studio.clone(), workers.clone())));
+                    continue;
                 }
-                Some(Ok(_)) => {}
+                Some(Ok(_)) => continue,
                 Some(Err(_)) | None => return,
             },
             bytes = drawn => {
                 drawing = None;
-                if socket.send(Message::binary::<Vec<u8>>(bytes)).await.is_err() {
-                    return;
-                }
+                bytes
             }
+            Some(bytes) = news.recv(), if is_drawing => bytes,
+        };
+        if socket.send(Message::binary::<Vec<u8>>(bytes)).await.is_err() {
+            return;
         }
     }
 }
 
-async fn answer(id: u64, shot: Shot, studio: Arc<Studio>, workers: Workers) -> Vec<u8> {
-    let drawn = workers.run(Watch::new(), move |watch| draw(&studio, &shot, watch)).await;
+/// Sends the news of one request. There are a few pictures and a hundred percentages at most.
+#[derive(Clone)]
+struct Reporter {
+    id: u64,
+    sender: UnboundedSender<Vec<u8>>,
+}
+
+impl Reporter {
+    fn send(&self, mut head: Value, body: Vec<u8>) {
+        (head["id"], head["isNews"]) = (json!(self.id), json!(true));
+        // Nobody listens once the next request has come.
+        let _ = self.sender.send(Packet { head, body }.into_bytes());
+    }
+}
+
+async fn answer(
+    id: u64,
+    shot: Shot,
+    reporter: Option<Reporter>,
+    studio: Arc<Studio>,
+    workers: Workers,
+) -> Vec<u8> {
+    let watch = reporter.clone().map_or_else(Watch::new, |reporter| {
+        Watch::telling(move |percent| reporter.send(json!({"percent": percent}), Vec::new()))
+    });
+    let drawn = workers.run(watch, move |watch| draw(&studio, &shot, watch, reporter)).await;
     let failed = |problem| Packet { head: json!({"problem": problem}), body: Vec::new() };
     let mut packet = drawn.unwrap_or_else(failed);
     packet.head["id"] = json!(id);
     packet.into_bytes()
 }
 
-fn draw(studio: &Studio, shot: &Shot, watch: &Watch) -> Answer<Packet> {
+fn draw(studio: &Studio, shot: &Shot, watch: &Watch, reporter: Option<Reporter>) -> Answer<Packet> {
     let mut packet = match shot.preview(&studio.files)? {
         Job::Render(job) => {
             let trial = studio.trial.lock().clone().filter(|_| shot.with_trial);
-            of_photo(&match trial {
-                Some(trial) => {
+            of_photo(&match (trial, reporter) {
+                (Some(trial), _) => {
                     trial.photograph(&job.source, &job.picture, &studio.session, &watch.cx)?
                 }
-                None => studio.session.photograph(job.source, &job.picture, &watch.cx)?,
+                (None, Some(reporter)) => {
+                    let show = |Glimpse { size, rgba, paths }| {
+                        reporter.send(json!({"size": size, "paths": paths}), rgba)
+                    };
+                    refining::photograph(
+                        &job.source,
+                        &job.picture,
+                        &studio.session,
+                        &watch.cx,
+                        show,
+                    )?
+                }
+                (None, None) => studio.session.photograph(job.source, &job.picture, &watch.cx)?,
             })
         }
         Job::Build(job) => of_build(top_view::plan(&job, &studio.session, &watch.cx)?),

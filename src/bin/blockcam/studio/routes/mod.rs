@@ -35,6 +35,7 @@ pub fn all(studio: Arc<Studio>) -> Router {
         .route("/api/frames", get(frames::socket))
         .route("/api/picture", post(frames::one))
         .route("/api/sight", post(views::sight))
+        .route("/api/focus", post(views::focus))
         .route("/api/trial", post(views::trial))
         .route("/api/atlas", post(views::atlas))
         .route("/api/course", post(views::course))

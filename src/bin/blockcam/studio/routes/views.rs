@@ -5,7 +5,7 @@ use std::path::Path;
 use axum::Json;
 use axum::extract::State;
 use blockcam::unstable::trial::Trial;
-use blockcam::unstable::{Job, atlas, camera_path, sight, swatches};
+use blockcam::unstable::{Job, atlas, camera_path, focusing, sight, swatches};
 use blockcam::{PictureSettings, Pose, ScoutJob, ScoutOutput};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,6 +31,17 @@ pub async fn sight(
     work::run(move |watch| {
         let (source, picture) = at.shot.picture(&studio.files)?;
         Ok(Json(sight::first_block(&source, &picture, at.point, &studio.session, &watch.cx)?))
+    })
+    .await
+}
+
+pub async fn focus(
+    State(studio): Shared,
+    Json(at): Json<Pointing>,
+) -> Answer<Json<Option<[f64; 3]>>> {
+    work::run(move |watch| {
+        let (source, picture) = at.shot.picture(&studio.files)?;
+        Ok(Json(focusing::subject_at(&source, &picture, at.point, &studio.session, &watch.cx)?))
     })
     .await
 }

@@ -5,6 +5,7 @@ import {
   buildShot,
   COLOR_KEYS,
   MAP_PIXELS,
+  PHOTO_KEYS,
   SCENE_KEYS,
   WALL_KEYS,
   wallShot,
@@ -42,6 +43,7 @@ const PATIENCE_MS = 200;
 
 const KEYS = /** @type {const} */ ([
   ...SCENE_KEYS,
+  ...PHOTO_KEYS,
   ...WALL_KEYS,
   ...COLOR_KEYS,
   ...BUILD_KEYS,

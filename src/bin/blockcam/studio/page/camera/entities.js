@@ -1,7 +1,7 @@
 // Which entities and players are drawn.
 
 import { resolve } from "../core/aiming.js";
-import { view } from "../core/shots.js";
+import { isClassic, view } from "../core/shots.js";
 import { set, state, watch } from "../core/state.js";
 import { browse } from "../ui/browser.js";
 import { button, field, iconButton, toggle, when } from "../ui/controls.js";
@@ -12,7 +12,7 @@ import { fileName } from "../ui/words.js";
 export function entityControls() {
   return when(
     ["look", "source"],
-    () => state.look === "game" && state.source?.kind === "save",
+    () => !isClassic() && state.source?.kind === "save",
     toggle("entities", "Mobs, frames and stands"),
     when(["entities"], () => state.entities, hidden(), toggle("players", "Players")),
     when(["entities", "players"], () => state.entities && state.players, skins()),

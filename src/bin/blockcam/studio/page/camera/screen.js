@@ -1,16 +1,20 @@
 // The viewfinder with all that floats over it. The film screen is the same, with a timeline.
 
 import { teleport } from "../core/pose.js";
+import { hasLens } from "../core/shots.js";
 import { state, watch } from "../core/state.js";
 import { copy, when } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { loadAtlas } from "./atlas.js";
 import { flyByKeys } from "./flying.js";
+import { focusByKey } from "./focusing.js";
 import { overview } from "./overview.js";
 import { steerByPointer } from "./steering.js";
 import { tools } from "./tools.js";
 import { isFlying, viewfinder } from "./viewfinder.js";
+
+const LENS_KEYS = /** @type {const} */ (["look", "projection"]);
 
 /** @param {HTMLElement} timeline */
 export function cameraScreen(timeline) {
@@ -27,6 +31,7 @@ export function cameraScreen(timeline) {
     when(["screen"], () => state.screen === "film", timeline),
   );
   flyByKeys();
+  focusByKey();
   steerByPointer(finder);
   return screen;
 }
@@ -48,7 +53,8 @@ function help() {
     h(
       "span",
       { className: "unlocked" },
-      tip("Click", "look"),
+      when(LENS_KEYS, () => !hasLens(), tip("Click", "look")),
+      when(LENS_KEYS, hasLens, tip("Click or F", "focus"), tip("Right-drag", "look")),
       tip("Drag", "orbit"),
       tip("Double-click", "go there"),
     ),

@@ -2,12 +2,14 @@
 
 import { blockAt } from "../core/aiming.js";
 import { along, clamp, distance, eyeOf, facing, forward, standingOff, turned } from "../core/pose.js";
+import { hasLens } from "../core/shots.js";
 import { set, state } from "../core/state.js";
 import { onDrag, onWheel } from "../ui/gestures.js";
 import { notify } from "../ui/notices.js";
+import { focusOn } from "./focusing.js";
 import { glideTo } from "./travel.js";
 
-/** @import { Point } from "../core/types.js" */
+/** @import { Pair, Point } from "../core/types.js" */
 /** @import { Viewfinder } from "./viewfinder.js" */
 
 /** The game's, at its usual sensitivity. */
@@ -18,28 +20,31 @@ const ORBIT_DEGREES_A_PIXEL = 0.3;
 const SKY_PIVOT_BLOCKS = 40;
 const ARRIVAL_BLOCKS = 10;
 
-/** A click waits so long for a second one before it takes the mouse. */
+/** A click waits so long for a second one before it takes the mouse, or focuses. */
 const DOUBLE_CLICK_MS = 350;
 
 /** @param {Viewfinder} finder */
 export function steerByPointer(finder) {
   const { canvas } = finder;
-  let locking = 0;
-  const lock = () => {
-    clearTimeout(locking);
-    // Browsers refuse it for a moment after Escape.
-    locking = setTimeout(() => Promise.resolve(canvas.requestPointerLock()).catch(() => {}), DOUBLE_CLICK_MS);
+  let clicking = 0;
+  // Browsers refuse it for a moment after Escape.
+  const lock = () => Promise.resolve(canvas.requestPointerLock()).catch(() => {});
+  /** @param {PointerEvent} press */
+  const click = (press) => {
+    const point = pointOf(canvas, press);
+    clearTimeout(clicking);
+    clicking = setTimeout(() => (hasLens() ? focusOn(point) : lock()), DOUBLE_CLICK_MS);
   };
   canvas.addEventListener("pointerdown", () => {
-    clearTimeout(locking);
+    clearTimeout(clicking);
     if (document.pointerLockElement) document.exitPointerLock();
   });
-  onDrag(canvas, (press) => (press.button === 0 ? orbit(finder) : look), lock);
+  onDrag(canvas, (press) => (press.button === 0 ? orbit(finder) : look), click);
   canvas.addEventListener("mousemove", (event) => {
     if (document.pointerLockElement) look(event.movementX, event.movementY);
   });
   canvas.addEventListener("dblclick", (event) => {
-    clearTimeout(locking);
+    clearTimeout(clicking);
     approach(finder, event);
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -47,6 +52,12 @@ export function steerByPointer(finder) {
   document.addEventListener("pointerlockchange", () => {
     document.body.classList.toggle("looking", document.pointerLockElement !== null);
   });
+}
+
+/** From 0 to 1, across and down. @param {HTMLElement} canvas @param {MouseEvent} event @returns {Pair} */
+function pointOf(canvas, event) {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [(event.clientX - left) / width, (event.clientY - top) / height];
 }
 
 /** @param {number} right @param {number} down */
@@ -79,10 +90,7 @@ function orbit(finder) {
 
 /** @param {Viewfinder} finder @param {MouseEvent} event */
 async function approach({ canvas, shot }, event) {
-  const block = await blockAt(shot(), [
-    event.offsetX / canvas.clientWidth,
-    event.offsetY / canvas.clientHeight,
-  ]);
+  const block = await blockAt(shot(), pointOf(canvas, event));
   if (!block || !state.pose) return notify("There is no block there to go to.");
   const blocks = Math.min(ARRIVAL_BLOCKS, distance(eyeOf(state.pose), block) / 2);
   glideTo(standingOff(facing(state.pose, block), block, blocks));

@@ -1,6 +1,6 @@
 // The rail of tools, and the controls that each opens.
 
-import { isWallFramed, projection } from "../core/shots.js";
+import { hasLens, isClassic, isPhoto, isWallFramed, projection } from "../core/shots.js";
 import { set, state, watch } from "../core/state.js";
 import { timelapseControl } from "../film/timelapse.js";
 import { button, choice, hint, menu, numberField, slider, toggle, when } from "../ui/controls.js";
@@ -9,6 +9,7 @@ import { icon } from "../ui/icons.js";
 import { stampControls } from "../ui/stamps.js";
 import { wallSize } from "../ui/wall.js";
 import { clock } from "../ui/words.js";
+import { photoLens, photoLight } from "./photo-controls.js";
 import { places } from "./places.js";
 import { worldControls } from "./world.js";
 
@@ -32,7 +33,7 @@ const FILM_SIZES = {
   "480x480": "Square, 480 × 480",
 };
 
-const isGameLook = () => state.look === "game";
+const hasModels = () => !isClassic();
 
 export function tools() {
   const all = [
@@ -76,19 +77,25 @@ function tool(name, picture, controls) {
 function light() {
   const moments = Object.entries(TIMES).map(([name, time]) => button(name, () => set({ time })));
   return [
-    choice("look", "Look", { game: "As in the game", classic: "Classic" }),
+    choice("look", "Look", { game: "Game", photo: "Photo", classic: "Classic" }),
     when(
       ["look"],
-      isGameLook,
+      isPhoto,
+      hint("Real light, with soft shadows and reflections. It appears when the camera rests."),
+      ...photoLight(),
+    ),
+    when(
+      ["look"],
+      hasModels,
       slider("time", "Time of day", { min: 0, max: 23_900, step: 100, usual: TIMES.Noon, show: clock }),
       h("div", { className: "chips" }, ...moments),
-      toggle("shadows", "Shadows"),
+      when(["look"], () => !isPhoto(), toggle("shadows", "Shadows")),
       toggle("night-vision", "Night vision"),
       toggle("savePacks", "The world’s own packs"),
     ),
     when(
       ["look"],
-      () => !isGameLook(),
+      isClassic,
       hint("Plain cubes in map colours, always by day."),
       toggle("biome-tints", "Biome colours"),
     ),
@@ -102,7 +109,7 @@ function lens() {
   return [
     when(
       ["look"],
-      isGameLook,
+      hasModels,
       choice("projection", "Projection", {
         perspective: "Normal",
         orthographic: "Isometric",
@@ -126,6 +133,7 @@ function lens() {
         setting: "fov",
       }),
     ),
+    when(keys, hasLens, ...photoLens()),
     slider("distance", "View distance", { min: 32, max: 768, step: 16, usual: 256, show: blocks }),
   ];
 }

@@ -5,9 +5,12 @@ import {
   COLOR_KEYS,
   cameraShot,
   frameSize,
+  isPhoto,
   isWallFramed,
+  PHOTO_KEYS,
   projection,
   SCENE_KEYS,
+  sketched,
   stamps,
   view,
 } from "../core/shots.js";
@@ -29,12 +32,16 @@ const BARS = { top: 68, camera: 60, film: 196 };
 /** A finer picture than this would only be shrunk to fit the screen. */
 const MAX_EXACT_PIXELS = 2560 * 1440;
 
+/** A photo is first taken with few pixels and paths. The screen's own pixels would be too long in coming. */
+const PHOTO = { firstPixels: 384 * 216, firstPaths: 4, mostPixels: 1280 * 720 };
+
 export const isFlying = () => state.screen === "camera" || state.screen === "film";
 
-/** Whether the result itself is shown. Otherwise the view goes on around the frame. */
+/** Whether the result itself is shown. Otherwise the view goes on around the frame, which
+ * would change a photo's exposure. */
 const isExact = () =>
   state.mapColors ||
-  state.look === "classic" ||
+  state.look !== "game" ||
   projection() === "panorama" ||
   Object.values(stamps()).some(Boolean);
 
@@ -43,7 +50,9 @@ export function viewfinder(whenSharp) {
   const canvas = h("canvas", { ariaLabel: "Viewfinder", role: "application", tabIndex: 0 });
   const frame = h("div", { className: "frame" });
   const warning = h("p", { className: "warning", role: "status" });
-  const element = h("div", { className: "viewfinder" }, canvas, frame, warning);
+  const bar = h("progress", { ariaLabel: "Refining the photo" });
+  const refining = h("p", { className: "refining", hidden: true }, "Refining the photo", bar);
+  const element = h("div", { className: "viewfinder" }, canvas, frame, warning, refining);
   /** How many times higher the canvas is than the frame. */
   let overscan = 1;
   /** @type {Pair} */
@@ -65,10 +74,19 @@ export function viewfinder(whenSharp) {
   }
 
   function refinements() {
+    if (isPhoto()) return photos();
     const [width, height] = frameSize();
     if (isExact())
       return [width * height <= MAX_EXACT_PIXELS || state.mapColors ? cameraShot() : shotAt(sharp, stamps())];
     return [shotAt(sharp), shotAt(sharp, { samples: 2 })];
+  }
+
+  function photos() {
+    const pixels = Math.min(PHOTO.mostPixels, sharp[0] * sharp[1]);
+    const size = within(frameSize(), pixels);
+    const last = state.mapColors || size[0] === frameSize()[0] ? cameraShot() : shotAt(size, stamps());
+    if (size[0] * size[1] <= PHOTO.firstPixels) return [last];
+    return [shotAt(within(size, PHOTO.firstPixels), { paths: PHOTO.firstPaths }), last];
   }
 
   const live = new LiveCanvas(canvas, {
@@ -77,9 +95,14 @@ export function viewfinder(whenSharp) {
       // Errors that are passed on from pixel to pixel would crawl.
       /** @type {Settings} */
       const steady = state.mapColors && state.dither !== "none" ? { dither: "ordered" } : {};
-      return shotAt(shrink(isExact() ? frameSize() : sharp), steady);
+      const shot = shotAt(shrink(isExact() ? frameSize() : sharp), steady);
+      return { ...shot, settings: sketched(shot.settings) };
     },
     refinements,
+    progress(share) {
+      refining.hidden = share === null;
+      bar.value = share ?? 0;
+    },
     shown({ head }, isDraft) {
       // What follows the semicolon is advice for the command line.
       const text = isDraft ? "" : head.report.warnings[0]?.split(";")[0];
@@ -112,6 +135,11 @@ export function viewfinder(whenSharp) {
     layOut();
     live.move();
   });
+  watch(PHOTO_KEYS, () => {
+    if (!isPhoto() || !isFlying() || !state.pose || !element.isConnected) return;
+    clearProblems(element.parentElement ?? element);
+    live.retouch();
+  });
   watch(["pose"], () => live.move());
   watch(["screen"], () => {
     layOut();
@@ -119,6 +147,12 @@ export function viewfinder(whenSharp) {
     if (isFlying()) queueMicrotask(() => canvas.focus());
   });
   return { element, canvas, shot: () => shotAt(sharp) };
+}
+
+/** The same shape, with about so many pixels at most. @param {Pair} size @param {number} pixels @returns {Pair} */
+function within([width, height], pixels) {
+  const scale = Math.min(1, Math.sqrt(pixels / (width * height)));
+  return [Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale))];
 }
 
 /** The largest box of the frame's shape. @param {number} width @param {number} height */

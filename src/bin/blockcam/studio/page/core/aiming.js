@@ -1,7 +1,7 @@
 // Asks the program where a camera would stand.
 
 import { call, callForPixels, latestOnly } from "./server.js";
-import { scene } from "./shots.js";
+import { scene, sketched } from "./shots.js";
 
 /** @import { Pair, Point, Pose, Settings, Shot } from "./types.js" */
 
@@ -14,7 +14,7 @@ const nextSignal = latestOnly();
  */
 export async function resolve(viewpoint) {
   // Only a picture tells whether a default view is blind, but a tiny one will do.
-  const shot = { command: "render", settings: { ...scene(), size: "64x36", ...viewpoint } };
+  const shot = { command: "render", settings: sketched({ ...scene(), size: "64x36", ...viewpoint }) };
   const { head } = await callForPixels("picture", shot, nextSignal());
   const { pos, yaw, pitch, dimension, fov, distance } = head.settings;
   return { pose: { pos, yaw, pitch, dimension }, fov, distance };

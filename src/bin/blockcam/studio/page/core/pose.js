@@ -24,7 +24,7 @@ export function forward(yaw, pitch) {
   return [-Math.sin(radians(yaw)) * level, -Math.sin(radians(pitch)), Math.cos(radians(yaw)) * level];
 }
 
-const eyeHeight = () => Number(state.extra.eye ?? (state.look === "game" ? 1.62 : 1.8));
+const eyeHeight = () => Number(state.extra.eye ?? (state.look === "classic" ? 1.8 : 1.62));
 
 /** @param {Stance} pose */
 export const eyeOf = (pose) => along(pose.pos, [0, 1, 0], eyeHeight());

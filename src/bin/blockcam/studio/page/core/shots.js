@@ -29,6 +29,7 @@ export const SCENE_KEYS = /** @type {const} */ ([
   "background",
   "extra",
 ]);
+export const PHOTO_KEYS = /** @type {const} */ (["quality", "exposure", "aperture", "focus", "sky"]);
 export const WALL_KEYS = /** @type {const} */ (["source", "across", "down", "keepsShape", "crop", "fit"]);
 export const COLOR_KEYS = /** @type {const} */ ([
   "style",
@@ -55,9 +56,33 @@ export const BUILD_KEYS = /** @type {const} */ ([
   "only-stock",
 ]);
 
+/** The `paths` of each quality. @type {Record<string, number | null | undefined>} */
+const PATHS = { quick: 8, good: null, fine: 96, best: 512 };
+
+/** The settings that only the photo look takes, each left to its default. */
+const NO_PHOTO = Object.fromEntries(
+  ["paths", "time-limit", "bounces", "no-denoise", "exposure", "aperture", "focus", "sky"].map((name) => [
+    name,
+    null,
+  ]),
+);
+
 export const isPicture = () => state.source?.kind === "picture";
 
-export const projection = () => (state.look === "game" ? state.projection : "perspective");
+export const isClassic = () => state.look === "classic";
+
+export const isPhoto = () => state.look === "photo";
+
+export const projection = () => (isClassic() ? "perspective" : state.projection);
+
+/** Whether there is anything to focus. */
+export const hasLens = () => isPhoto() && projection() === "perspective";
+
+/** The game look in place of the photo look, for a picture that must come at once.
+ * @param {Settings} settings @returns {Settings} */
+export function sketched(settings) {
+  return settings.look === "photo" ? { ...settings, ...NO_PHOTO, look: "game", samples: 1 } : settings;
+}
 
 /** @template T @param {T} value @param {T} usual */
 const unless = (value, usual) => (value === usual ? null : value);
@@ -72,7 +97,7 @@ export const sides = (size) => /** @type {Pair} */ (size.split("x").map(Number))
 export function scene() {
   const source = state.source?.path ?? null;
   const background = state.background || null;
-  if (isPicture()) return { source, background, ...state.extra };
+  if (isPicture()) return { source, background, ...state.extra, ...NO_PHOTO };
   const game = {
     time: unless(state.time, 6000),
     shadows: state.shadows,
@@ -91,8 +116,23 @@ export function scene() {
     box: state.box.trim() || null,
     background,
     assets: state.assets,
-    ...(state.look === "game" ? game : { "biome-tints": state["biome-tints"] }),
+    ...(isClassic() ? { "biome-tints": state["biome-tints"] } : game),
     ...state.extra,
+    ...(isPhoto() ? photo() : NO_PHOTO),
+  };
+}
+
+/** @returns {Settings} */
+function photo() {
+  const aperture = hasLens() ? unless(state.aperture, 0) : null;
+  return {
+    samples: null,
+    shadows: null,
+    paths: state.quality in PATHS ? (PATHS[state.quality] ?? null) : Number(state.quality),
+    exposure: unless(state.exposure, 0),
+    aperture,
+    focus: aperture && state.focus,
+    sky: state.sky || null,
   };
 }
 

@@ -10,16 +10,20 @@ export class FrameSocket {
   #id = 0;
   /** @type {{resolve: (packet: Packet | null) => void, reject: (problem: Problem) => void} | null} */
   #waiting = null;
+  /** @type {((packet: Packet) => void) | undefined} */
+  #hear;
 
   /**
    * @param {Shot | null} shot Null only cancels.
+   * @param {(packet: Packet) => void} [hear] Gets a `percent` that is done, or a photo so far.
    * @returns {Promise<Packet | null>} Null if a later request took its place.
    */
-  draw(shot) {
+  draw(shot, hear) {
+    this.#hear = hear;
     this.#waiting?.resolve(null);
     const id = ++this.#id;
     this.#socket ??= this.#connect();
-    this.#socket.then((socket) => socket.send(JSON.stringify({ id, shot })));
+    this.#socket.then((socket) => socket.send(JSON.stringify({ id, shot, wantsNews: hear !== undefined })));
     return new Promise((resolve, reject) => {
       this.#waiting = { resolve, reject };
     });
@@ -43,6 +47,7 @@ export class FrameSocket {
     socket.onmessage = (event) => {
       const packet = unpack(event.data);
       if (packet.head.id !== this.#id) return;
+      if (packet.head.isNews) return this.#hear?.(packet);
       if (packet.head.problem) this.#waiting?.reject(new Problem(packet.head.problem));
       else this.#waiting?.resolve(packet);
       this.#waiting = null;

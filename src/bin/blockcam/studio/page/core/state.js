@@ -12,6 +12,8 @@ export const ofSource = () => ({
   source: /** @type {Source | null} */ (null),
   pose: /** @type {Pose | null} */ (null),
   box: "",
+  /** A point, or blocks ahead. */
+  focus: /** @type {number[] | number | null} */ (null),
   hide: /** @type {string[]} */ ([]),
   crop: /** @type {number[] | null} */ (null),
   brightness: 1,
@@ -52,6 +54,12 @@ export const state = {
   time: 6000,
   shadows: false,
   "night-vision": false,
+  /** One of the names of a number of `paths`, or the command line's number. */
+  quality: "good",
+  exposure: 0,
+  aperture: 0,
+  /** A colour in hex, or a file. */
+  sky: "",
   savePacks: true,
   "biome-tints": false,
   entities: true,

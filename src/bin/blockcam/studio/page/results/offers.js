@@ -1,7 +1,17 @@
 // What each screen can make.
 
 import { Problem } from "../core/server.js";
-import { access, buildShot, cameraShot, filmShot, framing, wall, wallShot } from "../core/shots.js";
+import {
+  access,
+  buildShot,
+  cameraShot,
+  filmShot,
+  framing,
+  isPhoto,
+  view,
+  wall,
+  wallShot,
+} from "../core/shots.js";
 import { state } from "../core/state.js";
 
 /** @import { Settings, Shot } from "../core/types.js" */
@@ -49,6 +59,7 @@ function pictureFiles() {
       },
       { label: "JPEG picture", detail: "Small, for sharing", shot: cameraShot({ output: name(".jpg") }) },
       { label: "WebP picture", detail: "For the web", shot: cameraShot({ output: name(".webp") }) },
+      ...(isPhoto() && !state.mapColors ? [light(name(".exr"))] : []),
     ];
   }
   if (state.artKind === "maps") {
@@ -85,6 +96,18 @@ function pictureFiles() {
       shot: buildShot({ preview: name(" map.png") }),
     },
   ];
+}
+
+/** Without a caption or a coloured background, which belong to a finished picture.
+ * @param {string} output @returns {Offer} */
+function light(output) {
+  const background = state.background ? "transparent" : null;
+  const settings = { ...view(), ...framing(), background, output };
+  return {
+    label: "OpenEXR picture",
+    detail: "The raw light, for a photo editor",
+    shot: { command: "render", settings },
+  };
 }
 
 /** The maps of this screen in a save, whose version then decides their colours.

@@ -75,6 +75,7 @@ function controlsFor({ maps, colors, ...given }) {
   const extra = {};
   for (const [name, value] of Object.entries(given)) {
     if (name === "fov" && given.projection === "orthographic") controls.viewHeight = value;
+    else if (name === "paths") controls.quality = String(value);
     else if (name === "crop") controls.crop = String(value).split(",").map(Number);
     else if (name === "size" && !sides(String(value)).every(Boolean)) maps = mapsFor(String(value));
     else if (name in state) controls[name] = value;

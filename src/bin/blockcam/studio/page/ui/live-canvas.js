@@ -19,6 +19,7 @@ const STILL_MS = 70;
  * @property {(shrink: (size: Pair) => Pair) => Shot | null} draft Null if there is nothing to draw.
  * @property {() => Shot[]} refinements Each is finer than the one before.
  * @property {(packet: Packet, isDraft: boolean) => void} [shown]
+ * @property {(share: number | null) => void} [progress] Of a photo that is being refined; null if none is.
  */
 
 export class LiveCanvas {
@@ -47,10 +48,19 @@ export class LiveCanvas {
     clearTimeout(this.#timer);
     this.#canvas.ariaBusy = "true";
     this.#isStale = false;
+    this.#subject.progress?.(null);
     const shot = this.#subject.draft((size) => this.#shrunk(size));
     this.#isDrafting = shot !== null;
     if (shot) this.#draft(shot).catch((error) => this.#fail(error));
     else this.#socket.cancel();
+  }
+
+  /** For a change that a draft would not show. The picture stays until a finer one comes. */
+  retouch() {
+    if (this.#isDrafting) return;
+    clearTimeout(this.#timer);
+    this.#canvas.ariaBusy = "true";
+    this.#refine().catch((error) => this.#fail(error));
   }
 
   close() {
@@ -73,18 +83,30 @@ export class LiveCanvas {
   }
 
   async #refine() {
-    for (const shot of this.#subject.refinements()) {
-      const packet = await this.#socket.draw(shot);
+    const shots = this.#subject.refinements();
+    for (const shot of shots) {
+      const isPhoto = shot.settings.look === "photo";
+      if (isPhoto) this.#subject.progress?.(0);
+      const hear = isPhoto && shot === shots.at(-1) ? this.#hear.bind(this) : undefined;
+      const packet = await this.#socket.draw(shot, hear);
       if (!packet) return;
       this.#show(packet, false);
       this.#canvas.ariaBusy = "false";
     }
+    this.#subject.progress?.(null);
+  }
+
+  /** @param {Packet} news */
+  #hear({ head, body }) {
+    if (head.size) paint(this.#canvas, head.size, body);
+    else this.#subject.progress?.(head.percent / 100);
   }
 
   /** @param {unknown} error */
   #fail(error) {
     this.#isDrafting = false;
     this.#canvas.ariaBusy = "false";
+    this.#subject.progress?.(null);
     if (this.#isStale) this.jump();
     else showProblem(error);
   }

@@ -1,6 +1,7 @@
 // Small pictures, drawn one after the other and only once they are in sight.
 
 import { callForPixels } from "../core/server.js";
+import { sketched } from "../core/shots.js";
 import { h, paint } from "./dom.js";
 
 /** @import { Settings } from "../core/types.js" */
@@ -17,7 +18,7 @@ export function thumbnail(settings) {
   /** @param {AbortSignal} signal */
   async function draw(signal) {
     if (signal.aborted) return;
-    const shot = { command: "render", settings: await settings() };
+    const shot = { command: "render", settings: sketched(await settings()) };
     const { head, body } = await callForPixels("picture", shot, signal);
     paint(canvas, head.size, body).classList.add("ready");
     observer.disconnect();

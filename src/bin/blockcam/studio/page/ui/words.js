@@ -2,6 +2,11 @@
 
 /** What the controls call the settings that messages name. @type {Record<string, string | undefined>} */
 const LABELS = {
+  aperture: "Blur",
+  exposure: "Brightness",
+  focus: "Focus",
+  paths: "Quality",
+  sky: "Sky",
   assets: "Textures",
   background: "Background",
   blocks: "Set of blocks",
