@@ -139,9 +139,12 @@ fn maps_builds_and_the_album_take_it() {
     let again = format!("save {}", taken_with(&sandbox, "shown.png"));
     assert!(again.contains("--exposure 1") && sandbox.render(&again) == sandbox.image("shown.png"));
 
-    sandbox.run(&format!("schematic {shot} --size 16x16 -o a.litematic --preview built.png"));
-    let expected = sandbox.render(&format!("{shot} --size 16x16 --colors map --shades 3"));
-    assert!(sandbox.image("built.png") == expected);
+    let [dim, bright] = [-2, 1].map(|stops| {
+        let build = format!("schematic {TINY} {VIEW} --paths 1 --exposure {stops}");
+        sandbox.run(&format!("{build} -o a.litematic --preview built.png"));
+        brightness(&sandbox.image("built.png"))
+    });
+    assert!(dim + 20.0 < bright, "{dim}, {bright}");
 }
 
 #[test]

@@ -47,7 +47,8 @@ mod interrupts {
     /// Interrupts the program while it traces, and returns what it then said. The line must have a
     /// `--focus` that has no effect, since the note on that comes as tracing begins.
     fn interrupted(sandbox: &Sandbox, line: &str, times: usize) -> String {
-        let mut child = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(child.stderr.take().unwrap());
         for cue in ["without an --aperture", "Ctrl-C again"].into_iter().take(times) {
             let mut lines = stderr.by_ref().lines();
