@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{
-    Encoding, Image, ReadChannels, ReadLayers, SpecificChannels, Vec2, WritableImage,
+    Compression, Encoding, Image, ReadChannels, ReadLayers, SpecificChannels, Vec2, WritableImage,
 };
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb32FImage, Rgba32FImage};
@@ -88,6 +88,10 @@ fn decode_exr(
     let mut pixels = 0;
     let mut has_colors = false;
     for header in MetaData::read_from_buffered(&mut file, false)?.headers {
+        // Its decoder allocates whatever a block claims to need, so damage would end the program.
+        if matches!(header.compression, Compression::DWAA(_) | Compression::DWAB(_)) {
+            return Err(RadianceError::Unsupported("DWA compression".into()));
+        }
         let tile = match header.blocks {
             BlockDescription::Tiles(tiles) => tiles.tile_size,
             BlockDescription::ScanLines => header.layer_size,
@@ -161,7 +165,7 @@ pub(crate) fn encode_exr(
 mod tests {
     use std::io::Cursor;
 
-    use exr::prelude::{Blocks, Compression, LineOrder};
+    use exr::prelude::{Blocks, LineOrder};
     use image::codecs::hdr::HdrEncoder;
 
     use super::*;
@@ -199,6 +203,16 @@ mod tests {
             let image = decode(Cursor::new(file), &Context::new()).unwrap();
             assert_eq!((image.dimensions(), image[(12, 3)].0), ((16, 8), [12.0, 3.0, 0.5]));
         }
+    }
+
+    #[test]
+    fn dwa_is_refused_from_the_header() {
+        let mut file = samples().swap_remove(1);
+        let attribute = b"compression\0compression\0\x01\0\0\0";
+        let at = file.windows(attribute.len()).position(|bytes| bytes == attribute).unwrap();
+        file[at + attribute.len()] = 9;
+        let error = decode(Cursor::new(file), &Context::new()).unwrap_err();
+        assert!(error.to_string().contains("DWA compression; save it with ZIP"), "{error}");
     }
 
     #[test]
