@@ -3,6 +3,7 @@
 
 use glam::{IVec3, Vec3};
 
+use crate::scene::voxel::grid::Grid;
 use crate::scene::voxel::{BlockSet, Window};
 
 /// In blocks. It bears on speed alone.
@@ -35,6 +36,22 @@ impl Beam {
         anchor: IVec3,
         start: f32,
     ) -> Option<f32> {
+        self.clear_depth_among(window, start, |section| window.stops_for_beam(anchor + section))
+    }
+
+    /// The same from the rays' origins, for a tracer whose pixels may depend on where its rays start. It reads the
+    /// chunks in its way, so what is cached changes nothing.
+    pub fn same_clear_depth<B: BlockSet>(&self, window: &Window<'_, B>, anchor: IVec3) -> Option<f32> {
+        self.clear_depth_among(window, 0.0, |section| Some(window.stops_for_ray(anchor + section)))
+    }
+
+    #[inline(always)]
+    fn clear_depth_among<'a, B: BlockSet>(
+        &self,
+        window: &Window<'_, B>,
+        start: f32,
+        stops: impl Fn(IVec3) -> Option<&'a Grid>,
+    ) -> Option<f32> {
         let [least, greatest] = self.directions;
         let spread = (greatest - least).max_element();
         let width_at_origin = (self.origins[1] - self.origins[0]).max_element();
@@ -53,7 +70,7 @@ impl Beam {
             let high = high_origin + (greatest * depth).max(greatest * next);
             if window.context().is_cancelled() {
                 return Some(depth);
-            } else if is_clear(window, anchor, floor(low), floor(high)) {
+            } else if is_clear(&stops, floor(low), floor(high)) {
                 depth = next;
                 stride = (stride * growth).min(LONGEST_STRIDE);
                 growth = 2.0;
@@ -78,10 +95,10 @@ fn floor(point: Vec3) -> IVec3 {
 }
 
 #[inline(always)]
-fn is_clear<B: BlockSet>(window: &Window<'_, B>, anchor: IVec3, low: IVec3, high: IVec3) -> bool {
+fn is_clear<'a>(stops: &impl Fn(IVec3) -> Option<&'a Grid>, low: IVec3, high: IVec3) -> bool {
     let (first, last): (IVec3, IVec3) = (low >> 4, high >> 4);
     if first == last {
-        let grid = window.stops_for_beam(anchor + first);
+        let grid = stops(first);
         return grid.is_some_and(|grid| grid.is_clear(low & 15, high & 15));
     }
     for y in first.y..last.y + 1 {
@@ -90,7 +107,7 @@ fn is_clear<B: BlockSet>(window: &Window<'_, B>, anchor: IVec3, low: IVec3, high
                 let pos = IVec3::new(x, y, z);
                 let low = (low - pos * 16).max(IVec3::ZERO);
                 let high = (high - pos * 16).min(IVec3::splat(15));
-                if !window.stops_for_beam(anchor + pos).is_some_and(|grid| grid.is_clear(low, high))
+                if !stops(pos).is_some_and(|grid| grid.is_clear(low, high))
                 {
                     return false;
                 }

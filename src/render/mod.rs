@@ -27,10 +27,32 @@ macro_rules! vectorized {
     };
 }
 
+/// Evaluates vector code with the best instructions at hand. Each set costs a copy of it, so x86-64 has just two.
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $code:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let value = match level.as_avx2() {
+            Some($simd) => $code,
+            None => {
+                let $simd = level.as_sse2().expect("x86-64 has SSE2");
+                $code
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let value = fearless_simd::dispatch!(level, $simd => $code);
+        value
+    }};
+}
+
+mod atmosphere;
 mod beam;
 pub(crate) mod camera;
+mod darkroom;
 mod film;
 pub(crate) mod integrator;
 mod lanes;
+mod optics;
 mod sky;
+mod stream;
 mod traverse;

@@ -53,9 +53,10 @@ pub(in crate::render) struct Lens {
 }
 
 #[derive(Clone, Copy)]
-struct Ray {
-    origin: Vec3,
-    direction: Vec3,
+pub(in crate::render) struct Ray {
+    pub origin: Vec3,
+    /// In perspective it reaches the plane one block ahead.
+    pub direction: Vec3,
 }
 
 impl Viewer {
@@ -116,6 +117,16 @@ impl Lens {
 
     pub fn at_tick(self, tick: u32) -> Self {
         Self { tick, ..self }
+    }
+
+    /// Counts points from the picture's top left corner, up to its bottom right one.
+    pub fn counting_corners(self) -> Self {
+        Self { last_sample: self.last_sample + 1.0, ..self }
+    }
+
+    /// Forward, left and up.
+    pub fn basis(&self) -> [Vec3; 3] {
+        [self.forward, self.left, self.up]
     }
 
     pub fn viewer(&self) -> Viewer {
@@ -218,7 +229,7 @@ impl Lens {
     }
 
     #[inline(always)]
-    fn ray(&self, point: Vec2) -> Ray {
+    pub fn ray(&self, point: Vec2) -> Ray {
         let Vec2 { x, y } = self.offset(point);
         let origin = self.eye.origin;
         let aside = self.left * x + self.up * y;

@@ -1,6 +1,6 @@
 //! Cuts a picture into tiles, subtiles and packets, and gathers their pixels.
 
-mod workers;
+pub(super) mod workers;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -21,7 +21,7 @@ const SUBTILE: usize = 8;
 /// Views up to this many blocks deep fit in memory whole.
 const WHOLE_VIEW_REACH: f64 = 512.0;
 
-const TASK: &str = "Tracing";
+pub(super) const TASK: &str = "Tracing";
 
 pub(super) type Tile<Pixel> = [[Pixel; TILE]; TILE];
 

@@ -26,7 +26,7 @@ struct Request {
 }
 
 /// Calls `work` with each number below `count`. Meanwhile it calls `tick` now and then, on this thread.
-pub(super) fn for_each(
+pub(in crate::render) fn for_each(
     count: usize,
     cx: &Context,
     work: &(dyn Fn(usize) + Sync),

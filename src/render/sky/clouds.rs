@@ -6,14 +6,11 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use crate::cache::Log;
 use crate::render::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
 use crate::render::traverse::is_stopped;
-use crate::scene::environment::{CLOUD_CELLS, Daylight, SkyTextures};
+use crate::scene::environment::{CLOUD_BLOCKS, CLOUD_CELLS, CLOUD_THICKNESS, Daylight, SkyTextures};
 
 const CELLS: i32 = CLOUD_CELLS as i32;
 
-// The game's.
-const CELL_BLOCKS: f64 = 12.0;
-const THICKNESS: f32 = 4.0;
-const BLOCKS_A_TICK: f64 = 0.03;
+/// The game's.
 const OPACITY: f32 = 0.8;
 
 // The rest are tuned by eye.
@@ -39,7 +36,7 @@ pub(super) struct Clouds {
 
 impl Clouds {
     pub fn new(eye: DVec3, base: f64, daylight: &Daylight, hides_blocks: bool) -> Self {
-        let drifted = (eye.xz() + DVec2::X * daylight.ticks * BLOCKS_A_TICK) / CELL_BLOCKS;
+        let drifted = (eye.xz() + daylight.cloud_drift()) / CLOUD_BLOCKS;
         let dusk = Vec3::ONE.lerp(daylight.glow_color, daylight.glow / 3.0);
         Self {
             eye: drifted.rem_euclid(DVec2::splat(CELLS.into())).as_vec2(),
@@ -59,7 +56,7 @@ impl Clouds {
         let rise = rays.direction[1] * depth;
         match self.height {
             height if height > 0.0 => rise.simd_gt(height).any_true(),
-            height if height < -THICKNESS => rise.simd_lt(height + THICKNESS).any_true(),
+            height if height < -CLOUD_THICKNESS => rise.simd_lt(height + CLOUD_THICKNESS).any_true(),
             _ => true,
         }
     }
@@ -91,7 +88,7 @@ impl Clouds {
         let limit = if self.hides_blocks { limit } else { is_stopped(limit).select(zero, limit) };
         let depth_per_block = (zero + 1.0) / y.abs().simd_lt(1e-6).select(zero + 1e-6, y);
         let (to_base, to_top) =
-            (depth_per_block * self.height, depth_per_block * (self.height + THICKNESS));
+            (depth_per_block * self.height, depth_per_block * (self.height + CLOUD_THICKNESS));
         let entry = to_base.min(to_top).max(0.0);
         let exit = to_base.max(to_top).min(limit) - entry;
         let opacity = saturate(entry * rays.length * (-1.0 / REACH) + 1.0) * OPACITY;
@@ -99,7 +96,7 @@ impl Clouds {
             return behind;
         }
         let entry = entry.min(REACH);
-        let speed = [x * (1.0 / CELL_BLOCKS as f32), z * (1.0 / CELL_BLOCKS as f32)];
+        let speed = [x * (1.0 / CLOUD_BLOCKS as f32), z * (1.0 / CLOUD_BLOCKS as f32)];
         let mut across = Walk::new(speed[0], speed[0] * entry + self.eye.x);
         let mut along = Walk::new(speed[1], speed[1] * entry + self.eye.y);
 

@@ -4,7 +4,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
 pub(crate) const TICKS_A_DAY: f64 = 24_000.0;
 
@@ -59,6 +59,11 @@ impl Daylight {
         } else {
             Sunlight { direction: -self.sun, strength: strength / 2.0 }
         }
+    }
+
+    /// How far along x and z the clouds' pattern has moved over the world, in blocks. The game's.
+    pub fn cloud_drift(&self) -> DVec2 {
+        DVec2::X * self.ticks * 0.03
     }
 
     /// What multiplies the colour of fog and clouds.

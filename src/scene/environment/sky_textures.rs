@@ -12,6 +12,10 @@ use crate::pack::{Assets, well_known};
 /// The clouds' pattern repeats after this many cells.
 pub(crate) const CLOUD_CELLS: u32 = 256;
 
+/// The width and height of a cell, in blocks. The game's.
+pub(crate) const CLOUD_BLOCKS: f64 = 12.0;
+pub(crate) const CLOUD_THICKNESS: f32 = 4.0;
+
 /// Each picture is loaded when it is first looked at.
 pub(crate) struct SkyTextures {
     assets: Arc<Assets>,

@@ -22,6 +22,11 @@ pub(super) struct LitCell<'a> {
 }
 
 impl<'a> Accessor<'a> {
+    /// From 0 to 15.
+    pub fn sky_light(&mut self, at: IVec3) -> u8 {
+        self.lit_cell(at).light >> SKY_SHIFT
+    }
+
     #[inline]
     pub(super) fn lit_cell(&mut self, at: IVec3) -> LitCell<'a> {
         let window = self.window();

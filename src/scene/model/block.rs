@@ -221,7 +221,7 @@ impl ModelBaker {
 
     pub fn mipmap(&self, id: &str, log: &Log) -> Arc<MipMap> {
         self.mipmaps.get(id, log, |log| {
-            let mipmap = MipMap::new(self.assets.texture_or_stand_in(id, log));
+            let mipmap = MipMap::new(self.assets.texture_or_stand_in(id, log)).named(id);
             let mipmap = if id == well_known::WATER[0] { mipmap.calm() } else { mipmap };
             let (assets, id) = (self.assets.clone(), id.to_owned());
             // Its first frame has told of whatever is amiss with its files.

@@ -79,6 +79,11 @@ impl ColumnData {
         let bytes = size_of_val(&*data.sections);
         (data, bytes)
     }
+
+    /// The sections that anything may reach into.
+    pub fn section_range(&self) -> Range<i32> {
+        self.lowest_section..self.lowest_section + self.sections.len() as i32
+    }
 }
 
 /// A section of a finished chunk. Whatever is read through it tells its findings to `log`.

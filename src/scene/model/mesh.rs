@@ -109,6 +109,10 @@ impl Mesh {
         &self.quads[..self.loose]
     }
 
+    pub fn quads(&self) -> &[BakedQuad] {
+        &self.quads
+    }
+
     pub fn cluster_count(&self) -> usize {
         self.clusters.len()
     }

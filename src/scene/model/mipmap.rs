@@ -33,6 +33,8 @@ pub(crate) struct MipMap {
     /// Whether it fades as [`RIPPLES`] says.
     is_calm: bool,
     reel: Option<Reel>,
+    /// Unless it is generated.
+    id: Option<Box<str>>,
 }
 
 enum Texels {
@@ -79,7 +81,16 @@ pub(crate) struct MipLevel {
 impl MipMap {
     pub fn new(image: Arc<RgbaImage>) -> Self {
         let coverage = Coverage::of(image.pixels().map(|texel| texel[3]));
-        Self { texels: Texels::Image(image, OnceLock::new()), coverage, is_calm: false, reel: None }
+        let texels = Texels::Image(image, OnceLock::new());
+        Self { texels, coverage, is_calm: false, reel: None, id: None }
+    }
+
+    pub(super) fn named(self, id: &str) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
     }
 
     pub(super) fn calm(self) -> Self {
@@ -121,6 +132,7 @@ impl MipMap {
             texels: Texels::Map(map, Default::default()),
             is_calm: false,
             reel: None,
+            id: None,
         }
     }
 

@@ -31,6 +31,7 @@ pub(super) use self::mipmap::MipMap;
 pub(super) use self::prop::{Billboard, LightSource, Lighting, Prop, PropSource};
 pub(crate) use self::prop::{Guest, Onlooker};
 pub(crate) use self::properties::FluidKind;
+pub(super) use self::properties::name_fits;
 pub(super) use self::quad::BakedQuad;
 pub(crate) use self::quad::QuadGeometry;
 pub(crate) use self::surface::{Owner, Surface};

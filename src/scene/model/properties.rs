@@ -38,13 +38,15 @@ impl Family {
             let rows = table::rows(include_str!("../../../palettes/block_families.tsv"));
             rows.map(|[family, pattern]| (family.parse().expect("a family"), pattern)).collect()
         });
-        let fits = |pattern: &str| match pattern.strip_prefix('*') {
-            None => name == pattern,
-            Some(end) => end
-                .strip_suffix('*')
-                .map_or_else(|| name.ends_with(end), |part| name.contains(part)),
-        };
-        PATTERNS.iter().any(|&(family, pattern)| family == self && fits(pattern))
+        PATTERNS.iter().any(|&(family, pattern)| family == self && name_fits(name, pattern))
+    }
+}
+
+/// A `*` at either end of the pattern is any text.
+pub(in crate::scene) fn name_fits(name: &str, pattern: &str) -> bool {
+    match pattern.strip_prefix('*') {
+        None => pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start)),
+        Some(end) => end.strip_suffix('*').map_or(name.ends_with(end), |part| name.contains(part)),
     }
 }
 

@@ -8,14 +8,9 @@ use super::Frame;
 use super::lightmap::brightness_of_entity;
 use crate::geom::Face;
 use crate::render::camera::Viewer;
+use crate::scene::environment::{EDGE_DISTANCES, edge_fade};
 use crate::scene::light::CornerLight;
 use crate::scene::model::{Accessor, Owner, Surface};
-
-/// Ground fades into the fog over this many blocks before a missing chunk.
-const EDGE_WIDTH: f32 = 16.0;
-/// It does so only from afar, or a small world would be all fog: not at all before the first
-/// distance, and fully from the second.
-const EDGE_DISTANCES: [f32; 2] = [64.0, 128.0];
 
 /// What is left of the light in a shadow under an open sky, where no lamp helps.
 const SHADOW: f32 = 0.58;
@@ -77,17 +72,13 @@ fn fog_at_corners(
     let corners: [Vec3; 4] = surface.geometry.corners();
     let distances = corners.map(|corner| frame.lens.distance_to(corner));
     let mut fogs = distances.map(|distance| frame.sky.fog_at(distance));
-    let [near, far] = EDGE_DISTANCES;
     if let Viewer::At(eye) = frame.lens.viewer()
         && frame.fades_edges
-        && distances[0] > near - 4.0
+        && distances[0] > EDGE_DISTANCES[0] - 4.0
         && let Some(gaps) = accessor.distances_to_edge(surface.home, corners)
     {
         for ((fog, corner), gap) in fogs.iter_mut().zip(corners).zip(gaps) {
-            let afar =
-                (((corner - eye).with_y(0.0).length() - near) / (far - near)).clamp(0.0, 1.0);
-            let nearness = (1.0 - gap / EDGE_WIDTH).max(0.0);
-            *fog += (1.0 - *fog) * afar * nearness * nearness;
+            *fog += (1.0 - *fog) * edge_fade((corner - eye).with_y(0.0).length(), || Some(gap));
         }
     }
     fogs

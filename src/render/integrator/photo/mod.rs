@@ -1,151 +1,199 @@
-//! A stand-in for the path tracer, with its interface: the game look in linear light, with noise.
+//! The photo look: a path tracer over the game look's blocks and props.
+//!
+//! The camera's rays split at water and glass, and so show them without noise ([`sight`]). Wherever one meets
+//! something that scatters light, a random path starts ([`bounce`]), which aims at the sun and at the [`lights`].
+//! A pixel's paths are the same in any order and on any thread. `docs/path-tracing.md` has the whole way.
 
-use std::sync::Arc;
-use std::time::Duration;
+mod batch;
+mod bounce;
+mod camera;
+mod lights;
+mod ripples;
+mod sampler;
+mod sight;
+#[cfg(test)]
+mod tests;
 
-use glam::{UVec2, Vec3};
-use image::{Rgb32FImage, Rgba32FImage, RgbaImage};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::game;
-use crate::color::{LUMINANCE, to_linear, to_srgb};
+use fearless_simd::Level;
+use glam::UVec2;
+
+use self::batch::Batch;
+use self::camera::Camera;
+use self::lights::LightGrid;
+use self::ripples::Ripples;
+use self::sampler::Sampler;
 use crate::error::Result;
 use crate::geom::Pose;
-use crate::render::camera::Projection;
+use crate::render::atmosphere::Atmosphere;
+pub(crate) use crate::render::atmosphere::{Backdrop, Panorama};
+use crate::render::camera::{Lens, Projection};
+pub(crate) use crate::render::darkroom::Negative;
+use crate::render::darkroom::{Optics, Plate};
+use crate::render::film::{TASK, workers};
+use crate::render::stream::Tracer;
+use crate::scene::bricks::Bricks;
 use crate::scene::environment::SkyTextures;
-use crate::scene::model::{DimensionType, ModelWindow};
+use crate::scene::model::ModelWindow;
 
-#[derive(Clone)]
-pub(crate) enum Backdrop {
-    Natural,
-    Color(Vec3),
-    Panorama(Arc<Panorama>),
-}
+/// Blocks this much beyond what the camera sees still cast shadows and give light.
+const SURROUNDINGS: f32 = 16.0;
 
-pub(crate) struct Panorama(Rgb32FImage);
+/// The most paths that a pixel gets before the others get theirs.
+const PASS_PATHS: u32 = 16;
 
-impl Panorama {
-    pub fn new(image: Rgb32FImage) -> Self {
-        Self(image)
-    }
-}
-
+/// Everything that decides a picture, apart from the scene.
 #[derive(Clone)]
 pub(crate) struct View {
     pub pose: Pose,
     pub eye_height: f64,
     pub size: UVec2,
     pub projection: Projection,
+    /// Vertical degrees in perspective, and the view's height in blocks in orthographic.
     pub fov: f64,
     pub distance: f64,
+    /// Ticks since sunrise.
     pub time: f64,
+    /// Ticks since the film began, for animated textures and ripples.
     pub tick: u32,
     pub night_vision: bool,
+    /// Otherwise there is no haze, and the picture is as transparent as its rays are free.
     pub has_sky: bool,
     pub backdrop: Backdrop,
+    /// For each pixel.
     pub paths: u32,
+    /// The most times that light is scattered on its way to the camera.
     pub bounces: u32,
     pub denoise: bool,
+    /// The width of the lens, in blocks.
     pub aperture: f32,
+    /// In blocks along the view's axis. `None` takes what is in the middle of the picture.
     pub focus: Option<f32>,
 }
 
+/// How a caller follows a render, and ends it early.
+pub(crate) struct Control<'a> {
+    /// Asked before each tile, once every pixel has a path. True ends the render with what there is.
+    pub is_enough: &'a (dyn Fn() -> bool + Sync),
+    /// Given the picture so far at 1, 4, 16, 64 and so on paths, but not the last.
+    pub preview: Option<&'a dyn Fn(Negative)>,
+}
+
 impl View {
+    /// No ray meets anything further from the eye than this along any axis.
     pub fn extent(&self) -> f32 {
-        self.game().extent(DimensionType::Overworld)
+        self.lens().extent() + SURROUNDINGS
     }
 
-    fn game(&self) -> game::View {
-        game::View {
-            pose: self.pose,
-            eye_height: self.eye_height,
-            size: self.size,
-            projection: self.projection,
-            fov: self.fov,
-            distance: self.distance,
-            samples: 1,
-            time: self.time,
-            tick: self.tick,
-            shadows: true,
-            night_vision: self.night_vision,
-            has_sky: self.has_sky && matches!(self.backdrop, Backdrop::Natural),
+    fn lens(&self) -> Lens {
+        let Self { pose, eye_height, projection, fov, size, .. } = *self;
+        Lens::new(pose, eye_height, projection, fov, size, self.distance as f32).counting_corners()
+    }
+}
+
+/// What all the tiles of a picture share.
+struct Frame<'a> {
+    level: Level,
+    view: &'a View,
+    bricks: &'a Bricks<'a>,
+    camera: Camera,
+    atmosphere: Atmosphere<'a>,
+    lights: LightGrid<'a>,
+    ripples: Ripples,
+    sampler: Sampler,
+    /// Whether a build is shown by itself, so that neither clouds nor haze may eat into it.
+    is_cutout: bool,
+    roulette: f32,
+}
+
+impl<'a> Frame<'a> {
+    fn new(level: Level, bricks: &'a Bricks<'a>, textures: &'a SkyTextures, view: &'a View) -> Self {
+        let (lens, mut accessor) = (view.lens(), bricks.accessor());
+        let atmosphere = Atmosphere::new(&mut accessor, &lens, &view.backdrop, view.time, textures);
+        let atmosphere = if view.has_sky { atmosphere } else { atmosphere.without_haze() };
+        Self {
+            level,
+            roulette: crate::render::darkroom::knob("RR", 0.35),
+            view,
+            bricks,
+            atmosphere: if view.night_vision { atmosphere.with_night_vision() } else { atmosphere },
+            lights: LightGrid::new(bricks),
+            ripples: Ripples::new(lens.eye.anchor, view.tick),
+            sampler: Sampler::new(view.paths),
+            is_cutout: accessor.window().volume().terrain().is_cutout(),
+            camera: Camera::new(lens, view, &mut accessor, &mut Tracer::new(level, bricks)),
         }
     }
 }
 
-pub(crate) struct Control<'a> {
-    pub is_enough: &'a (dyn Fn() -> bool + Sync),
-    pub preview: Option<&'a dyn Fn(Negative)>,
-}
-
-pub(crate) struct Negative {
-    pub coverage: f32,
-    pub paths: u32,
-    pub focus: f32,
-    light: Rgba32FImage,
-}
-
-impl Negative {
-    pub fn metered(&self) -> f32 {
-        let sum: f32 = self.light.pixels().map(|it| Vec3::from_slice(&it.0).dot(LUMINANCE)).sum();
-        let mean = sum / self.light.pixels().len() as f32;
-        0.7 * libm::log2f(0.2 / mean.max(1e-3))
-    }
-
-    pub fn develop(&self, stops: f32) -> RgbaImage {
-        RgbaImage::from_fn(self.light.width(), self.light.height(), |x, y| {
-            let pixel = self.light[(x, y)].0;
-            let light = Vec3::from_slice(&pixel) * libm::exp2f(stops) / pixel[3].max(1e-6);
-            let [r, g, b] = to_srgb(light);
-            [r, g, b, (pixel[3] * 255.0) as u8].into()
-        })
-    }
-
-    pub fn radiance(&self) -> Rgba32FImage {
-        self.light.clone()
-    }
-}
-
+/// The window must cover [`View::extent`].
 pub(crate) fn render(
     window: &mut ModelWindow<'_>,
     textures: &SkyTextures,
     view: &View,
     control: &Control<'_>,
 ) -> Result<Negative> {
-    let (image, coverage) = game::render(window, textures, &view.game())?;
-    let focus = view.focus.unwrap_or(10.0);
-    let negative = |paths: u32| {
-        let spread = if view.denoise { 0.1 } else { 0.5 } / (paths as f32).sqrt();
-        let mut random = fastrand::Rng::with_seed(u64::from((view.aperture * focus).to_bits()));
-        let light = Rgba32FImage::from_fn(view.size.x, view.size.y, |x, y| {
-            let [r, g, b, alpha] = image[(x, y)].0;
-            let alpha = f32::from(alpha) / 255.0;
-            let sky = match &view.backdrop {
-                Backdrop::Natural => Vec3::ONE,
-                Backdrop::Color(color) => *color,
-                Backdrop::Panorama(panorama) => panorama.0[(0, 0)].0.into(),
-            };
-            let gain = (1.0 + spread * (random.f32() - 0.5)) * (1.0 + 0.02 * view.bounces as f32);
-            let light = sky * to_linear([r, g, b]) * gain * alpha;
-            let light = if view.has_sky {
-                (light + sky * (1.0 - alpha)).extend(1.0)
-            } else {
-                light.extend(alpha)
-            };
-            light.to_array().into()
-        });
-        Negative { coverage, paths, focus, light }
-    };
-    let cx = window.context();
-    let mut paths = 1;
-    while paths < view.paths && !(control.is_enough)() {
-        cx.check_cancelled()?;
-        cx.progress("Tracing", paths.into(), view.paths.into());
-        if let Some(preview) = control.preview.filter(|_| 4_u32.pow(paths.ilog(4)) == paths) {
-            preview(negative(paths));
+    render_with(Level::new(), window, textures, view, control)
+}
+
+fn render_with(
+    level: Level,
+    window: &ModelWindow<'_>,
+    textures: &SkyTextures,
+    view: &View,
+    control: &Control<'_>,
+) -> Result<Negative> {
+    let (plate, optics) = expose(level, window, textures, view, control)?;
+    let negative = Negative::new(&plate, &optics, view.denoise, window.context())?;
+    let total = plate.tile_count() as u64 * u64::from(view.paths);
+    window.context().progress(TASK, total, total);
+    Ok(negative)
+}
+
+/// The bricks are gone by the time that it returns, which leaves their memory to the denoiser.
+fn expose(
+    level: Level,
+    window: &ModelWindow<'_>,
+    textures: &SkyTextures,
+    view: &View,
+    control: &Control<'_>,
+) -> Result<(Plate, Optics)> {
+    let (lens, cx) = (view.lens(), window.context());
+    let bricks = Bricks::new(window, lens.eye.anchor, lens.onlooker, view.tick);
+    let frame = Frame::new(level, &bricks, textures, view);
+    let (plate, optics) = (Plate::new(view.size), frame.camera.optics());
+
+    let total = plate.tile_count() as u64 * u64::from(view.paths);
+    let done = AtomicU64::new(0);
+    // The last word comes after the denoiser.
+    let tell_progress = || cx.progress(TASK, done.load(Relaxed).min(total - 1), total);
+    let is_enough = control.is_enough;
+    for pass in passes(view.paths) {
+        let expose = |tile: usize| {
+            if pass.start == 0 || !is_enough() {
+                Batch::new(&frame).expose(&mut plate.tile(tile), pass.clone());
+                done.fetch_add(pass.len() as u64, Relaxed);
+            }
+        };
+        tell_progress();
+        workers::for_each(plate.tile_count(), cx, &expose, &tell_progress)?;
+        if pass.end == view.paths || is_enough() {
+            break;
         }
-        std::thread::sleep(Duration::from_nanos(300 * u64::from(view.size.element_product())));
-        paths += 1;
+        let is_milestone = pass.end.is_power_of_two() && pass.end.ilog2().is_multiple_of(2);
+        if let Some(show) = control.preview.filter(|_| is_milestone) {
+            show(Negative::new(&plate, &optics, view.denoise, cx)?);
+        }
     }
-    cx.progress("Tracing", view.paths.into(), view.paths.into());
-    Ok(negative(paths))
+    Ok((plate, optics))
+}
+
+/// The numbers of the paths that each pass adds to every pixel.
+fn passes(paths: u32) -> impl Iterator<Item = Range<u32>> {
+    let after = move |pass: &Range<u32>| {
+        (pass.end < paths).then(|| pass.end..(4 * pass.end).min(pass.end + PASS_PATHS).min(paths))
+    };
+    std::iter::successors(Some(0..1), after)
 }
