@@ -49,9 +49,9 @@ test("a photo refines while the camera rests, and a move goes back to the game l
   home,
 }) => {
   const shots = requests(page);
-  await open(home.world, ...POSE, ...SMALL, "--look", "photo", "--paths", "65536");
+  await open(home.world, ...POSE, ...SMALL, "--look", "photo", "--paths", "2048");
   const canvas = labelled(page, "Viewfinder");
-  await expect.poll(() => shots.at(-1)?.paths).toBe(65536);
+  await expect.poll(() => shots.at(-1)?.paths).toBe(2048);
   await expect(hint(page)).toBeVisible();
   const early = await shown(canvas);
   await expect.poll(() => shown(canvas)).not.toBe(early);

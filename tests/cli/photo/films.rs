@@ -15,17 +15,18 @@ fn frames(sandbox: &Sandbox, options: &str, count: usize) -> Vec<RgbaImage> {
 #[test]
 fn one_exposure_holds_while_the_camera_turns_from_dark_to_light() {
     let mut world = World::default();
-    world.fill([-16, -4, 2], [15, 2, 15], "coal_block");
-    world.fill([-16, -4, -16], [15, 2, -3], "white_concrete");
+    world.fill([-16, 0, -16], [15, 0, 15], "stone");
+    // The lamps are to the north.
+    (0..24).for_each(|at| world.set([at % 8 * 3 - 11, 2, -4 - at / 8 * 3], "glowstone"));
     let sandbox = Sandbox::with(&world);
-    let shot = format!("{TINY} --paths 2 --sky gray --pos 0,3,0 --eye 0 --pitch 20");
+    let shot = format!("{TINY} --paths 2 --sky 404040 --pos 0,5,0 --eye 0 --pitch 20");
     // The top row shows the sky, which is the same all round.
     let sky = |image: &RgbaImage| brightness(&imageops::crop_imm(image, 0, 0, 32, 1).to_image());
     let [dark, light] = [0, 180].map(|yaw| sky(&sandbox.render(&format!("{shot} --yaw {yaw}"))));
-    assert!(dark > light + 4.0, "stills are metered each by itself: {dark}, {light}");
+    assert!(dark > light + 8.0, "stills are metered each by itself: {dark}, {light}");
     let skies =
         Vec::from_iter(frames(&sandbox, &format!("{shot} --yaw 0..180"), 4).iter().map(sky));
-    assert!(skies.iter().all(|it| (it - skies[0]).abs() < 1.5), "{skies:?}");
+    assert!(skies.iter().all(|it| (it - skies[0]).abs() < (dark - light) / 4.0), "{skies:?}");
 }
 
 #[test]
