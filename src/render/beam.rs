@@ -41,7 +41,11 @@ impl Beam {
 
     /// The same from the rays' origins, for a tracer whose pixels may depend on where its rays start. It reads the
     /// chunks in its way, so what is cached changes nothing.
-    pub fn same_clear_depth<B: BlockSet>(&self, window: &Window<'_, B>, anchor: IVec3) -> Option<f32> {
+    pub fn same_clear_depth<B: BlockSet>(
+        &self,
+        window: &Window<'_, B>,
+        anchor: IVec3,
+    ) -> Option<f32> {
         self.clear_depth_among(window, 0.0, |section| Some(window.stops_for_ray(anchor + section)))
     }
 
@@ -85,9 +89,9 @@ impl Beam {
     }
 }
 
-/// May err on a whole number, which the margin allows for.
+/// May err on a whole number.
 #[inline(always)]
-fn floor(point: Vec3) -> IVec3 {
+pub(super) fn floor(point: Vec3) -> IVec3 {
     // Adding this leaves a float's nearest integer in its low bits, far faster than a checked cast.
     const SHIFTER: f32 = (3 << 22) as f32;
     let shifted = (point - 0.5 + SHIFTER).to_array();
@@ -107,8 +111,7 @@ fn is_clear<'a>(stops: &impl Fn(IVec3) -> Option<&'a Grid>, low: IVec3, high: IV
                 let pos = IVec3::new(x, y, z);
                 let low = (low - pos * 16).max(IVec3::ZERO);
                 let high = (high - pos * 16).min(IVec3::splat(15));
-                if !stops(pos).is_some_and(|grid| grid.is_clear(low, high))
-                {
+                if !stops(pos).is_some_and(|grid| grid.is_clear(low, high)) {
                     return false;
                 }
             }

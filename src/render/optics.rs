@@ -27,7 +27,8 @@ pub(super) fn on_circle(turn: f32) -> Vec2 {
     // Taylor's series for half the angle, which is then doubled.
     let half = (turn - 0.5) * PI;
     let square = half * half;
-    let series = |[a, b, c, d]: [f32; 4]| 1.0 - square * (a - square * (b - square * (c - square * d)));
+    let series =
+        |[a, b, c, d]: [f32; 4]| 1.0 - square * (a - square * (b - square * (c - square * d)));
     let sine = half * series([1.0 / 6.0, 1.0 / 120.0, 1.0 / 5040.0, 1.0 / 362_880.0]);
     let cosine = series([1.0 / 2.0, 1.0 / 24.0, 1.0 / 720.0, 1.0 / 40_320.0]);
     Vec2::new(cosine * cosine - sine * sine, 2.0 * sine * cosine)
@@ -72,7 +73,7 @@ pub(super) fn transmittance(texel: u32, tint: Vec3A, clarity: f32) -> Vec3A {
 pub(super) fn absorption_of_water(tint: Vec3A) -> Vec3A {
     let lack = 1.0 - tint;
     let square = lack * lack;
-    square * square * Vec3A::new(0.3, 0.11, 0.2) + 0.045
+    square * square * Vec3A::new(0.5, 0.2, 0.25) + 0.06
 }
 
 /// A sheen, by the GGX distribution of tiny mirrors and Schlick's approximation of their reflectance.
@@ -119,7 +120,8 @@ impl Gloss {
         let height = (1.0 - random.x) * (1.0 + view.z) - view.z;
         let aside = on_circle(random.y) * (1.0 - height * height).max(0.0).sqrt();
         let half = (Vec3A::new(aside.x, aside.y, height) + view) * stretch;
-        let half = (across * half.x + along * half.y + self.normal * half.z).normalize_or(self.normal);
+        let half =
+            (across * half.x + along * half.y + self.normal * half.z).normalize_or(self.normal);
         let light = (-self.view).reflect(half);
         (light, self.mirrored(half) * self.unmasked(self.normal.dot(light)))
     }
@@ -145,7 +147,8 @@ mod tests {
     use super::*;
 
     fn grid(side: usize) -> impl Iterator<Item = Vec2> {
-        (0..side * side).map(move |at| (Vec2::new((at % side) as f32, (at / side) as f32) + 0.5) / side as f32)
+        (0..side * side)
+            .map(move |at| (Vec2::new((at % side) as f32, (at / side) as f32) + 0.5) / side as f32)
     }
 
     #[test]
@@ -171,7 +174,8 @@ mod tests {
             let gloss = Gloss { normal: Vec3A::Y, view, alpha, reflectance: Vec3A::splat(0.5) };
             let sampled: f32 = grid(128).map(|random| gloss.sample(random).1.x).sum();
             let lights = grid(128).map(|random| cosine_direction(Vec3A::Y, random));
-            let summed: f32 = lights.map(|(light, cosine)| gloss.toward(light).x * PI / cosine).sum();
+            let summed: f32 =
+                lights.map(|(light, cosine)| gloss.toward(light).x * PI / cosine).sum();
             assert!((sampled / summed - 1.0).abs() < 0.02, "{alpha}: {sampled} {summed}");
         }
     }

@@ -58,7 +58,8 @@ impl<'a> Clouds<'a> {
         if entry >= exit {
             return None;
         }
-        let (first, length, side) = self.crossing(origin + direction * entry, direction, exit - entry)?;
+        let (first, length, side) =
+            self.crossing(origin + direction * entry, direction, exit - entry)?;
         let nearness = 1.0 - ((entry + first) / REACH).powi(2);
         let cover = (1.0 - decay(Vec3A::splat(length * DENSITY)).x) * nearness * nearness;
         let height = (origin.y + direction.y * (entry + first) - self.base) / CLOUD_THICKNESS;
@@ -92,9 +93,9 @@ impl<'a> Clouds<'a> {
 
     /// `height` is the share of their thickness at which the ray enters.
     fn radiance(&self, direction: Vec3A, side: Vec3A, height: f32, length: f32) -> Vec3A {
-        let lit = 0.085 + 0.07 * height + 0.13 * side.dot(self.sun).max(0.0);
+        let lit = 0.11 + 0.06 * height + 0.13 * side.dot(self.sun).max(0.0);
         // Thin edges shine when the sun is behind them.
-        let lining = henyey_greenstein(direction.dot(self.sun), 0.65) * 1.2 / (1.0 + 0.35 * length);
-        self.sunlight * (lit + lining) + self.skylight * (0.75 + 0.25 * height)
+        let lining = henyey_greenstein(direction.dot(self.sun), 0.65) * 0.7 / (1.0 + 0.35 * length);
+        self.sunlight * (lit + lining) + self.skylight * (0.6 + 0.3 * height)
     }
 }

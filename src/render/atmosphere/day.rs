@@ -11,7 +11,7 @@ use crate::scene::environment::{Daylight, SkyTexture, noise};
 
 /// Irradiances above the air.
 const SUNLIGHT: Vec3A = Vec3A::new(8.6, 8.7, 9.0);
-const MOONLIGHT: Vec3A = Vec3A::new(0.05, 0.068, 0.11);
+const MOONLIGHT: Vec3A = Vec3A::new(0.032, 0.047, 0.085);
 
 /// The sky is this much brighter than it should be, so that shadows keep their colours.
 const SKY_GAIN: f32 = 2.1;
@@ -85,7 +85,9 @@ impl Day {
     /// Of the air alone.
     #[inline]
     pub fn radiance(&self, direction: Vec3A) -> Vec3A {
-        self.table.toward(direction)
+        // Where the world ends, the depths are a plain blue, and not the horizon smeared down.
+        let depth = (-direction.y).max(0.0);
+        self.table.toward(direction).lerp(self.mean * 1.15, depth / (depth + 0.25))
     }
 
     /// Toward a point of the sun or moon.

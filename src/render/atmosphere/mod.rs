@@ -7,7 +7,7 @@ mod day;
 mod panorama;
 mod scattering;
 
-use std::f32::consts::FRAC_1_PI;
+use std::f32::consts::{FRAC_1_PI, PI};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3A};
@@ -17,7 +17,7 @@ pub(super) use self::day::BODY_SIZE;
 use self::day::{Day, on_cube, texel_at};
 pub(crate) use self::panorama::Panorama;
 use super::camera::{Lens, Projection};
-use super::optics::decay;
+use super::optics::{decay, luminance};
 use crate::cache::Log;
 use crate::color;
 use crate::scene::environment::{Daylight, SkyTextures};
@@ -30,7 +30,7 @@ const FADE_START: f32 = 0.8;
 const CLEAR_DISTANCE: f32 = 20.0;
 
 /// What a block of air hides, in the open and in the Nether.
-const HAZE: f32 = 1.0 / 1300.0;
+const HAZE: f32 = 1.0 / 1800.0;
 const NETHER_HAZE: f32 = 1.0 / 130.0;
 
 /// What the ground beyond the rays' reach reflects.
@@ -101,10 +101,18 @@ impl<'a> Atmosphere<'a> {
                 let ground = FAR_GROUND * (day.mean + sunlight * (sun.y.max(0.0) * FRAC_1_PI));
                 let clouds = ambience.clouds.map(|base| {
                     let zero = (lens.eye.anchor * 16).as_dvec3();
-                    Clouds::new(textures.clouds(log), zero, base, &daylight, day.light_on_clouds, day.mean)
+                    Clouds::new(
+                        textures.clouds(log),
+                        zero,
+                        base,
+                        &daylight,
+                        day.light_on_clouds,
+                        day.mean,
+                    )
                 });
                 // The sun lights no haze in a cave.
-                let openness = f32::from(accessor.sky_light(lens.eye.origin.floor().as_ivec3())) / 15.0;
+                let openness =
+                    f32::from(accessor.sky_light(lens.eye.origin.floor().as_ivec3())) / 15.0;
                 (Sky::Overworld { day, ground, clouds }, HAZE * openness)
             }
         };
@@ -196,9 +204,22 @@ impl<'a> Atmosphere<'a> {
             Sky::Overworld { day, .. } => Some((day.toward_light(random()), day.light[1])),
             Sky::End => {
                 let offset = (random() - 0.5) * 0.3;
-                Some(((END_LIGHT[0] + Vec3A::new(offset.x, 0.0, offset.y)).normalize(), END_LIGHT[1]))
+                Some((
+                    (END_LIGHT[0] + Vec3A::new(offset.x, 0.0, offset.y)).normalize(),
+                    END_LIGHT[1],
+                ))
             }
         }
+    }
+
+    /// The mean of a natural sky over level ground, else 0.
+    pub fn sky_luminance(&self) -> f32 {
+        if let Sky::Overworld { day, .. } = &self.sky { luminance(day.mean) } else { 0.0 }
+    }
+
+    /// The irradiance from that.
+    pub fn daylight(&self) -> f32 {
+        self.sky_luminance() * PI
     }
 
     /// The direction and irradiance of the sun or moon, if there is one to glint on water.

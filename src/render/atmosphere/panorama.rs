@@ -56,7 +56,8 @@ impl Panorama {
             let [top, bottom] = heights(cell_at(at).y, cells.y);
             (top - bottom) * TAU / cells.x as f32
         };
-        let total: f32 = soft.iter().enumerate().map(|(at, &it)| luminance(it) * solid_angle(at)).sum();
+        let total: f32 =
+            soft.iter().enumerate().map(|(at, &it)| luminance(it) * solid_angle(at)).sum();
         let limit = BRIGHT * total / (4.0 * PI);
         let (mut bright, mut sum) = (Vec::new(), 0.0);
         for (at, light) in soft.iter_mut().enumerate().filter(|(_, it)| luminance(**it) > limit) {

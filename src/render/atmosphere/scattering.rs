@@ -24,7 +24,7 @@ const OZONE: Vec3A = Vec3A::new(0.65e-3, 1.881e-3, 0.085e-3);
 
 /// Light that was scattered before, as a share of the sun's for each steradian. It is taken to be the light of
 /// a higher layer, which keeps dusk blue. Tuned by eye.
-const RESCATTERED: Vec3A = Vec3A::new(0.022, 0.03, 0.042);
+const RESCATTERED: Vec3A = Vec3A::new(0.014, 0.027, 0.036);
 const RESCATTERING_HEIGHT: f32 = 14.0;
 
 const STEPS: usize = 20;
@@ -44,7 +44,8 @@ pub(super) struct SkyTable {
 
 impl Table {
     fn of(value: impl Fn(Vec2) -> Vec3A) -> Self {
-        let point = |at: usize| Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) / (SIDE - 1) as f32;
+        let point =
+            |at: usize| Vec2::new((at % SIDE) as f32, (at / SIDE) as f32) / (SIDE - 1) as f32;
         Self((0..SIDE * SIDE).map(|at| value(point(at))).collect())
     }
 
@@ -67,7 +68,10 @@ impl SkyTable {
             let level = (1.0 - up * up).sqrt();
             Vec3A::new(ahead * level, up, (1.0 - ahead * ahead).max(0.0).sqrt() * level)
         };
-        Self { table: Table::of(|point| radiance(direction(point))), heading: light.xz().normalize_or(Vec2::X) }
+        Self {
+            table: Table::of(|point| radiance(direction(point))),
+            heading: light.xz().normalize_or(Vec2::X),
+        }
     }
 
     /// Below the horizon it is as at the horizon.
@@ -88,7 +92,8 @@ impl Air {
         let transmittance = Table::of(|point| {
             let signed = 2.0 * point.x - 1.0;
             let (sine, height) = (signed * signed.abs(), point.y * point.y * (TOP - GROUND));
-            let depths = steps(height, sine).map(|(_, length, height)| Layer::at(height).extinction * length);
+            let depths = steps(height, sine)
+                .map(|(_, length, height)| Layer::at(height).extinction * length);
             decay(depths.sum())
         });
         Self { transmittance }
@@ -96,6 +101,8 @@ impl Air {
 
     /// What is left of a light at some height, given the sine of its angle above the level.
     pub fn transmittance(&self, height: f32, sine: f32) -> Vec3A {
+        // A low light counts as lower still, or the game's short evening would hardly turn red.
+        let sine = sine * (0.45 + 0.55 * sine.abs());
         let across = 0.5 + sine.abs().sqrt().copysign(sine) / 2.0;
         let horizon = -(2.0 * height / GROUND).sqrt();
         let risen = ((sine - horizon) * 60.0 + 0.5).clamp(0.0, 1.0);
@@ -111,7 +118,8 @@ impl Air {
         for (distance, length, height) in steps(EYE_HEIGHT, direction.y) {
             let Layer { rayleigh, mie, extinction } = Layer::at(height);
             let sine = (light.y * (GROUND + EYE_HEIGHT) + cosine * distance) / (GROUND + height);
-            let once = (rayleigh * rayleigh_phase + mie * mie_phase) * self.transmittance(height, sine);
+            let once =
+                (rayleigh * rayleigh_phase + mie * mie_phase) * self.transmittance(height, sine);
             let above = self.transmittance(height + RESCATTERING_HEIGHT, sine.max(0.0));
             let dusk = (1.0 + sine.min(0.0) * 5.0).max(0.0);
             let again = (rayleigh + mie) * RESCATTERED * above * (dusk * dusk * dusk * dusk);
@@ -165,7 +173,9 @@ mod tests {
     #[test]
     fn straight_down_the_air_takes_what_its_columns_add_up_to() {
         let depth = RAYLEIGH * RAYLEIGH_HEIGHT + MIE / MIE_ALBEDO * MIE_HEIGHT + OZONE * 15.0;
-        assert!(Air::new().transmittance(0.0, 1.0).abs_diff_eq(depth.map(|it| libm::expf(-it)), 0.01));
+        assert!(
+            Air::new().transmittance(0.0, 1.0).abs_diff_eq(depth.map(|it| libm::expf(-it)), 0.01)
+        );
     }
 
     #[test]

@@ -46,9 +46,12 @@ impl Plane {
     }
 
     fn with_wider_blurs(&self) -> Self {
-        let halved = || Self::of((self.size + 1) / 2, |at| self.around(at * 2.0)).with_wider_blurs();
+        let halved =
+            || Self::of((self.size + 1) / 2, |at| self.around(at * 2.0)).with_wider_blurs();
         let wider = (self.size.y >= 2 * COARSEST).then(halved);
-        Self::of(self.size, |at| self.around(at) + wider.as_ref().map_or(Vec3A::ZERO, |it| it.around(at / 2.0)))
+        Self::of(self.size, |at| {
+            self.around(at) + wider.as_ref().map_or(Vec3A::ZERO, |it| it.around(at / 2.0))
+        })
     }
 
     fn around(&self, point: Vec2) -> Vec3A {

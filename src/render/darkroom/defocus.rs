@@ -1,6 +1,6 @@
 //! Evens out the grain of what is out of focus, where each path of a pixel sees another texel or another thing.
 
-use glam::{IVec2, Vec3A};
+use glam::IVec2;
 
 use super::plate::{Plate, Sums};
 use super::{Optics, Pixel, fill};
@@ -13,9 +13,15 @@ const RADIUS: i32 = 3;
 /// How far it reaches, in gaps between a pixel's paths. Tuned by eye.
 const SPREAD: f32 = 1.3;
 
-pub(super) fn smoothed(pixels: &[Pixel], plate: &Plate, optics: &Optics, cx: &Context) -> Result<Vec<Pixel>> {
+pub(super) fn smoothed(
+    pixels: &[Pixel],
+    plate: &Plate,
+    optics: &Optics,
+    cx: &Context,
+) -> Result<Vec<Pixel>> {
     let size = plate.size.as_ivec2();
-    let reaches = plate.map(|mean, paths| circle_of_confusion(mean, optics) * SPREAD / (paths as f32).sqrt());
+    let reaches =
+        plate.map(|mean, paths| circle_of_confusion(mean, optics) * SPREAD / (paths as f32).sqrt());
     let mut smoothed = pixels.to_vec();
     fill(&mut smoothed, plate.size.x, cx, |at| {
         let index = |at: IVec2| (at.y * size.x + at.x) as usize;
@@ -31,18 +37,22 @@ pub(super) fn smoothed(pixels: &[Pixel], plate: &Plate, optics: &Optics, cx: &Co
             // What is sharp stays out of the blur beside it.
             let weight = (1.0 - offset.length() / reach.min(reaches[other]).max(1.0)).max(0.0);
             sum.light += pixels[other].light * weight;
+            sum.sky += pixels[other].sky * weight;
             sum.glow += pixels[other].glow * weight;
             sum.alpha += pixels[other].alpha * weight;
             total += weight;
         }
-        Pixel { light: sum.light / total, glow: sum.glow / total, alpha: sum.alpha / total }
+        let [light, sky, glow] = [sum.light, sum.sky, sum.glow].map(|it| it / total);
+        Pixel { light, sky, glow, alpha: sum.alpha / total }
     })?;
     Ok(smoothed)
 }
 
 /// Its width in pixels, on average over a pixel's paths.
 fn circle_of_confusion(mean: &Sums, optics: &Optics) -> f32 {
-    let depth = (Vec3A::from(mean.place) / mean.cover.max(1e-9) - optics.eye).dot(optics.forward);
-    let width = |depth: f32| optics.aperture * (1.0 / optics.focus - 1.0 / depth).abs() / optics.footprint[1];
+    let depth = (mean.place / mean.cover.max(1e-9) - optics.eye).dot(optics.forward);
+    let width = |depth: f32| {
+        optics.aperture * (1.0 / optics.focus - 1.0 / depth).abs() / optics.footprint[1]
+    };
     width(depth.max(0.05)) * mean.hits + width(f32::INFINITY) * (1.0 - mean.hits)
 }

@@ -8,9 +8,9 @@ use glam::{IVec2, UVec2, Vec3, Vec3A, Vec4};
 
 use super::plate::{Plate, Sums};
 use super::{Optics, Pixel, fill};
-use crate::color::LUMINANCE;
 use crate::context::Context;
 use crate::error::Result;
+use crate::render::optics::luminance;
 
 pub(crate) fn knob(name: &str, usual: f32) -> f32 {
     std::env::var(name).map_or(usual, |it| it.parse().unwrap())
@@ -41,9 +41,14 @@ struct Guide {
 type Light = Vec4;
 
 /// Adds the `sun` and `bounced` layers.
-pub(super) fn add_scattered_light(plate: &Plate, optics: &Optics, pixels: &mut [Pixel], cx: &Context) -> Result<()> {
+pub(super) fn add_scattered_light(
+    plate: &Plate,
+    optics: &Optics,
+    pixels: &mut [Pixel],
+    cx: &Context,
+) -> Result<()> {
     let guides = plate.map(|mean, _| Guide::new(mean, optics));
-    let albedos = plate.map(|mean, _| mean.albedo);
+    let albedos = plate.map(|mean, _| Vec3::from(mean.albedo));
     let recipes = [
         Recipe { rounds: knob("R0", 2.0) as u32, tolerance: knob("T0", 2.0) },
         Recipe { rounds: knob("R1", 4.0) as u32, tolerance: knob("T1", 4.0) },
@@ -61,8 +66,8 @@ pub(super) fn add_scattered_light(plate: &Plate, optics: &Optics, pixels: &mut [
 }
 
 fn light_of(mean: &Sums, layer: usize, paths: u32) -> Light {
-    let (sum, albedo) = ([mean.sun, mean.bounced][layer], mean.albedo.max(Vec3::splat(1e-9)));
-    let [brightness, reflectance] = [sum, albedo].map(|it| it.dot(LUMINANCE));
+    let (sum, albedo) = ([mean.sun, mean.bounced][layer], mean.albedo.max(Vec3A::splat(1e-9)));
+    let [brightness, reflectance] = [sum, albedo].map(luminance);
     let square = mean.squares[layer] / reflectance;
     let variance = match paths {
         ..FEW_PATHS => square,
@@ -73,7 +78,7 @@ fn light_of(mean: &Sums, layer: usize, paths: u32) -> Light {
 
 impl Guide {
     fn new(mean: &Sums, optics: &Optics) -> Self {
-        let [normal, place] = [mean.normal, mean.place].map(|it| Vec3A::from(it) / mean.cover.max(1e-9));
+        let [normal, place] = [mean.normal, mean.place].map(|it| it / mean.cover.max(1e-9));
         let distance = place.distance(optics.eye);
         let width = optics.footprint[0] + optics.footprint[1] * distance;
         Self { normal: normal.extend(mean.cover.min(1.0)), place: place.extend(width) }
@@ -81,15 +86,34 @@ impl Guide {
 }
 
 impl Recipe {
-    fn apply(&self, lights: Vec<Light>, guides: &[Guide], size: UVec2, cx: &Context) -> Result<Vec<Light>> {
+    fn apply(
+        &self,
+        lights: Vec<Light>,
+        guides: &[Guide],
+        size: UVec2,
+        cx: &Context,
+    ) -> Result<Vec<Light>> {
         let (mut from, mut to) = (lights.clone(), lights);
         let (kn, kp, kd) = (knob("KN", 12.0), knob("KP", 1.0), knob("KD", 0.0));
-        let first = Round { lights: &[], guides, size: size.as_ivec2(), step: 1, tolerance: self.tolerance, kn, kp };
+        let first = Round {
+            lights: &[],
+            guides,
+            size: size.as_ivec2(),
+            step: 1,
+            tolerance: self.tolerance,
+            kn,
+            kp,
+        };
         let round = Round { lights: &to, ..first };
         fill(&mut from, size.x, cx, |at| round.with_shared_variance(at))?;
         for number in 0..self.rounds {
             let step = 1 << number;
-            let round = Round { lights: &from, step, tolerance: self.tolerance * libm::powf(step as f32, kd), ..first };
+            let round = Round {
+                lights: &from,
+                step,
+                tolerance: self.tolerance * libm::powf(step as f32, kd),
+                ..first
+            };
             fill(&mut to, size.x, cx, |at| round.blurred(at))?;
             std::mem::swap(&mut from, &mut to);
         }
@@ -149,7 +173,7 @@ impl Round<'_> {
             let (light, other) = (self.lights[index], self.guides[index]);
             let turn = normal.distance_squared(Vec3A::from_vec4(other.normal));
             let height = across.dot(Vec3A::from_vec4(other.place) - place);
-            let change = Vec3A::from_vec4(light - own).abs().dot(LUMINANCE.into());
+            let change = luminance(Vec3A::from_vec4(light - own).abs());
             let noise = self.tolerance * (own.w + light.w) + 1e-12;
             let distance = (self.kn * turn + height * height + change * change / noise).min(100.0);
             let likeness = 1.0 / (1.0 + distance * (1.0 + distance * (0.5 + distance * 0.2)));

@@ -19,7 +19,7 @@ use crate::color;
 use crate::context::Context;
 use crate::error::Result;
 
-/// What the darkroom must know of the camera.
+/// What the darkroom must know of the camera and the light.
 pub(super) struct Optics {
     pub eye: Vec3A,
     pub forward: Vec3A,
@@ -27,6 +27,8 @@ pub(super) struct Optics {
     pub footprint: [f32; 2],
     pub aperture: f32,
     pub focus: f32,
+    /// The mean luminance of a natural sky, else 0.
+    pub sky: f32,
 }
 
 /// A picture in linear light, row by row.
@@ -40,24 +42,33 @@ pub(crate) struct Negative {
     size: UVec2,
     pixels: Vec<Pixel>,
     metered: f32,
+    sky: f32,
 }
 
 /// Its light is multiplied by its alpha.
 #[derive(Clone, Copy, Default)]
 struct Pixel {
+    /// What surfaces scatter. The sky's light and the lamps' own are apart, so that they can keep their look at any
+    /// exposure.
     light: Vec3,
-    /// That of the lamps themselves, which is apart so that they can keep their look at any exposure.
+    sky: Vec3,
     glow: Vec3,
     alpha: f32,
 }
 
 impl Negative {
-    pub(super) fn new(plate: &Plate, optics: &Optics, denoises: bool, cx: &Context) -> Result<Self> {
+    pub(super) fn new(
+        plate: &Plate,
+        optics: &Optics,
+        denoises: bool,
+        cx: &Context,
+    ) -> Result<Self> {
         let (mut meter, mut hits) = (Meter::default(), 0.0);
         let mut pixels = plate.map(|mean, _| {
             hits += f64::from(mean.hits);
-            let light = if denoises { mean.clear } else { mean.clear + mean.sun + mean.bounced };
-            Pixel { light, glow: mean.glow, alpha: (1.0 - mean.transparency).clamp(0.0, 1.0) }
+            let light = if denoises { Vec3A::ZERO } else { mean.sun + mean.bounced };
+            let [light, sky, glow] = [light, mean.clear, mean.glow].map(Vec3::from);
+            Pixel { light, sky, glow, alpha: (1.0 - mean.transparency).clamp(0.0, 1.0) }
         });
         plate.for_each_patch(|mean| meter.add(mean));
         if denoises {
@@ -72,6 +83,7 @@ impl Negative {
             focus: optics.focus,
             size: plate.size,
             pixels,
+            sky: optics.sky,
             metered: meter.stops(),
         })
     }
@@ -83,7 +95,7 @@ impl Negative {
 
     /// In sRGB.
     pub fn develop(&self, stops: f32) -> RgbaImage {
-        let gains = tone::Gains::new(stops);
+        let gains = tone::Gains::new(stops, self.sky);
         let bloom = bloom::Bloom::new(self.size, |at| gains.excess(&self.pixels[at]));
         let mut image = RgbaImage::new(self.size.x, self.size.y);
         let width = self.size.x as usize;
@@ -91,7 +103,7 @@ impl Negative {
         rows.enumerate().for_each(|(y, (bytes, pixels))| {
             for (x, (bytes, pixel)) in bytes.as_chunks_mut().0.iter_mut().zip(pixels).enumerate() {
                 let light = gains.exposed(pixel) / pixel.alpha.max(1e-3) + bloom.at(x, y);
-                let [r, g, b] = color::to_srgb(tone::filmic(light).into());
+                let [r, g, b] = color::to_srgb(tone::dithered(tone::filmic(light), [x, y]).into());
                 *bytes = [r, g, b, (pixel.alpha * 255.0 + 0.5) as u8];
             }
         });
@@ -100,16 +112,27 @@ impl Negative {
 
     /// Before exposure, and multiplied by its alpha.
     pub fn radiance(&self) -> Rgba32FImage {
-        let values = self.pixels.iter().flat_map(|it| (it.light + it.glow).extend(it.alpha).to_array());
-        Rgba32FImage::from_raw(self.size.x, self.size.y, values.collect()).expect("four values a pixel")
+        let values = self
+            .pixels
+            .iter()
+            .flat_map(|it| (it.light + it.sky + it.glow).extend(it.alpha).to_array());
+        Rgba32FImage::from_raw(self.size.x, self.size.y, values.collect())
+            .expect("four values a pixel")
     }
 }
 
 /// Sets every value of a picture, on all threads.
-fn fill<T: Send>(values: &mut [T], width: u32, cx: &Context, value: impl Fn(IVec2) -> T + Sync) -> Result<()> {
+fn fill<T: Send>(
+    values: &mut [T],
+    width: u32,
+    cx: &Context,
+    value: impl Fn(IVec2) -> T + Sync,
+) -> Result<()> {
     let rows: Vec<_> = values.chunks_mut(width as usize).map(Mutex::new).collect();
     let fill_row = |y: usize| {
-        (0..).zip(rows[y].lock().iter_mut()).for_each(|(x, it)| *it = value(IVec2::new(x, y as i32)));
+        (0..)
+            .zip(rows[y].lock().iter_mut())
+            .for_each(|(x, it)| *it = value(IVec2::new(x, y as i32)));
     };
     workers::for_each(rows.len(), cx, &fill_row, &|| {})
 }

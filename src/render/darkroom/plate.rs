@@ -3,45 +3,50 @@
 use glam::{UVec2, Vec3, Vec3A};
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::color::LUMINANCE;
 use crate::render::film::TILE;
+use crate::render::optics::luminance;
 
 const SIDE: u32 = TILE as u32;
 
 /// The side of the patches that are metered, which is enough to even out the noise of one path.
 const PATCH: u32 = 8;
 
-/// The sums over some paths, or their means. Light is split by how it is to be denoised.
+/// What one path has found, or the sums or means of some. Light is split by how it is to be denoised.
 #[derive(Clone, Copy, Default)]
 pub(in crate::render) struct Sums {
     /// From the sky and the haze, and glints. It has no noise to speak of.
-    pub clear: Vec3,
+    pub clear: Vec3A,
     /// From what glows, seen directly.
-    pub glow: Vec3,
+    pub glow: Vec3A,
     /// From the sun, scattered once.
-    pub sun: Vec3,
+    pub sun: Vec3A,
     /// All other light.
-    pub bounced: Vec3,
+    pub bounced: Vec3A,
+    /// The colour of the surfaces that scatter `sun` and `bounced`.
+    pub(super) albedo: Vec3A,
+    /// Theirs, multiplied by `cover`.
+    pub(super) normal: Vec3A,
+    pub(super) place: Vec3A,
+    /// The share that shows such surfaces.
+    pub(super) cover: f32,
     /// The share that shows nothing, in a picture without a sky.
     pub transparency: f32,
     /// The share whose first ray met something.
     pub hits: f32,
-    /// The colour of the surfaces that scatter `sun` and `bounced`.
-    pub(super) albedo: Vec3,
-    /// The share that shows such surfaces. Their normals and places are multiplied by it.
-    pub(super) cover: f32,
-    pub(super) normal: Vec3,
-    pub(super) place: Vec3,
     /// For `sun` and `bounced`: the square of each path's luminance, over that of its albedo.
     pub(super) squares: [f32; 2],
 }
+
+/// The same without the vectors' padding, which would be a third of a picture's memory.
+#[derive(Clone, Copy, Default)]
+struct Stored([Vec3; 7], [f32; 5]);
 
 pub(in crate::render) struct Tile {
     pub corner: UVec2,
     pub size: UVec2,
     /// How many each pixel has.
     pub paths: u32,
-    pixels: Vec<Sums>,
+    pixels: Vec<Stored>,
 }
 
 pub(in crate::render) struct Plate {
@@ -53,20 +58,10 @@ impl Sums {
     /// `share` is how much of the path shows the surface, and `albedo` is multiplied by that.
     #[inline(always)]
     pub fn add_surface(&mut self, albedo: Vec3A, share: f32, normal: Vec3A, place: Vec3A) {
-        self.albedo += Vec3::from(albedo);
+        self.albedo += albedo;
         self.cover += share;
-        self.normal += Vec3::from(normal * share);
-        self.place += Vec3::from(place * share);
-    }
-
-    #[inline(always)]
-    pub fn add_path(&mut self, path: &Self) {
-        let albedo = path.albedo.dot(LUMINANCE).max(1e-9);
-        let squares = [path.sun, path.bounced].map(|light| light.dot(LUMINANCE).powi(2) / albedo);
-        // A number that has gone wrong would spread through the denoiser and the bloom.
-        if (squares[0] + squares[1] + path.clear.element_sum()).is_finite() {
-            self.add(&Self { squares, ..*path }, 1.0);
-        }
+        self.normal += normal * share;
+        self.place += place * share;
     }
 
     #[inline(always)]
@@ -75,22 +70,70 @@ impl Sums {
         self.glow += other.glow * factor;
         self.sun += other.sun * factor;
         self.bounced += other.bounced * factor;
-        self.transparency += other.transparency * factor;
-        self.hits += other.hits * factor;
         self.albedo += other.albedo * factor;
-        self.cover += other.cover * factor;
         self.normal += other.normal * factor;
         self.place += other.place * factor;
-        self.squares = [0, 1].map(|at| self.squares[at] + other.squares[at] * factor);
+        self.cover += other.cover * factor;
+        self.transparency += other.transparency * factor;
+        self.hits += other.hits * factor;
+        self.squares[0] += other.squares[0] * factor;
+        self.squares[1] += other.squares[1] * factor;
+    }
+}
+
+impl From<Sums> for Stored {
+    #[inline(always)]
+    fn from(it: Sums) -> Self {
+        let vectors = [it.clear, it.glow, it.sun, it.bounced, it.albedo, it.normal, it.place];
+        Self(
+            vectors.map(Vec3::from),
+            [it.cover, it.transparency, it.hits, it.squares[0], it.squares[1]],
+        )
+    }
+}
+
+impl From<Stored> for Sums {
+    #[inline(always)]
+    fn from(Stored(vectors, [cover, transparency, hits, squares @ ..]): Stored) -> Self {
+        let [clear, glow, sun, bounced, albedo, normal, place] = vectors.map(Vec3A::from);
+        Self {
+            clear,
+            glow,
+            sun,
+            bounced,
+            albedo,
+            normal,
+            place,
+            cover,
+            transparency,
+            hits,
+            squares,
+        }
     }
 }
 
 impl Tile {
     /// `at` is counted from the picture's corner.
     #[inline]
-    pub fn pixel(&mut self, at: UVec2) -> &mut Sums {
+    pub fn add_paths<'a>(&mut self, at: UVec2, paths: impl Iterator<Item = &'a Sums>) {
         let within = at - self.corner;
-        &mut self.pixels[(within.y * self.size.x + within.x) as usize]
+        let stored = &mut self.pixels[(within.y * self.size.x + within.x) as usize];
+        let mut sums = Sums::from(*stored);
+        for path in paths {
+            let per_albedo = 1.0 / luminance(path.albedo).max(1e-9);
+            let [sun, bounced] = [luminance(path.sun), luminance(path.bounced)];
+            sums.add(
+                &Sums {
+                    squares: [sun * sun * per_albedo, bounced * bounced * per_albedo],
+                    ..*path
+                },
+                1.0,
+            );
+        }
+        // A number that has gone wrong would spread through the denoiser and the bloom.
+        if (sums.clear + sums.glow + sums.squares[0] + sums.squares[1]).is_finite() {
+            *stored = sums.into();
+        }
     }
 
     /// Over the pixels from `start` up to `end`, counted from its own corner.
@@ -100,7 +143,9 @@ impl Tile {
         let factor = 1.0 / ((end - start).element_product() * self.paths.max(1)) as f32;
         for y in start.y..end.y {
             let row = &self.pixels[(y * self.size.x) as usize..];
-            row[start.x as usize..end.x as usize].iter().for_each(|it| mean.add(it, factor));
+            row[start.x as usize..end.x as usize]
+                .iter()
+                .for_each(|&it| mean.add(&it.into(), factor));
         }
         mean
     }
@@ -110,7 +155,7 @@ impl Plate {
     pub fn new(size: UVec2) -> Self {
         let tile = |corner: UVec2| {
             let size = (size - corner).min(UVec2::splat(SIDE));
-            let pixels = vec![Sums::default(); size.element_product() as usize];
+            let pixels = vec![Stored::default(); size.element_product() as usize];
             Mutex::new(Tile { corner, size, paths: 0, pixels })
         };
         Self { size, tiles: corners(size, SIDE).map(tile).collect() }
@@ -133,7 +178,9 @@ impl Plate {
         let mut values = Vec::with_capacity(self.size.element_product() as usize);
         for band in self.tiles.chunks(self.size.x.div_ceil(SIDE) as usize) {
             let band: Vec<_> = band.iter().map(Mutex::lock).collect();
-            for (y, tile) in (0..band[0].size.y).flat_map(|y| band.iter().map(move |tile| (y, tile))) {
+            for (y, tile) in
+                (0..band[0].size.y).flat_map(|y| band.iter().map(move |tile| (y, tile)))
+            {
                 let mean = |x| tile.mean(UVec2::new(x, y), UVec2::new(x, y) + 1);
                 values.extend((0..tile.size.x).map(|x| value(&mean(x), tile.paths)));
             }
@@ -143,7 +190,8 @@ impl Plate {
 
     pub(super) fn for_each_patch(&self, mut visit: impl FnMut(&Sums)) {
         for tile in self.tiles.iter().map(Mutex::lock) {
-            corners(tile.size, PATCH).for_each(|it| visit(&tile.mean(it, (it + PATCH).min(tile.size))));
+            corners(tile.size, PATCH)
+                .for_each(|it| visit(&tile.mean(it, (it + PATCH).min(tile.size))));
         }
     }
 }

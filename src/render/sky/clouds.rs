@@ -6,7 +6,9 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use crate::cache::Log;
 use crate::render::lanes::{Floats, Ints, Mask, Rays, Triple, gather, mix, saturate};
 use crate::render::traverse::is_stopped;
-use crate::scene::environment::{CLOUD_BLOCKS, CLOUD_CELLS, CLOUD_THICKNESS, Daylight, SkyTextures};
+use crate::scene::environment::{
+    CLOUD_BLOCKS, CLOUD_CELLS, CLOUD_THICKNESS, Daylight, SkyTextures,
+};
 
 const CELLS: i32 = CLOUD_CELLS as i32;
 
@@ -56,7 +58,9 @@ impl Clouds {
         let rise = rays.direction[1] * depth;
         match self.height {
             height if height > 0.0 => rise.simd_gt(height).any_true(),
-            height if height < -CLOUD_THICKNESS => rise.simd_lt(height + CLOUD_THICKNESS).any_true(),
+            height if height < -CLOUD_THICKNESS => {
+                rise.simd_lt(height + CLOUD_THICKNESS).any_true()
+            }
             _ => true,
         }
     }

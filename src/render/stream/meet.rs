@@ -33,7 +33,9 @@ pub(super) fn cell<'a>(
             ray.far = entry.max(0.0);
             ray.end = match brick.facets.get(side as usize).filter(|_| entry >= 0.0) {
                 Some(facet) if purpose == Purpose::Light => End::Face(facet, Vec2::ZERO),
-                Some(facet) => End::Face(facet, on_whole_side(facet, ray.at(entry) - passage.corner)),
+                Some(facet) => {
+                    End::Face(facet, on_whole_side(facet, ray.at(entry) - passage.corner))
+                }
                 None => End::Buried,
             };
             true

@@ -11,7 +11,7 @@ use glam::{Vec2, Vec3A};
 
 use self::walk::{NearBricks, Walk};
 use super::optics::decay;
-use crate::scene::bricks::{Bricks, Facet};
+use crate::scene::bricks::{Brick, Bricks, Cell, Facet};
 
 /// The points `origin + distance * direction`, from `near` to `far`.
 #[derive(Clone, Copy)]
@@ -53,9 +53,17 @@ pub(super) struct Tracer<'a> {
     level: Level,
     bricks: NearBricks<'a>,
     walks: Vec<Walk>,
-    /// The numbers of the rays that are under way, and of those that stand in occupied cells.
-    moving: Vec<u32>,
-    arrived: Vec<u32>,
+    moving: Vec<Step>,
+    /// The numbers of the rays that stand in occupied cells.
+    arrived: Vec<(u32, &'a Brick<'a>, Cell)>,
+}
+
+/// A ray that is under way, and what [`Walk::leap`] is to be given for it.
+#[derive(Clone, Copy, Default)]
+struct Step {
+    number: u32,
+    gap: u32,
+    beyond: u32,
 }
 
 impl Ray<'_> {
@@ -106,39 +114,41 @@ impl<'a> Tracer<'a> {
     #[inline(always)]
     fn trace_with<S: Simd>(&mut self, simd: S, rays: &mut [Ray<'a>], purpose: Purpose) {
         let Self { bricks, walks, moving, arrived, .. } = self;
-        walks.clear();
-        walks.reserve(rays.len());
-        for ray in rays.iter() {
-            walks.push(Walk::new(simd, ray));
+        walks.resize(rays.len(), Walk::default());
+        moving.resize(rays.len(), Step::default());
+        arrived.resize(rays.len(), (0, bricks.empty(), Cell::OPEN));
+        let (walks, moving, arrived) = (&mut walks[..], &mut moving[..], &mut arrived[..]);
+        for (number, ray) in rays.iter().enumerate() {
+            (walks[number], moving[number].number) = (Walk::new(simd, ray), number as u32);
         }
-        moving.clear();
-        moving.extend(0..rays.len() as u32);
-        arrived.resize(rays.len(), 0);
-        let (walks, moving, arrived) = (walks.as_mut_slice(), moving.as_mut_slice(), arrived.as_mut_slice());
 
+        // Whether a ray stays in a list cannot be foreseen, so it is always written, and counted or not.
         let mut count = rays.len();
         while count > 0 {
-            // Each number is written to both lists and counted in at most one, as a branch could not be foreseen.
-            let (mut kept, mut stopped) = (0, 0);
+            let (mut leaping, mut stopped) = (0, 0);
             for index in 0..count {
-                let number = moving[index];
-                let walk = &mut walks[number as usize];
-                let (_, cell) = bricks.look_up(simd, walk);
-                let is_occupied = cell.is_occupied();
-                let goes_on = walk.leap(simd, if is_occupied { 0 } else { cell.gap(walk.octant) });
-                (moving[kept], arrived[stopped]) = (number, number);
-                kept += usize::from(goes_on & !is_occupied);
-                stopped += usize::from(is_occupied);
+                let number = moving[index].number;
+                let walk = &walks[number as usize];
+                let (brick, cell, beyond) = bricks.look_up(simd, walk);
+                moving[leaping] = Step { number, gap: cell.gap(walk.octant), beyond };
+                arrived[stopped] = (number, brick, cell);
+                leaping += usize::from(!cell.is_occupied());
+                stopped += usize::from(cell.is_occupied());
             }
-            for &number in &arrived[..stopped] {
-                let (walk, ray) = (&mut walks[number as usize], &mut rays[number as usize]);
-                let (brick, cell) = bricks.look_up(simd, walk);
-                if !meet::cell(ray, &walk.passage(simd), brick, cell, purpose) {
-                    moving[kept] = number;
-                    kept += usize::from(walk.leap(simd, 1));
+            for &(number, brick, cell) in &arrived[..stopped] {
+                let passage = walks[number as usize].passage(simd);
+                if !meet::cell(&mut rays[number as usize], &passage, brick, cell, purpose) {
+                    moving[leaping] = Step { number, gap: 1, beyond: 0 };
+                    leaping += 1;
                 }
             }
-            count = kept;
+            count = 0;
+            for index in 0..leaping {
+                let Step { number, gap, beyond } = &moving[index];
+                let goes_on = walks[*number as usize].leap(simd, *gap, *beyond);
+                moving[count].number = *number;
+                count += usize::from(goes_on);
+            }
         }
     }
 }

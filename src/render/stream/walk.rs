@@ -2,14 +2,15 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i32x4};
-use glam::{IVec3, Vec3A};
+use glam::{IVec3, Vec3A, Vec3Swizzles};
 
 use super::Ray;
 use crate::geom::cell_index;
-use crate::scene::bricks::{Brick, Bricks, Cell};
+use crate::scene::bricks::{Brick, Bricks, Cell, Leaps};
 
 /// It is mirrored so that it rises along every axis. Mirroring turns cell `n` into `!n`.
-#[repr(align(16))]
+#[derive(Clone, Default)]
+#[repr(align(32))]
 pub(super) struct Walk {
     origin: [f32; 4],
     direction: [f32; 4],
@@ -35,8 +36,8 @@ pub(super) struct Passage {
 impl Walk {
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, ray: &Ray<'_>) -> Self {
-        let [origin, direction] = [ray.origin, ray.direction].map(|it| [it.x, it.y, it.z, it.x]);
-        let (origin, direction) = (f32x4::load_array(simd, origin), f32x4::load_array(simd, direction));
+        let origin = f32x4::load_array(simd, ray.origin.xyzx().into());
+        let direction = f32x4::load_array(simd, ray.direction.xyzx().into());
         let is_falling = direction.simd_lt(0.0);
         let (origin, direction) = (is_falling.select(-origin, origin), direction.abs().max(1e-20));
         let flip: i32x4<S> = is_falling.to_vector();
@@ -51,14 +52,16 @@ impl Walk {
         }
     }
 
-    /// Leaves the cube of side `gap` that lies ahead of it, or its section if that ends sooner. With a gap of 0 it
-    /// stays where it is. Tells whether it has further to go.
+    /// Leaves the cube of side `gap` that lies ahead of it, but goes at most `beyond` past its section's walls.
+    /// Tells whether it has further to go.
     #[inline(always)]
-    pub fn leap<S: Simd>(&mut self, simd: S, gap: u32) -> bool {
-        let (origin, flip) = (f32x4::load_array(simd, self.origin), i32x4::load_array(simd, self.flip));
+    pub fn leap<S: Simd>(&mut self, simd: S, gap: u32, beyond: u32) -> bool {
+        let (origin, flip) =
+            (f32x4::load_array(simd, self.origin), i32x4::load_array(simd, self.flip));
         let cell = i32x4::load_array(simd, self.cell) ^ flip;
-        let walls = (cell + gap as i32).min((cell | 15) + 1);
-        let exits = (walls.to_float::<f32x4<S>>() - origin) * f32x4::load_array(simd, self.distance_per_block);
+        let walls = (cell + gap as i32).min((cell | 15) + 1 + beyond as i32);
+        let exits = (walls.to_float::<f32x4<S>>() - origin)
+            * f32x4::load_array(simd, self.distance_per_block);
         let exit = least(exits);
         // Whatever the rounding, it crosses the nearest wall and no other, and never goes back.
         let reached = (origin + f32x4::load_array(simd, self.direction) * exit).floor();
@@ -95,30 +98,46 @@ const SLOTS: usize = 16 * 16 * 8;
 /// The bricks that one thread has used lately.
 pub(super) struct NearBricks<'a> {
     bricks: &'a Bricks<'a>,
-    /// Each with its section's position.
-    slots: Box<[([i32; 4], &'a Brick<'a>); SLOTS]>,
+    slots: Box<[Slot<'a>; SLOTS]>,
+}
+
+#[derive(Clone, Copy)]
+struct Slot<'a> {
+    section: [i32; 4],
+    brick: &'a Brick<'a>,
+    leaps: Leaps,
 }
 
 impl<'a> NearBricks<'a> {
     pub fn new(bricks: &'a Bricks<'a>) -> Self {
-        let nowhere = IVec3::splat(1 << 28);
-        Self { bricks, slots: Box::new([(nowhere.extend(0).into(), bricks.brick(nowhere)); SLOTS]) }
+        let unused = Slot { section: [i32::MAX; 4], brick: bricks.empty(), leaps: [0; 8] };
+        Self { bricks, slots: Box::new([unused; SLOTS]) }
     }
 
+    pub fn empty(&self) -> &'a Brick<'a> {
+        self.bricks.empty()
+    }
+
+    /// Where a ray is, and by how much it may leap past that section.
     #[inline(always)]
-    pub fn look_up<S: Simd>(&mut self, simd: S, walk: &Walk) -> (&'a Brick<'a>, Cell) {
+    pub fn look_up<S: Simd>(&mut self, simd: S, walk: &Walk) -> (&'a Brick<'a>, Cell, u32) {
         let [x, y, z, _] = walk.cell;
         let section = i32x4::load_array(simd, walk.cell) >> 4;
         let slot = &mut self.slots[(x >> 4 & 0xf | z & 0xf0 | y << 4 & 0x700) as usize];
-        if !section.simd_eq(i32x4::load_array(simd, slot.0)).all_true() {
-            *slot = (section.to_array(), fetch(self.bricks, IVec3::new(x, y, z) >> 4));
+        if !section.simd_eq(i32x4::load_array(simd, slot.section)).all_true() {
+            slot.fetch(self.bricks, walk);
         }
-        (slot.1, slot.1.cells[cell_index(IVec3::new(x, y, z))])
+        let beyond = slot.leaps[walk.octant as usize % 8];
+        (slot.brick, slot.brick.cells[cell_index(IVec3::new(x, y, z))], beyond.into())
     }
 }
 
-#[cold]
-#[inline(never)]
-fn fetch<'a>(bricks: &'a Bricks<'a>, section: IVec3) -> &'a Brick<'a> {
-    bricks.brick(section)
+impl<'a> Slot<'a> {
+    #[cold]
+    #[inline(never)]
+    fn fetch(&mut self, bricks: &'a Bricks<'a>, walk: &Walk) {
+        let section = walk.cell.map(|it| it >> 4);
+        let position = IVec3::from_slice(&section);
+        *self = Self { section, brick: bricks.brick(position), leaps: bricks.leaps(position) };
+    }
 }

@@ -72,7 +72,9 @@ impl QuadPack {
     /// `corner` is counted from the cell's.
     pub(super) fn set(&mut self, lane: usize, geometry: &QuadGeometry, corner: Vec3, facet: u32) {
         let rows = [&mut self.height, &mut self.s, &mut self.t];
-        for (row, along) in rows.into_iter().zip([geometry.normal, geometry.duals[0], geometry.duals[1]]) {
+        for (row, along) in
+            rows.into_iter().zip([geometry.normal, geometry.duals[0], geometry.duals[1]])
+        {
             for (values, value) in row.iter_mut().zip(along.extend(-along.dot(corner)).to_array()) {
                 values[lane] = value;
             }
@@ -89,7 +91,7 @@ impl Facet<'_> {
     }
 
     /// What a camera sees at the point (s, t), if it cannot make out what is finer than `blur` blocks.
-    #[inline]
+    #[inline(always)]
     pub fn texel_at(&self, point: Vec2, blur: f32) -> Texel {
         let narrowness = self.duals[0].length_squared().min(self.duals[1].length_squared());
         let mut texel = self.material.texel_at(self.uv_at(point), blur * blur * narrowness);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
+use super::Bricks;
 use super::brick::{Brick, Content, Facet, QuadPack};
 use super::gaps::{self, Cell};
 use super::material::{MaterialKey, Opacity, PbrMaterial, key_of};
-use super::Bricks;
 use crate::color;
 use crate::geom::Face;
 use crate::scene::model::{Accessor, Guest, Owner, Surface, Tint, cell_position};
@@ -137,7 +137,8 @@ impl<'b, 'a> Builder<'b, 'a> {
         for surface in surfaces {
             let geometry = &surface.geometry;
             let normal = geometry.side.normal();
-            let side = &mut sides[normal.abs().max_position()][usize::from(normal.max_element() > 0)];
+            let side =
+                &mut sides[normal.abs().max_position()][usize::from(normal.max_element() > 0)];
             let is_whole = (geometry.right + geometry.down + normal.as_vec3())
                 .abs()
                 .abs_diff_eq(Vec3::ONE, 1e-4);
@@ -181,7 +182,8 @@ impl<'b, 'a> Builder<'b, 'a> {
             (Tint::Fixed(rgb), _) => rgb,
             (tint, Some((last, at, rgb))) if (tint, home) == (last, at) => rgb,
             (tint, _) => {
-                let rgb = (self.accessor.tint(tint, home) * 255.0 + 0.5).to_array().map(|it| it as u8);
+                let rgb =
+                    (self.accessor.tint(tint, home) * 255.0 + 0.5).to_array().map(|it| it as u8);
                 self.last_tint.insert((tint, home, rgb)).2
             }
         }

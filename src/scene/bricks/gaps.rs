@@ -11,9 +11,10 @@ const GAP_BITS: u32 = 4;
 
 /// It stands for a cube that reaches the section's walls.
 const WIDE_OPEN: u32 = 15;
+const ENDLESS: u32 = 256;
 
 impl Cell {
-    pub(super) const OPEN: Self = Self(u32::MAX);
+    pub const OPEN: Self = Self(u32::MAX);
 
     pub(super) fn holding(content: usize) -> Self {
         Self((content as u32) << GAP_BITS)
@@ -29,12 +30,12 @@ impl Cell {
         (self.0 >> GAP_BITS) as usize
     }
 
-    /// The side of an empty cell's cube, which counts only within the section. `octant` has a bit for each of x,
-    /// y and z along which the ray falls.
+    /// The side of an empty cell's cube, which counts only within the section and its [`Leaps`](super::Leaps).
+    /// `octant` has a bit for each of x, y and z along which the ray falls.
     #[inline(always)]
     pub fn gap(self, octant: u32) -> u32 {
         let gap = self.0 >> (octant * GAP_BITS) & WIDE_OPEN;
-        gap + u32::from(gap == WIDE_OPEN)
+        if gap == WIDE_OPEN { ENDLESS } else { gap }
     }
 }
 
@@ -88,7 +89,7 @@ mod tests {
                     let heading = 1 - 2 * (IVec3::splat(octant) >> IVec3::new(0, 1, 2) & 1);
                     let ahead = blocks.iter().map(|&block| -> IVec3 { (block - at) * heading });
                     let nearest = ahead.filter(|to| to.min_element() >= 0).map(IVec3::max_element);
-                    let expected = nearest.min().map_or(16, |side| side.min(14));
+                    let expected = nearest.min().map_or(ENDLESS as i32, |side| side.min(14));
                     assert_eq!(cells[cell_index(at)].gap(octant as u32), expected as u32);
                 }
             }

@@ -8,7 +8,7 @@ use super::material::{shines_from_faces, strength};
 use crate::scene::model::{Accessor, Block, Surface, cell_position};
 
 /// The intensity of a small lamp with the highest light level. Tuned by eye.
-const INTENSITY: f32 = 4.5;
+const INTENSITY: f32 = 3.8;
 
 /// A small lamp's light has faded out at so many blocks for each level: twice as far as in the game.
 const RANGE_PER_LEVEL: f32 = 2.1;
@@ -75,7 +75,8 @@ fn point<'a>(bricks: &Bricks<'a>, accessor: &mut Accessor<'a>, block: &Block, ce
         let (material, geometry) = (bricks.materials.of(&surface), surface.geometry);
         let at = material.glow_center;
         let weight = material.mean_emission.element_sum() * f32::from(surface.home == cell);
-        offset += (geometry.corner + geometry.right * at.x + geometry.down * at.y - middle) * weight;
+        offset +=
+            (geometry.corner + geometry.right * at.x + geometry.down * at.y - middle) * weight;
         total += weight;
     };
     accessor.surfaces(cell, |_, _| true, weigh);

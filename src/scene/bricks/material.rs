@@ -35,7 +35,9 @@ pub(crate) enum Opacity {
     CutOut,
     /// In part, through the texels that are not opaque. The number is [`Finish::clarity`].
     Blended(f32),
-    Water { is_way_in: bool },
+    Water {
+        is_way_in: bool,
+    },
 }
 
 pub(crate) struct PbrMaterial<'a> {
@@ -139,7 +141,8 @@ impl<'a> PbrMaterial<'a> {
             specular_map,
             normal_map,
             finish,
-            glow: lamp.map_or(Glow::even(least_light.max(surface.material.emission)), Glow::of_lamp),
+            glow: lamp
+                .map_or(Glow::even(least_light.max(surface.material.emission)), Glow::of_lamp),
             opacity: match () {
                 () if is_water => Opacity::Water { is_way_in: true },
                 () if surface.material.is_opaque => Opacity::Opaque,
@@ -156,7 +159,11 @@ impl<'a> PbrMaterial<'a> {
         };
         // A fluid's faces share their material, and whichever comes first must not decide for all.
         let is_fluid = matches!(surface.owner, Owner::Fluid(_));
-        material.take_means(if is_fluid { [Vec2::ZERO, Vec2::X, Vec2::Y] } else { surface.geometry.uv });
+        material.take_means(if is_fluid {
+            [Vec2::ZERO, Vec2::X, Vec2::Y]
+        } else {
+            surface.geometry.uv
+        });
         material
     }
 
@@ -173,7 +180,8 @@ impl<'a> PbrMaterial<'a> {
             alpha += texel.alpha;
         }
         self.glow_center = center / emission.element_sum().max(f32::MIN_POSITIVE);
-        [self.mean_albedo, self.mean_emission] = [albedo, emission].map(|sum| sum / alpha.max(0.001));
+        [self.mean_albedo, self.mean_emission] =
+            [albedo, emission].map(|sum| sum / alpha.max(0.001));
     }
 
     #[inline(always)]
@@ -184,7 +192,7 @@ impl<'a> PbrMaterial<'a> {
     }
 
     /// `blur` is the share of the face's area that a pixel covers.
-    #[inline]
+    #[inline(always)]
     pub(super) fn texel_at(&self, uv: Vec2, blur: f32) -> Texel {
         let [r, g, b, alpha] = self.color_at(uv).to_le_bytes();
         let color = Vec3A::from(color::to_linear([r, g, b]));
@@ -236,7 +244,11 @@ impl Glow {
 
 impl Texel {
     /// The channels are those of LabPBR 1.3.
-    fn read_specular(&mut self, [smoothness, reflectance, scattering, glow]: [u8; 4], color: Vec3A) {
+    fn read_specular(
+        &mut self,
+        [smoothness, reflectance, scattering, glow]: [u8; 4],
+        color: Vec3A,
+    ) {
         const FIRST_METAL: u8 = 230;
         const FIRST_TRANSLUCENT: u8 = 65;
         let share = |byte: u8| f32::from(byte) / 255.0;
@@ -260,9 +272,9 @@ fn pixel_at(image: &RgbaImage, uv: Vec2) -> [u8; 4] {
 
 #[inline(always)]
 fn wrapped(uv: Vec2, size: [u32; 2]) -> [u32; 2] {
-    [0, 1].map(|axis| {
-        let share = uv[axis];
+    let along = |share: f32, side: u32| {
         let share = if (0.0..1.0).contains(&share) { share } else { share - share.floor() };
-        ((share * size[axis] as f32) as i32 as u32).min(size[axis] - 1)
-    })
+        ((share * side as f32) as i32 as u32).min(side - 1)
+    };
+    [along(uv.x, size[0]), along(uv.y, size[1])]
 }

@@ -10,15 +10,19 @@ mod finish;
 mod gaps;
 mod lamps;
 mod material;
+mod skyline;
 mod table;
 
 use glam::IVec3;
 
 pub(crate) use self::brick::{Brick, Content, Facet, QuadPack};
+pub(crate) use self::finish::Finish;
 pub(crate) use self::gaps::Cell;
 pub(crate) use self::lamps::{Lamp, Shape};
-pub(crate) use self::material::{LAMP_RADIANCE, Opacity, Texel};
 use self::material::Materials;
+pub(crate) use self::material::{LAMP_RADIANCE, Opacity, Texel};
+pub(crate) use self::skyline::Leaps;
+use self::skyline::Skyline;
 pub(crate) use self::table::SectionTable;
 use super::model::{Accessor, ModelWindow, Onlooker};
 
@@ -30,6 +34,7 @@ pub(crate) struct Bricks<'a> {
     materials: Materials<'a>,
     bricks: SectionTable<'a, Option<Box<Brick<'a>>>>,
     lamps: SectionTable<'a, Box<[Lamp]>>,
+    skyline: Skyline<'a>,
     empty: Box<Brick<'a>>,
 }
 
@@ -43,6 +48,7 @@ impl<'a> Bricks<'a> {
             materials: Materials::new(window, tick),
             bricks: SectionTable::new(window, anchor),
             lamps: SectionTable::new(window, anchor),
+            skyline: Skyline::new(window, anchor),
             empty: Brick::empty(),
         }
     }
@@ -59,6 +65,14 @@ impl<'a> Bricks<'a> {
     pub fn brick(&self, section: IVec3) -> &Brick<'a> {
         let brick = self.bricks.get(section, || build::brick(self, section));
         brick.and_then(Option::as_deref).unwrap_or(&self.empty)
+    }
+
+    pub fn empty(&self) -> &Brick<'a> {
+        &self.empty
+    }
+
+    pub fn leaps(&self, section: IVec3) -> Leaps {
+        self.skyline.leaps(section)
     }
 
     pub fn lamps(&self, section: IVec3) -> &[Lamp] {

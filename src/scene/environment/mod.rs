@@ -8,4 +8,6 @@ mod sky_textures;
 pub(crate) use self::biomes::Air;
 pub(crate) use self::daylight::{Daylight, Sunlight, TICKS_A_DAY};
 pub(crate) use self::edge::{EDGE_DISTANCES, edge_fade};
-pub(crate) use self::sky_textures::{CLOUD_BLOCKS, CLOUD_CELLS, CLOUD_THICKNESS, SkyTexture, SkyTextures, noise};
+pub(crate) use self::sky_textures::{
+    CLOUD_BLOCKS, CLOUD_CELLS, CLOUD_THICKNESS, SkyTexture, SkyTextures, noise,
+};

@@ -92,13 +92,10 @@ impl<'a> Batch<'a> {
                 }
                 let some = first..numbers.end.min(first + PATHS_A_PIXEL as u32);
                 self.paths.clear();
-                for pixel in pixels(square) {
-                    some.clone().for_each(|number| self.start(pixel, number, start));
-                }
+                pixels(square).for_each(|pixel| self.start(pixel, some.clone(), start));
                 self.follow(&mut traced);
                 for (pixel, paths) in pixels(square).zip(self.paths.chunks(some.len())) {
-                    let sums = tile.pixel(pixel);
-                    paths.iter().for_each(|path| sums.add_path(&path.found));
+                    tile.add_paths(pixel, paths.iter().map(|path| &path.found));
                 }
             }
         }
@@ -106,15 +103,18 @@ impl<'a> Batch<'a> {
     }
 
     /// `clear` is as [`Camera::clear_distance`](super::camera::Camera::clear_distance) gives it.
-    #[inline(always)]
-    fn start(&mut self, pixel: UVec2, number: u32, clear: Option<f32>) {
-        let dice = self.frame.sampler.dice(pixel, number);
-        let ray = self.frame.camera.ray(pixel.as_vec2(), dice);
-        let sight = Sight::first(self.paths.len() as u16);
-        self.paths.push(Path { dice, found: Sums::default() });
-        match clear {
-            Some(near) => self.sights.push(Ray { near: near.min(ray.far), ..ray }, sight),
-            None => self.see(&ray, &sight),
+    fn start(&mut self, pixel: UVec2, numbers: Range<u32>, clear: Option<f32>) {
+        let rays = self.frame.camera.pixel(pixel);
+        for number in numbers {
+            let dice = self.frame.sampler.dice(pixel, number);
+            let (ray, sight) =
+                (self.frame.camera.ray(&rays, dice), Sight::first(self.paths.len() as u16));
+            self.paths.push(Path { dice, found: Sums::default() });
+            match clear {
+                Some(near) => self.sights.push(Ray { near: near.min(ray.far), ..ray }, sight),
+                None if ray.is_wet() => self.see(&ray, &sight),
+                None => self.see_sky(&ray, &sight, ray.weight),
+            }
         }
     }
 

@@ -92,25 +92,33 @@ impl Vertex {
     fn ray<'a>(&self, direction: Vec3A, far: f32, weight: Vec3A) -> Ray<'a> {
         let Receiver { point, normal, .. } = self.at;
         let back = if normal.dot(direction) < 0.0 { 2.0 * self.clearance } else { 0.0 };
-        Ray { weight, absorption: self.absorption, ..Ray::new(point - normal * back, direction, far) }
+        Ray {
+            weight,
+            absorption: self.absorption,
+            ..Ray::new(point - normal * back, direction, far)
+        }
     }
 
     /// The weight of a unit of irradiance from a direction.
     #[inline(always)]
     fn response(&self, direction: Vec3A, has_sheen: bool) -> Vec3A {
-        let sheen = self.gloss.filter(|_| has_sheen).map_or(Vec3A::ZERO, |it| it.toward(direction));
+        let sheen = self
+            .gloss
+            .as_ref()
+            .filter(|_| has_sheen)
+            .map_or(Vec3A::ZERO, |it| it.toward(direction));
         self.weight * (self.albedo * (self.slant(direction) * FRAC_1_PI) + sheen)
     }
 }
 
 impl<'a> Batch<'a> {
     #[inline(always)]
-    pub fn begin_bouncing(&mut self, vertex: Vertex) {
+    pub fn begin_bouncing(&mut self, vertex: &mut Vertex) {
         if self.frame.view.bounces == 0 {
             return;
         }
-        let floor = (vertex.weight * vertex.albedo).max_element() * self.frame.roulette;
-        self.scatter(&Vertex { floor, ..vertex });
+        vertex.floor = (vertex.weight * vertex.albedo).max_element() * self.frame.roulette;
+        self.scatter(vertex);
         if let Some(gloss) = vertex.gloss {
             let dice = self.paths[usize::from(vertex.path)].dice;
             let (direction, share) = gloss.sample(dice.roll(Choice::Direction(0)));
@@ -123,7 +131,11 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    pub fn end_bounce(&mut self, ray: &Ray<'a>, &Bounce { path, depth, floor, ref rival }: &Bounce<'a>) {
+    pub fn end_bounce(
+        &mut self,
+        ray: &Ray<'a>,
+        &Bounce { path, depth, floor, ref rival }: &Bounce<'a>,
+    ) {
         let (atmosphere, weight) = (&self.frame.atmosphere, ray.weight_at(ray.far));
         let mut radiance = atmosphere.ambient * (ray.far / (ray.far + AMBIENT_DEPTH));
         match ray.end {
@@ -139,13 +151,24 @@ impl<'a> Batch<'a> {
                 if u32::from(depth) < self.frame.view.bounces {
                     let clearance = ray.clearance();
                     let point = ray.at(ray.far) + facet.normal * clearance;
-                    let at = Receiver { point, normal: facet.normal, translucency: facet.translucency };
+                    let at =
+                        Receiver { point, normal: facet.normal, translucency: facet.translucency };
                     let (albedo, absorption) = (facet.albedo, ray.absorption);
-                    self.scatter(&Vertex { path, depth, at, clearance, weight, albedo, gloss: None, absorption, floor });
+                    self.scatter(&Vertex {
+                        path,
+                        depth,
+                        at,
+                        clearance,
+                        weight,
+                        albedo,
+                        gloss: None,
+                        absorption,
+                        floor,
+                    });
                 }
             }
         }
-        self.paths[usize::from(path)].found.bounced += (weight * radiance).to_vec3();
+        self.paths[usize::from(path)].found.bounced += weight * radiance;
     }
 
     /// It is followed as far as any shadow ray.
@@ -159,7 +182,7 @@ impl<'a> Batch<'a> {
         if !matches!(ray.end, End::Free) {
             return;
         }
-        let (found, weight) = (&mut self.paths[usize::from(path)].found, ray.weight_at(ray.far).to_vec3());
+        let (found, weight) = (&mut self.paths[usize::from(path)].found, ray.weight_at(ray.far));
         match light {
             Light::Glint => found.clear += weight,
             Light::Sun { is_under_water: false } => found.sun += weight,
@@ -215,11 +238,22 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn aim_at_lamp(&mut self, vertex: &Vertex, lights: &LightList<'_>, dice: Dice<'_>, density: f32) {
-        let Some(sample) = lights.sample(&vertex.at, dice.roll(Choice::Lamp(vertex.depth))) else { return };
-        let share = sample.density.map_or(1.0, |own| power_heuristic(own, density * vertex.slant(sample.direction)));
+    fn aim_at_lamp(
+        &mut self,
+        vertex: &Vertex,
+        lights: &LightList<'_>,
+        dice: Dice<'_>,
+        density: f32,
+    ) {
+        let Some(sample) = lights.sample(&vertex.at, dice.roll(Choice::Lamp(vertex.depth))) else {
+            return;
+        };
+        let share = sample
+            .density
+            .map_or(1.0, |own| power_heuristic(own, density * vertex.slant(sample.direction)));
         // A sheen's own ray finds the lamps that it can hit.
-        let weight = vertex.response(sample.direction, sample.density.is_none()) * sample.irradiance * share;
+        let weight =
+            vertex.response(sample.direction, sample.density.is_none()) * sample.irradiance * share;
         if weight.max_element() > 0.0 {
             let ray = vertex.ray(sample.direction, sample.distance, weight);
             self.shadows.push(ray, Shadow { path: vertex.path, light: Light::Other });

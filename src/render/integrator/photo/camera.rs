@@ -4,12 +4,12 @@ use glam::{UVec2, Vec2, Vec3, Vec3A};
 
 use super::View;
 use super::sampler::{Choice, Dice};
+use crate::color;
 use crate::render::camera::{Lens, Projection};
 use crate::render::darkroom::Optics;
 use crate::render::optics::{absorption_of_water, on_circle};
 use crate::render::stream::{Purpose, Ray, Tracer};
 use crate::scene::model::{Accessor, FluidKind};
-use crate::color;
 
 /// The focus is the middle distance of nine points so far apart, as a share of the picture's height. One alone
 /// might hit a blade of grass.
@@ -24,8 +24,19 @@ pub(super) struct Camera {
     absorption: Vec3A,
 }
 
+/// The ray through a pixel's top left corner, and how it changes across the pixel and down it.
+pub(super) struct PixelRays {
+    origin: [Vec3A; 3],
+    direction: [Vec3A; 3],
+}
+
 impl Camera {
-    pub fn new(lens: Lens, view: &View, accessor: &mut Accessor<'_>, tracer: &mut Tracer<'_>) -> Self {
+    pub fn new(
+        lens: Lens,
+        view: &View,
+        accessor: &mut Accessor<'_>,
+        tracer: &mut Tracer<'_>,
+    ) -> Self {
         let eye = lens.eye.origin;
         let is_wet = lens.projection != Projection::Orthographic
             && accessor.fluid_around(eye) == Some(FluidKind::Water);
@@ -35,17 +46,33 @@ impl Camera {
         });
         Self {
             aperture: view.aperture,
-            focus: view.focus.unwrap_or_else(|| middle_distance(&lens, view.size.as_vec2(), tracer)),
+            focus: view
+                .focus
+                .unwrap_or_else(|| middle_distance(&lens, view.size.as_vec2(), tracer)),
             absorption: absorption.unwrap_or_default(),
             lens,
         }
     }
 
-    /// Through a point of the pixel whose top left is `corner`.
+    /// Even a panorama's rays change nearly evenly across one pixel.
+    #[inline]
+    pub fn pixel(&self, at: UVec2) -> PixelRays {
+        let [corner, right, below] =
+            [Vec2::ZERO, Vec2::X, Vec2::Y].map(|it| self.lens.ray(at.as_vec2() + it));
+        let changes = |corner: Vec3, right: Vec3, below: Vec3| {
+            [corner, right - corner, below - corner].map(Vec3A::from)
+        };
+        PixelRays {
+            origin: changes(corner.origin, right.origin, below.origin),
+            direction: changes(corner.direction, right.direction, below.direction),
+        }
+    }
+
     #[inline(always)]
-    pub fn ray<'a>(&self, corner: Vec2, dice: Dice<'_>) -> Ray<'a> {
-        let straight = self.lens.ray(corner + dice.roll(Choice::InPixel));
-        let [mut origin, mut direction] = [straight.origin, straight.direction].map(Vec3A::from);
+    pub fn ray<'a>(&self, pixel: &PixelRays, dice: Dice<'_>) -> Ray<'a> {
+        let Vec2 { x, y } = dice.roll(Choice::InPixel);
+        let mut origin = pixel.origin[0] + pixel.origin[1] * x + pixel.origin[2] * y;
+        let mut direction = pixel.direction[0] + pixel.direction[1] * x + pixel.direction[2] * y;
         if self.aperture > 0.0 {
             let ([_, left, up], random) = (self.lens.basis(), dice.roll(Choice::OnLens));
             let on_lens = on_circle(random.y) * (random.x.sqrt() * self.aperture / 2.0);
@@ -53,7 +80,10 @@ impl Camera {
             origin += aside;
             direction -= aside / self.focus;
         }
-        Ray { absorption: self.absorption, ..Ray::new(origin, direction.normalize(), self.lens.reach) }
+        Ray {
+            absorption: self.absorption,
+            ..Ray::new(origin, direction.normalize(), self.lens.reach)
+        }
     }
 
     /// A distance up to which all rays of a square of pixels meet nothing; `None` if they never do.
@@ -73,7 +103,7 @@ impl Camera {
         self.lens.footprint(distance) + self.aperture * (distance / self.focus - 1.0).abs()
     }
 
-    pub fn optics(&self) -> Optics {
+    pub fn optics(&self, sky: f32) -> Optics {
         let at_eye = self.lens.footprint(0.0);
         Optics {
             eye: self.lens.eye.origin.into(),
@@ -81,6 +111,7 @@ impl Camera {
             footprint: [at_eye, self.lens.footprint(1.0) - at_eye],
             aperture: self.aperture,
             focus: self.focus,
+            sky,
         }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 
 use glam::{IVec3, Vec2, Vec3A, Vec4};
 
+use crate::render::beam::floor;
 use crate::render::optics::luminance;
 use crate::render::stream::{End, Purpose, Ray, Tracer};
 use crate::scene::bricks::{Bricks, Lamp, SectionTable, Shape};
@@ -29,6 +30,12 @@ const UNTRIED: f32 = 0.1;
 const SECTIONS_AROUND: i32 = 2;
 const CROWD: usize = 128;
 
+/// Lamps are always aimed at if they bring this share of the daylight.
+const OUTSHONE: f32 = 0.15;
+
+/// A place is in the open if nothing is above it for so many blocks.
+const OPEN_HEIGHT: f32 = 160.0;
+
 /// A face is in range while it gives this irradiance.
 const FAINTEST: f32 = 0.001;
 
@@ -45,6 +52,8 @@ const SHORT: f32 = 0.002;
 pub(super) struct LightGrid<'a> {
     bricks: &'a Bricks<'a>,
     sections: SectionTable<'a, Option<Box<Neighbourhood<'a>>>>,
+    /// The irradiance in the shade, under an open sky.
+    daylight: f32,
 }
 
 /// The lamps that reach into a section.
@@ -59,6 +68,8 @@ pub(super) struct LightList<'a> {
     best: Box<[LampPack]>,
     /// For each of the others, the sum of their worths up to its own.
     others: Box<[f32]>,
+    /// The chance that any is aimed at. It is small where daylight outshines them.
+    odds: f32,
 }
 
 /// Four lamps, to be weighed at once. A lane without one has no power.
@@ -93,14 +104,14 @@ pub(super) struct LightSample {
 }
 
 impl<'a> LightGrid<'a> {
-    pub fn new(bricks: &'a Bricks<'a>) -> Self {
-        Self { bricks, sections: bricks.table() }
+    pub fn new(bricks: &'a Bricks<'a>, daylight: f32) -> Self {
+        Self { bricks, sections: bricks.table(), daylight }
     }
 
     /// None where no lamp reaches.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, point: Vec3A, tracer: &mut Tracer<'a>) -> Option<&LightList<'a>> {
-        let block = block_at(point);
+        let block = floor(point.into());
         let around = self.sections.get(block >> 4, || self.neighbourhood(block >> 4))?.as_ref()?;
         let cube: IVec3 = (block & 15) >> 2;
         let list = &around.lists[(cube.y << 4 | cube.z << 2 | cube.x) as usize];
@@ -112,7 +123,9 @@ impl<'a> LightGrid<'a> {
         let middle = (section * 16 + 8).as_vec3a();
         let mut lamps = Vec::new();
         let steps = || -SECTIONS_AROUND..=SECTIONS_AROUND;
-        for step in steps().flat_map(|y| steps().flat_map(move |z| steps().map(move |x| IVec3::new(x, y, z)))) {
+        for step in steps()
+            .flat_map(|y| steps().flat_map(move |z| steps().map(move |x| IVec3::new(x, y, z))))
+        {
             let own = self.bricks.lamps(section + step);
             let takes_faces = own.len() <= CROWD || step.abs().max_element() <= 1;
             let is_wanted = |lamp: &&Lamp| takes_faces || matches!(lamp.shape, Shape::Point { .. });
@@ -123,7 +136,12 @@ impl<'a> LightGrid<'a> {
     }
 
     #[cold]
-    fn list(&self, corner: IVec3, around: &[&'a Lamp], tracer: &mut Tracer<'a>) -> Option<Box<LightList<'a>>> {
+    fn list(
+        &self,
+        corner: IVec3,
+        around: &[&'a Lamp],
+        tracer: &mut Tracer<'a>,
+    ) -> Option<Box<LightList<'a>>> {
         let middle = (corner + 2).as_vec3a();
         let in_range = around.iter().filter(|lamp| reaches(lamp, middle, 2.0));
         let mut candidates: Vec<_> = in_range.map(|&lamp| Candidate::new(lamp, middle)).collect();
@@ -135,11 +153,13 @@ impl<'a> LightGrid<'a> {
             candidates.select_nth_unstable_by(TRIED, best_first);
         }
         let tried = candidates.len().min(TRIED);
-        self.try_out(corner, &mut candidates[..tried], tracer);
+        let points = self.trial_points(corner);
+        try_out(&points, &mut candidates[..tried], tracer);
         candidates.sort_by(best_first);
         let mut rank = 0;
         candidates.retain(|it| {
-            let is_kept = rank < MAX_LISTED[usize::from(matches!(it.lamp.shape, Shape::Point { .. }))];
+            let is_kept =
+                rank < MAX_LISTED[usize::from(matches!(it.lamp.shape, Shape::Point { .. }))];
             rank += usize::from(is_kept);
             is_kept
         });
@@ -148,32 +168,50 @@ impl<'a> LightGrid<'a> {
             *sum += it.worth();
             Some(*sum)
         };
+        let share =
+            candidates.iter().map(Candidate::worth).sum::<f32>() / (self.daylight * OUTSHONE);
+        let odds = if share < 1.0 && are_in_the_open(&points, tracer) { share } else { 1.0 };
         Some(Box::new(LightList {
+            odds,
             lamps: candidates.iter().map(|it| it.lamp).collect(),
             best: best.chunks(4).map(LampPack::of).collect(),
             others: others.iter().scan(0.0, running).collect(),
         }))
     }
 
-    /// Sends rays to the lamps from some open blocks of the cube.
-    fn try_out(&self, corner: IVec3, candidates: &mut [Candidate<'a>], tracer: &mut Tracer<'a>) {
+    /// In some open blocks of a cube.
+    fn trial_points(&self, corner: IVec3) -> Vec<Vec3A> {
         let mut accessor = self.bricks.accessor();
         // A step of 27 visits all 64, and leaps about.
-        let blocks = (0..64).map(|at| at * 27).map(|at| corner + (IVec3::new(at, at >> 4, at >> 2) & 3));
+        let blocks =
+            (0..64).map(|at| at * 27).map(|at| corner + (IVec3::new(at, at >> 4, at >> 2) & 3));
         let open = blocks.filter(|&block| !accessor.block(block).is_opaque()).take(TRIAL_POINTS);
-        let points: Vec<_> = open.map(|block| block.as_vec3a() + Vec3A::new(0.49, 0.6, 0.52)).collect();
-        let toward = |lamp: &Lamp, point: Vec3A| {
-            let (direction, distance) = way_to(lamp, lamp.center, point);
-            Ray::new(point, direction, distance)
-        };
-        let pairs = candidates.iter().flat_map(|it| points.iter().map(move |&point| (it.lamp, point)));
-        let mut rays: Vec<_> = pairs.map(|(lamp, point)| toward(lamp, point)).collect();
-        tracer.trace(&mut rays, Purpose::Light);
-        for (candidate, rays) in candidates.iter_mut().zip(rays.chunks(points.len().max(1))) {
-            let arrived = rays.iter().filter(|ray| matches!(ray.end, End::Free)).count();
-            candidate.visibility = (arrived as f32 / rays.len() as f32).sqrt().max(HIDDEN);
-        }
+        open.map(|block| block.as_vec3a() + Vec3A::new(0.49, 0.6, 0.52)).collect()
     }
+}
+
+fn try_out<'a>(points: &[Vec3A], candidates: &mut [Candidate<'a>], tracer: &mut Tracer<'a>) {
+    let toward = |lamp: &Lamp, point: Vec3A| {
+        let (direction, distance) = way_to(lamp, lamp.center, point);
+        Ray::new(point, direction, distance)
+    };
+    let pairs = candidates.iter().flat_map(|it| points.iter().map(move |&point| (it.lamp, point)));
+    let mut rays: Vec<_> = pairs.map(|(lamp, point)| toward(lamp, point)).collect();
+    tracer.trace(&mut rays, Purpose::Light);
+    for (candidate, rays) in candidates.iter_mut().zip(rays.chunks(points.len().max(1))) {
+        candidate.visibility = share_free(rays).sqrt().max(HIDDEN);
+    }
+}
+
+/// Grass may be in the way of a few.
+fn are_in_the_open(points: &[Vec3A], tracer: &mut Tracer<'_>) -> bool {
+    let mut rays: Vec<_> = points.iter().map(|&it| Ray::new(it, Vec3A::Y, OPEN_HEIGHT)).collect();
+    tracer.trace(&mut rays, Purpose::Sight);
+    share_free(&rays) > 0.9
+}
+
+fn share_free(rays: &[Ray<'_>]) -> f32 {
+    rays.iter().filter(|ray| matches!(ray.end, End::Free)).count() as f32 / rays.len() as f32
 }
 
 struct Candidate<'a> {
@@ -189,7 +227,9 @@ impl<'a> Candidate<'a> {
         let square = away.length_squared() + 2.0;
         let share = match lamp.shape {
             Shape::Point { range } => (1.05 - square / (range * range)).max(0.05).powi(2),
-            Shape::Face { normal, .. } => ((normal.dot(away) + 1.0) / square.sqrt()).clamp(0.05, 1.0),
+            Shape::Face { normal, .. } => {
+                ((normal.dot(away) + 1.0) / square.sqrt()).clamp(0.05, 1.0)
+            }
         };
         Self { lamp, irradiance: power(lamp) * share * FRAC_1_PI / square, visibility: UNTRIED }
     }
@@ -206,8 +246,12 @@ impl LampPack {
             (0..3).for_each(|axis| pack.center[axis][lane] = lamp.center[axis]);
             pack.power[lane] = power(lamp) * visibility;
             match lamp.shape {
-                Shape::Point { range } => (pack.is_point[lane], pack.fading[lane]) = (1.0, range.powi(-2)),
-                Shape::Face { normal, .. } => (0..3).for_each(|axis| pack.normal[axis][lane] = normal[axis]),
+                Shape::Point { range } => {
+                    (pack.is_point[lane], pack.fading[lane]) = (1.0, range.powi(-2))
+                }
+                Shape::Face { normal, .. } => {
+                    (0..3).for_each(|axis| pack.normal[axis][lane] = normal[axis])
+                }
             }
         }
         pack
@@ -228,15 +272,22 @@ impl LampPack {
 }
 
 impl LightList<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, receiver: &Receiver, random: Vec2) -> Option<LightSample> {
+        (random.x < self.odds)
+            .then(|| self.sample_one(receiver, random.with_x(random.x / self.odds)))?
+    }
+
+    fn sample_one(&self, receiver: &Receiver, random: Vec2) -> Option<LightSample> {
         let (weights, total) = self.weigh(receiver);
         let (index, weight, rest) = self.pick(&weights, random.x * total)?;
-        let (lamp, odds) = (self.lamps[index], weight / total);
+        let (lamp, odds) = (self.lamps[index], self.odds * weight / total);
         let offset = Vec2::new(rest, random.y) - 0.5;
         match lamp.shape {
             Shape::Point { range } => {
-                let aside = Vec3A::new(offset.x, offset.y, (rest * 7.0).fract() - 0.5) * POINT_SIZE;
+                let aside =
+                    Vec3A::new(offset.x, offset.y, (offset.x * offset.y * 8.0).clamp(-0.5, 0.5))
+                        * POINT_SIZE;
                 let (direction, distance) = way_to(lamp, lamp.center + aside, receiver.point);
                 let square = lamp.center.distance_squared(receiver.point);
                 let left = (1.0 - square / (range * range)).max(0.0);
@@ -248,7 +299,12 @@ impl LightList<'_> {
                 let (direction, distance) = way_to(lamp, target, receiver.point);
                 let density = odds * (distance + SHORT).powi(2) / -normal.dot(direction);
                 let irradiance = lamp.color / density;
-                (density > 0.0).then_some(LightSample { direction, distance, irradiance, density: Some(density) })
+                (density > 0.0).then_some(LightSample {
+                    direction,
+                    distance,
+                    irradiance,
+                    density: Some(density),
+                })
             }
         }
     }
@@ -266,7 +322,8 @@ impl LightList<'_> {
             Some(other) => self.others[other] - self.sum_before(other),
             None => weights[index / 4][index % 4],
         };
-        weight / total.max(f32::MIN_POSITIVE) * ray.far * ray.far / -facing.dot(ray.direction)
+        self.odds * weight / total.max(f32::MIN_POSITIVE) * ray.far * ray.far
+            / -facing.dot(ray.direction)
     }
 
     /// The best lamps' weights, and the sum of all.
@@ -332,10 +389,4 @@ fn way_to(lamp: &Lamp, target: Vec3A, point: Vec3A) -> (Vec3A, f32) {
         }
     };
     (way / length, length * share - SHORT)
-}
-
-#[inline(always)]
-pub(super) fn block_at(point: Vec3A) -> IVec3 {
-    let truncated = point.as_ivec3();
-    truncated - IVec3::from(point.cmplt(truncated.as_vec3a()))
 }

@@ -109,7 +109,12 @@ struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn new(level: Level, bricks: &'a Bricks<'a>, textures: &'a SkyTextures, view: &'a View) -> Self {
+    fn new(
+        level: Level,
+        bricks: &'a Bricks<'a>,
+        textures: &'a SkyTextures,
+        view: &'a View,
+    ) -> Self {
         let (lens, mut accessor) = (view.lens(), bricks.accessor());
         let atmosphere = Atmosphere::new(&mut accessor, &lens, &view.backdrop, view.time, textures);
         let atmosphere = if view.has_sky { atmosphere } else { atmosphere.without_haze() };
@@ -118,8 +123,8 @@ impl<'a> Frame<'a> {
             roulette: crate::render::darkroom::knob("RR", 0.35),
             view,
             bricks,
+            lights: LightGrid::new(bricks, atmosphere.daylight()),
             atmosphere: if view.night_vision { atmosphere.with_night_vision() } else { atmosphere },
-            lights: LightGrid::new(bricks),
             ripples: Ripples::new(lens.eye.anchor, view.tick),
             sampler: Sampler::new(view.paths),
             is_cutout: accessor.window().volume().terrain().is_cutout(),
@@ -163,7 +168,8 @@ fn expose(
     let (lens, cx) = (view.lens(), window.context());
     let bricks = Bricks::new(window, lens.eye.anchor, lens.onlooker, view.tick);
     let frame = Frame::new(level, &bricks, textures, view);
-    let (plate, optics) = (Plate::new(view.size), frame.camera.optics());
+    let (plate, optics) =
+        (Plate::new(view.size), frame.camera.optics(frame.atmosphere.sky_luminance()));
 
     let total = plate.tile_count() as u64 * u64::from(view.paths);
     let done = AtomicU64::new(0);

@@ -22,7 +22,7 @@ const WAVES: [[i16; 2]; 10] = [
 ];
 
 /// Each wave's steepest slope.
-const SLOPE: f32 = 0.02;
+const SLOPE: f32 = 0.014;
 
 /// Crests that pass in a tick, for a wave of one block. Longer ones are slower by the root of their length.
 const RATE: f64 = 0.03;
@@ -82,6 +82,6 @@ impl Ripples {
     pub fn caustic(&self, point: Vec3A, depth: f32) -> f32 {
         let curvature: f32 = self.0[3..8].iter().map(|wave| wave.at(point).y).sum();
         let bright = 1.0 / (CAUSTICS + 0.55 * curvature.abs()) * 0.72;
-        1.0 + (bright - 1.0) * (depth / CAUSTIC_DEPTH).min(1.0) * 0.7
+        1.0 + (bright - 1.0) * (depth / CAUSTIC_DEPTH).min(1.0) * 0.5
     }
 }

@@ -1,12 +1,15 @@
 //! Low-discrepancy numbers for each pixel's paths.
 //!
-//! Each pair of numbers comes from its own scrambling of the first two Sobol dimensions. Pixels take their runs of
-//! it along a shuffled Z curve, after Ahmed and Wonka, so that neighbours err in opposite ways, and the denoiser's
-//! averages are the better for it. The scrambling is linear, so a number is a pixel's bits xor a path's.
+//! Each pair of numbers comes from its own shuffling of one extensible lattice. Pixels take their runs of it along
+//! a shuffled Z curve, after Ahmed and Wonka, so that neighbours err in opposite ways, and the denoiser's averages
+//! are the better for it. A lattice is closed under addition, so a number is a pixel's part plus a path's.
 
 use glam::{UVec2, Vec2};
 
 use crate::scene::environment::noise;
+
+/// Found by a search for the one that keeps the points furthest apart, at every power of two of them.
+const GENERATOR: u32 = 3_640_293;
 
 /// The pattern repeats after two to this many pixels.
 const SIDE_BITS: u32 = 6;
@@ -28,7 +31,8 @@ pub(super) enum Choice {
     Lamp(u8),
 }
 
-type Row = [[u32; 2]; PAIRS];
+/// Fractions, in units of two to the minus 32.
+type Row = [UVec2; PAIRS];
 
 pub(super) struct Sampler {
     by_pixel: Vec<Row>,
@@ -45,17 +49,16 @@ pub(super) struct Dice<'a> {
 impl Sampler {
     pub fn new(paths: u32) -> Self {
         let path_bits = paths.next_power_of_two().ilog2();
-        let sequences: [Sequence; PAIRS] = std::array::from_fn(|pair| Sequence::new(pair as u32));
+        let seeds: [u32; PAIRS] = std::array::from_fn(|pair| noise(pair as u32));
         let for_pixel = |at: u32| {
             let curve = spread(at % SIDE) | spread(at / SIDE) << 1;
-            sequences.each_ref().map(|sequence| {
-                let run = shuffled(curve, 2 * SIDE_BITS, sequence.seed) << path_bits;
-                let [x, y] = sequence.point(run | noise(sequence.seed ^ at) & ((1 << path_bits) - 1));
-                [x ^ noise(sequence.seed), y ^ noise(!sequence.seed)]
+            seeds.map(|seed| {
+                let run = shuffled(curve, 2 * SIDE_BITS, seed) << path_bits;
+                let first = noise(seed ^ at) & ((1 << path_bits) - 1);
+                point(run | first).wrapping_add(UVec2::new(noise(seed), noise(!seed)))
             })
         };
-        let for_path =
-            |path| sequences.each_ref().map(|it| it.point(shuffled(path, path_bits, !it.seed)));
+        let for_path = |path| seeds.map(|seed| point(shuffled(path, path_bits, !seed)));
         Self {
             by_pixel: (0..SIDE * SIDE).map(for_pixel).collect(),
             by_path: (0..paths).map(for_path).collect(),
@@ -83,44 +86,14 @@ impl Dice<'_> {
             Choice::Sun(bounce) => 4 + 3 * usize::from(bounce),
             Choice::Lamp(bounce) => 5 + 3 * usize::from(bounce),
         };
-        let bits = |pair: usize| [0, 1].map(|axis| self.pixel[pair][axis] ^ self.path[pair][axis]);
-        let bits = if pair < PAIRS { bits(pair) } else { bits(0).map(|it| noise(it ^ pair as u32)) };
-        Vec2::from(bits.map(|it| (it >> 8) as i32 as f32)) * (1.0 / (1 << 24) as f32)
+        let sum = |pair: usize| self.pixel[pair].wrapping_add(self.path[pair]);
+        let bits = if pair < PAIRS { sum(pair) } else { sum(0).map(|it| noise(it ^ pair as u32)) };
+        (bits >> 8_u32).as_ivec2().as_vec2() * (1.0 / (1 << 24) as f32)
     }
 }
 
-struct Sequence {
-    seed: u32,
-    /// What each bit of an index adds to the point.
-    columns: [[u32; 2]; 32],
-}
-
-impl Sequence {
-    fn new(number: u32) -> Self {
-        let seed = noise(number);
-        // Matoušek's scrambling: each digit is added to some of the lesser ones.
-        let scrambled = |digits: u32, axis: u32| {
-            let set = (0..32).filter(|bit| digits >> bit & 1 != 0);
-            set.fold(0, |sum, bit| sum ^ (noise(seed ^ (2 * bit + axis)) | 1 << 31) >> (31 - bit))
-        };
-        let mut pascal = 1 << 31;
-        let columns = std::array::from_fn(|bit| {
-            let column = [scrambled(1 << (31 - bit), 0), scrambled(pascal, 1)];
-            pascal ^= pascal >> 1;
-            column
-        });
-        Self { seed, columns }
-    }
-
-    fn point(&self, mut index: u32) -> [u32; 2] {
-        let mut point = [0; 2];
-        while index != 0 {
-            let column = self.columns[index.trailing_zeros() as usize];
-            point = [point[0] ^ column[0], point[1] ^ column[1]];
-            index &= index - 1;
-        }
-        point
-    }
+fn point(index: u32) -> UVec2 {
+    UVec2::new(index.reverse_bits(), index.reverse_bits().wrapping_mul(GENERATOR))
 }
 
 /// A permutation that keeps each aligned run together: each bit is flipped or not by the ones above it.
@@ -136,30 +109,32 @@ fn spread(bits: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
-    fn fill_a_grid(points: impl Iterator<Item = Vec2>, cells: [u32; 2]) -> bool {
-        let filled: HashSet<_> = points.map(|it| (it * UVec2::from(cells).as_vec2()).as_uvec2()).collect();
-        filled.len() as u32 == cells[0] * cells[1]
+    /// The least distance between two, on a square whose edges join, as a share of that in a square grid.
+    fn spacing(points: &[Vec2]) -> f32 {
+        let pairs =
+            (0..points.len()).flat_map(|a| (0..a).map(move |b| (points[a] - points[b]).abs()));
+        pairs.map(|gap| gap.min(1.0 - gap).length()).fold(1.0, f32::min)
+            * (points.len() as f32).sqrt()
     }
 
     #[test]
-    fn a_pixels_first_paths_fill_every_grid_of_their_number() {
+    fn a_pixels_first_paths_keep_their_distance() {
         let sampler = Sampler::new(100);
         for choice in [Choice::InPixel, Choice::Direction(0), Choice::Lamp(2)] {
-            for cells in [[16, 1], [4, 4], [2, 8]] {
-                let points = (0..16).map(|path| sampler.dice(UVec2::new(77, 3), path).roll(choice));
-                assert!(fill_a_grid(points, cells));
+            for count in [4, 16, 64] {
+                let points =
+                    (0..count).map(|path| sampler.dice(UVec2::new(77, 3), path).roll(choice));
+                assert!(spacing(&Vec::from_iter(points)) > 0.7);
             }
         }
     }
 
     #[test]
-    fn a_square_of_pixels_fills_a_finer_grid_between_them() {
+    fn so_do_all_those_of_a_square_of_pixels() {
         let sampler = Sampler::new(4);
         let dice = |at: u32| sampler.dice(UVec2::new(8 + at % 4, 20 + at / 4 % 4), at / 16);
-        assert!(fill_a_grid((0..64).map(|at| dice(at).roll(Choice::Sun(0))), [8, 8]));
+        assert!(spacing(&Vec::from_iter((0..64).map(|at| dice(at).roll(Choice::Sun(0))))) > 0.7);
     }
 }
