@@ -73,7 +73,7 @@ impl Diffusion<'_> {
             let error;
             (pixels[x], error) = match (self.target.pin(y * colors.len() + x), opaque(&colors[x])) {
                 (Some(pin), _) => {
-                    let point = space::root(self.lights[usize::from(pin)]);
+                    let point = space::root(simd, self.lights[usize::from(pin)]);
                     (self.picker.pin(simd, x, pin, point), Vec3A::ZERO)
                 }
                 (_, Some(rgb)) => self.choose(simd, x, y, rgb, self.errors[x + 1] + ahead),
@@ -113,7 +113,7 @@ impl Diffusion<'_> {
         };
         // One limit for all pixels would draw a contour.
         let chance = f32::from(noise::scramble(x as u32, y as u32) as u8) / 255.0;
-        let wanted = space::root(light + limited(TINT_SHARE * chance) * EAGERNESS);
+        let wanted = space::root(simd, light + limited(TINT_SHARE * chance) * EAGERNESS);
         let pixel = self.picker.pick_ahead(simd, x, height as usize - 1 - y, wanted);
         (pixel, space::clip(light + limited(TINT_SHARE)) - self.lights[usize::from(pixel)])
     }

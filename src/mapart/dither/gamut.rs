@@ -4,9 +4,10 @@
 //! turquoise and lilac. So each is moved to what a calm [`Mixture`] of its own hue makes, and dithered
 //! with that mixture's colours alone. Mixtures are worked out on first use, for a grid of colours.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec4};
 use rustc_hash::FxHashSet;
 
 use super::mixture::{Mixture, Paints};
@@ -30,13 +31,14 @@ const BLACK: f32 = 0.2;
 pub(super) struct Gamut {
     paints: Paints,
     own: FxHashSet<[u8; 3]>,
-    grid: Vec<OnceLock<Option<Box<Node>>>>,
+    grid: Vec<OnceLock<Node>>,
 }
 
+#[derive(Default)]
 struct Node {
-    /// In sRGB.
-    shift: Vec3A,
-    mixture: Mixture,
+    /// In sRGB, and then a 1. All zero without a mixture.
+    shift: Vec4,
+    mixture: Option<Box<Mixture>>,
 }
 
 /// A point of the grid.
@@ -55,34 +57,32 @@ impl Gamut {
     /// The colour to aim at. `noise` chooses among the mixtures around it, so that they blend.
     #[inline]
     pub fn aim(&self, rgb: [u8; 3], noise: u32) -> ([u8; 3], MixtureId) {
-        let mut shift = Vec3A::ZERO;
-        let mut is_far = false;
-        let mut chosen = MixtureId::NONE;
+        let mut shift = Vec4::ZERO;
+        let mut chosen = 0;
         let mut threshold = noise as usize % SPACING;
-        for (at, weight) in corners(rgb).into_iter().filter(|&(_, weight)| weight > 0) {
-            if let Some(node) = self.grid[at].get_or_init(|| self.node(at)) {
-                is_far = true;
-                shift += node.shift * weight as f32;
-                if threshold < weight {
-                    chosen = MixtureId(at as u16);
-                }
-            }
+        // Any branch here would go either way by chance.
+        for (at, weight) in corners(rgb) {
+            let at = select_unpredictable(weight > 0, at, 0);
+            shift += self.grid[at].get_or_init(|| self.node(at).unwrap_or_default()).shift
+                * f32::from(weight as u8);
+            chosen = select_unpredictable(threshold < weight, at, chosen);
             threshold = threshold.wrapping_sub(weight);
         }
-        if !is_far || self.own.contains(&rgb) {
+        if shift.w == 0.0 || self.own.contains(&rgb) {
             return (rgb, MixtureId::NONE);
         }
-        let moved = Vec3A::from(rgb.map(f32::from)) + shift / SPACING as f32 + 0.5;
-        (moved.to_array().map(|channel| channel as u8), chosen)
+        let [r, g, b] = rgb.map(f32::from);
+        let moved = Vec4::new(r, g, b, 0.0) + shift / SPACING as f32 + 0.5;
+        ([moved.x as u8, moved.y as u8, moved.z as u8], MixtureId(chosen as u16))
     }
 
     #[inline(always)]
     pub fn mixture(&self, id: MixtureId) -> Option<&Mixture> {
-        Some(&self.grid.get(usize::from(id.0))?.get()?.as_ref()?.mixture)
+        self.grid.get(usize::from(id.0))?.get()?.mixture.as_deref()
     }
 
     #[cold]
-    fn node(&self, at: usize) -> Option<Box<Node>> {
+    fn node(&self, at: usize) -> Option<Node> {
         let rgb = STRIDES.map(|stride| (at / stride % POINTS * SPACING) as u8);
         let wanted = color::to_oklab(color::to_linear(rgb));
         // The tint of a grey is not worth specks of colour.
@@ -92,9 +92,10 @@ impl Gamut {
         }
         let mixture = self.paints.mix(wanted)?;
         let [made, wanted] =
-            [color::to_srgb(mixture.light), rgb].map(|rgb| Vec3A::from(rgb.map(f32::from)));
+            [color::to_srgb(mixture.light), rgb].map(|rgb| Vec3::from(rgb.map(f32::from)));
         let shift = made - wanted;
-        (shift.abs().max_element() >= LEAST_SHIFT).then(|| Box::new(Node { shift, mixture }))
+        (shift.abs().max_element() >= LEAST_SHIFT)
+            .then(|| Node { shift: shift.extend(1.0), mixture: Some(Box::new(mixture)) })
     }
 }
 
@@ -105,12 +106,24 @@ impl MixtureId {
 /// The tetrahedron of the grid that holds a colour, and its corners' weights. Greys have grey corners.
 #[inline]
 fn corners(rgb: [u8; 3]) -> [(usize, usize); 4] {
-    let cell = rgb.map(|channel| (usize::from(channel) / SPACING).min(POINTS - 2));
-    let [r, g, b] = [0, 1, 2].map(|axis| usize::from(rgb[axis]) - cell[axis] * SPACING);
+    // Each byte's cell, and how far into it the byte lies.
+    const PLACES: [[u8; 2]; 256] = {
+        let (mut places, mut byte) = ([[(POINTS - 2) as u8, SPACING as u8]; 256], 0);
+        while byte < 255 {
+            places[byte] = [(byte / SPACING) as u8, (byte % SPACING) as u8];
+            byte += 1;
+        }
+        places
+    };
+    let [cell, [r, g, b]] =
+        [0, 1].map(|part| rgb.map(|byte| usize::from(PLACES[usize::from(byte)][part])));
     let (most, least) = (r.max(g).max(b), r.min(g).min(b));
     let middle = r + g + b - most - least;
-    let longest = STRIDES[if r == most { 0 } else { 1 + usize::from(g != most) }];
-    let shortest = STRIDES[if b == least { 2 } else { usize::from(g == least) }];
+    let [red, green, blue] = STRIDES;
+    let longest =
+        select_unpredictable(r == most, red, select_unpredictable(g == most, green, blue));
+    let shortest =
+        select_unpredictable(b == least, blue, select_unpredictable(g == least, green, red));
     let first = (cell[0] * POINTS + cell[1]) * POINTS + cell[2];
     let last = first + STRIDES.iter().sum::<usize>();
     [

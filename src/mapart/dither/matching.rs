@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::picker::Picker;
-use super::space::{Point, Space};
+use super::space::{self, Point, Space};
 use super::{Meter, Target, opaque};
 use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage, PIXEL_RGB, Shade};
@@ -21,13 +21,15 @@ pub(super) fn closest(
     let width = image.width() as usize;
     let mut result = MapImage::blank(image.width(), image.height());
     let rows = result.pixels.chunks_mut(width).zip(image.as_chunks().0.chunks(width));
+    let mut looks = Vec::new();
     for (y, (row, colors)) in rows.enumerate() {
         meter.visit(width)?;
         dispatch!(level, simd => {
+            space::looks_of(simd, colors, &mut looks);
             for (x, (pixel, rgba)) in row.iter_mut().zip(colors).enumerate() {
                 *pixel = match (target.pin(y * width + x), opaque(rgba)) {
                     (Some(pin), _) => picker.pin(simd, x, pin, points[usize::from(pin)].unwrap_or_default()),
-                    (_, Some(rgb)) => picker.pick(simd, x, Space::Uniform.point(rgb), None),
+                    (_, Some(_)) => picker.pick(simd, x, space::point_of_look(looks[x]), None),
                     _ => picker.skip(x),
                 };
             }

@@ -1,8 +1,11 @@
 //! The few palette colours that best mix to a colour: near it in hue above all, and near one another.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::{Mat3, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::palette::{Palette, light_of};
+use super::lanes::{self, Channels, Floats, LANES};
+use super::palette::{Candidate, Palette, light_of};
 use crate::color;
 
 /// What a difference in Oklab counts for: in lightness, in chroma, and across the hue.
@@ -39,6 +42,8 @@ pub(super) struct Paints {
     pixels: Vec<u8>,
     lights: Vec<Vec3A>,
     looks: Vec<Vec3>,
+    /// The same lights and looks, eight at a time.
+    groups: Vec<[Channels; 2]>,
 }
 
 /// Up to four colours. Their shares are barycentric coordinates, of which the first is implied.
@@ -56,16 +61,46 @@ pub(super) struct Mixture {
 impl Paints {
     pub fn new(palette: &Palette) -> Self {
         let lights = || palette.0.iter().map(|entry| light_of(entry.pixel));
+        let group = |entries| {
+            let light = |entry: &Candidate| light_of(entry.pixel);
+            [
+                lanes::channels(entries, light),
+                lanes::channels(entries, |it| color::to_oklab(light(it))),
+            ]
+        };
         Self {
             pixels: palette.0.iter().map(|entry| entry.pixel).collect(),
             lights: lights().map(Vec3A::from).collect(),
             looks: lights().map(color::to_oklab).collect(),
+            groups: palette.0.chunks(LANES).map(group).collect(),
         }
     }
 
     /// How far the nearest single colour is from one in Oklab.
     pub fn gap(&self, wanted: Vec3) -> f32 {
-        self.looks.iter().map(|look| look.distance_squared(wanted)).fold(f32::MAX, f32::min).sqrt()
+        self.nearest(wanted).map_or(f32::MAX, |at| self.looks[at].distance(wanted))
+    }
+
+    fn nearest(&self, wanted: Vec3) -> Option<usize> {
+        dispatch!(Level::new(), simd => {
+            let mut least = Least::new(simd);
+            for [_, looks] in &self.groups {
+                let off = lanes::offsets(simd, looks, wanted);
+                least.add(lanes::dot(off, off));
+            }
+            least.place()
+        })
+    }
+
+    /// The colour for which the way `uphill` and its own cost add up to the least.
+    fn most_helpful(&self, uphill: Vec3, costs: &[[f32; LANES]]) -> Option<usize> {
+        dispatch!(Level::new(), simd => {
+            let mut least = Least::new(simd);
+            for ([lights, _], &costs) in self.groups.iter().zip(costs) {
+                least.add(lanes::weighted(lanes::load(simd, lights), uphill) + Floats::load_array(simd, costs));
+            }
+            least.place()
+        })
     }
 
     /// `wanted` is in Oklab. Each step adds the most helpful colour and mixes anew, as if Oklab were
@@ -80,38 +115,35 @@ impl Paints {
         let judge = Mat3::from_diagonal(weights * Vec3::new(1.0, boost, boost)) * turn;
         let nearness = ((hue.dot(SKY_HUE) - SKY_EDGE) / (1.0 - SKY_EDGE)).max(0.0);
         let sky = if wanted.x < DAYLIGHT { 0.0 } else { nearness * nearness * nearness };
-        let cost = |&look: &Vec3| {
-            let off = turn * (look - wanted);
-            let paler = off.y.max(-chroma).min(0.0);
-            let excess =
-                Vec3::new(off.x * LIGHTNESS_SHARE, off.y - (1.0 - PALER_SHARE) * paler, off.z)
-                    .length()
-                    - CONFETTI;
-            let beyond = |limit: f32| (off.z.abs() - limit).max(0.0);
-            let excess = excess.max(0.0)
-                + 2.0 * beyond(FOREIGN_HUE * boost)
-                + 30.0 * sky * beyond(FOREIGN_TO_SKY);
-            CONFETTI_COST * excess * excess + GRAIN_COST * off.length_squared()
-        };
-        let costs: Vec<f32> = self.looks.iter().map(cost).collect();
+        let mut costs = vec![[0.0; LANES]; self.groups.len()];
+        dispatch!(Level::new(), simd => {
+            for (costs, [_, looks]) in costs.iter_mut().zip(&self.groups) {
+                let [lighter, a, b] = lanes::offsets(simd, looks, wanted);
+                let (stronger, aside) = (a * hue.x + b * hue.y, (b * hue.x - a * hue.y).abs());
+                let paler = stronger.max(-chroma).min(0.0);
+                let seen = [lighter * LIGHTNESS_SHARE, stronger - paler * (1.0 - PALER_SHARE), aside];
+                let excess = (lanes::dot(seen, seen).sqrt() - CONFETTI).max(0.0)
+                    + (aside - FOREIGN_HUE * boost).max(0.0) * 2.0
+                    + (aside - FOREIGN_TO_SKY).max(0.0) * (30.0 * sky);
+                let off = [lighter, stronger, aside];
+                *costs = (excess * CONFETTI_COST * excess + lanes::dot(off, off) * GRAIN_COST).to_array();
+            }
+        });
 
-        let mut ingredients =
-            vec![least(self.looks.iter().map(|look| look.distance_squared(wanted)))?];
+        let mut ingredients = vec![self.nearest(wanted)?];
         let mut light = self.lights[ingredients[0]];
         let mut slopes = Mat3::IDENTITY;
         for _ in 0..MAX_STEPS {
             let (look, own_slopes) = color::to_oklab_with_slopes(light.into());
             let error = judge * (look - wanted);
             slopes = judge * own_slopes;
-            let uphill = Vec3A::from(2.0 * (slopes.transpose() * error));
-            let best = least(
-                self.lights.iter().zip(&costs).map(|(light, cost)| light.dot(uphill) + cost),
-            )?;
+            let best = self.most_helpful(2.0 * (slopes.transpose() * error), &costs)?;
             if !ingredients.contains(&best) {
                 ingredients.push(best);
             }
-            let corner =
-                |&at: &usize| (error + slopes * Vec3::from(self.lights[at] - light), costs[at]);
+            let corner = |&at: &usize| {
+                (error + slopes * Vec3::from(self.lights[at] - light), costs.as_flattened()[at])
+            };
             let shares = cheapest_blend(&ingredients.iter().map(corner).collect::<Vec<_>>());
             let before = light;
             light =
@@ -175,10 +207,15 @@ fn inverse_gram(ways: Mat3) -> Mat3 {
 }
 
 /// The shares of up to five corners, each an error and a cost, for which the squared error of the blend
-/// plus its cost is least. It tries every corner, edge, face and tetrahedron.
+/// plus its cost is least. It tries every tetrahedron, face, edge and corner, except those of one that
+/// holds its own best blend.
 fn cheapest_blend(corners: &[(Vec3, f32)]) -> [f32; 5] {
     let mut best = (f32::MAX, [1.0, 0.0, 0.0, 0.0, 0.0]);
-    for subset in (1_u32..1 << corners.len()).filter(|subset| subset.count_ones() <= 4) {
+    let mut settled = 0;
+    for subset in (1_u32..1 << corners.len()).rev().filter(|subset| subset.count_ones() <= 4) {
+        if subset & !settled == 0 {
+            continue;
+        }
         let mut members = (0..corners.len()).filter(|at| subset >> at & 1 == 1);
         let first = members.next().unwrap_or(0);
         let others = [(); 3].map(|()| members.next().unwrap_or(first));
@@ -189,7 +226,7 @@ fn cheapest_blend(corners: &[(Vec3, f32)]) -> [f32; 5] {
         let along = inverse_gram(ways) * (ways.transpose() * -error - costs / 2.0);
         let total = (error + ways * along).length_squared() + cost + costs.dot(along);
         if along.cmpge(Vec3::ZERO).all() && along.element_sum() <= 1.0 && total < best.0 {
-            best = (total, [0.0; 5]);
+            (best, settled) = ((total, [0.0; 5]), subset);
             others.into_iter().zip(along.to_array()).for_each(|(at, share)| best.1[at] = share);
             best.1[first] = 1.0 - along.element_sum();
         }
@@ -197,9 +234,33 @@ fn cheapest_blend(corners: &[(Vec3, f32)]) -> [f32; 5] {
     best.1
 }
 
-/// Where the least value is.
-fn least(values: impl Iterator<Item = f32>) -> Option<usize> {
-    let lesser =
-        |least: (usize, f32), next: (usize, f32)| if next.1 < least.1 { next } else { least };
-    values.enumerate().reduce(lesser).map(|(at, _)| at)
+/// Finds where the least of many values is. Of equal ones it takes the first.
+struct Least<S: Simd> {
+    values: Floats<S>,
+    places: Floats<S>,
+    next: Floats<S>,
+}
+
+impl<S: Simd> Least<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let nothing = Floats::splat(simd, f32::MAX);
+        Self { values: nothing, places: nothing, next: Floats::from_fn(simd, |lane| lane as f32) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, values: Floats<S>) {
+        let is_less = values.simd_lt(self.values);
+        self.values = is_less.select(values, self.values);
+        self.places = is_less.select(self.next, self.places);
+        self.next += LANES as f32;
+    }
+
+    #[inline(always)]
+    fn place(&self) -> Option<usize> {
+        let nothing = Floats::splat(self.values.simd, f32::MAX);
+        let is_least = self.values.simd_eq(self.values.reduce_min());
+        let place = is_least.select(self.places, nothing).reduce_min();
+        (place < f32::MAX).then_some(place as usize)
+    }
 }

@@ -8,6 +8,7 @@ mod diffuse;
 mod fills;
 mod gamut;
 mod highlights;
+mod lanes;
 mod likeness;
 pub(super) mod limits;
 mod matching;

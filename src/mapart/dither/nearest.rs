@@ -160,7 +160,8 @@ mod tests {
         let mut search = Search::new(&palette, Space::Root);
         search.remove(BaseColor::STONE);
         for round in 0..2000 {
-            let point = space::root([(); 3].map(|()| random.f32() * 2.0).into());
+            let light = [(); 3].map(|()| random.f32() * 2.0).into();
+            let point = dispatch!(Level::new(), simd => space::root(simd, light));
             let allowed = [Classes::ALL, Classes::ALL.with_shade(Shade::Dark)][round % 2];
             let cost = |entry: &&Candidate| {
                 let color = Space::Root.point(PIXEL_RGB[usize::from(entry.pixel)]);

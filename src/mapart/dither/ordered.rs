@@ -108,7 +108,7 @@ impl Recipes {
         let mut owed = Vec3A::ZERO;
         for pixel in &mut recipe {
             let wanted = light + owed * MAKE_UP;
-            *pixel = self.search.nearest(simd, space::root(wanted), Classes::ALL).pixel();
+            *pixel = self.search.nearest(simd, space::root(simd, wanted), Classes::ALL).pixel();
             owed += light - self.lights[usize::from(*pixel)];
         }
         // By brightness, with the weights of ITU-R BT.601 rounded to tenths.
