@@ -8,6 +8,7 @@ pub(crate) mod caption;
 mod decode;
 mod deflate;
 mod drawing;
+mod huffman;
 mod pixel_art;
 mod resize;
 pub(crate) mod still;

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufWriter, Seek, Write};
 
+use fearless_simd::{Level, dispatch};
 use image::codecs::bmp::BmpEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::webp::WebPEncoder;
@@ -80,12 +81,12 @@ impl<'a> Still<'a> {
             }
             Raster::Color(image) if self.is_opaque => {
                 deflate::rows(height, 1 + 3 * width, COLOR_LEVEL, self.cx, |y, row| {
-                    filter_up::<3>(image, y, row)
+                    filter::<3>(image, y, row)
                 })
             }
             Raster::Color(image) => {
                 deflate::rows(height, 1 + 4 * width, COLOR_LEVEL, self.cx, |y, row| {
-                    filter_up::<4>(image, y, row)
+                    filter::<4>(image, y, row)
                 })
             }
         }?;
@@ -165,20 +166,38 @@ pub(super) fn png_encoder<W: Write>(
     encoder
 }
 
-/// Writes the first channels of a row as their differences from the row above.
-fn filter_up<const CHANNELS: usize>(image: &RgbaImage, y: usize, row: &mut [u8]) {
-    let pixels = image.as_raw().as_chunks::<4>().0;
-    let width = image.width() as usize;
-    let line = &pixels[y * width..][..width];
-    let above = &pixels[y.saturating_sub(1) * width..][..width];
-    // PNG numbers the filter Up 2. The first row has none, and nothing to subtract.
-    let (filter, weight) = if y == 0 { (0, 0) } else { (2, 1) };
-    row[0] = filter;
-    for ((to, pixel), above) in
-        row[1..].as_chunks_mut::<CHANNELS>().0.iter_mut().zip(line).zip(above)
-    {
-        *to = std::array::from_fn(|channel| pixel[channel].wrapping_sub(above[channel] * weight));
+/// Writes the first channels of a row as their differences from Paeth's guess.
+fn filter<const CHANNELS: usize>(image: &RgbaImage, y: usize, row: &mut [u8]) {
+    const PAETH: u8 = 4;
+    let len = 4 * image.width() as usize;
+    let line = &image.as_raw()[y * len..][..len];
+    let nothing = vec![0; if y == 0 { len } else { 0 }];
+    let above = y.checked_sub(1).map_or(&nothing[..], |y| &image.as_raw()[y * len..][..len]);
+    let mut differences = line.to_vec();
+    let (first, rest) = differences.split_at_mut(4);
+    first.iter_mut().zip(above).for_each(|(byte, &above)| *byte = byte.wrapping_sub(above));
+    row[0] = PAETH;
+    dispatch!(Level::new(), _ => {
+        for (((byte, &left), &above), &corner) in rest.iter_mut().zip(line).zip(&above[4..]).zip(above) {
+            *byte = byte.wrapping_sub(paeth(left, above, corner));
+        }
+    });
+    // Whole pixels are quicker to move, and each covers what the one before wrote too much.
+    let (last, others) = differences.as_chunks::<4>().0.split_last().expect("a row has pixels");
+    for (x, pixel) in others.iter().enumerate() {
+        row[1 + x * CHANNELS..][..4].copy_from_slice(pixel);
     }
+    row[1 + others.len() * CHANNELS..].copy_from_slice(&last[..CHANNELS]);
+}
+
+/// The neighbour that is nearest to `left + above - corner`.
+#[inline(always)]
+fn paeth(left: u8, above: u8, corner: u8) -> u8 {
+    let [from_left, from_above] = [above.abs_diff(corner), left.abs_diff(corner)];
+    let from_corner =
+        if (left < corner) == (above < corner) { u8::MAX } else { from_left.abs_diff(from_above) };
+    let other = if from_above <= from_corner { above } else { corner };
+    if from_left <= from_above.min(from_corner) { left } else { other }
 }
 
 fn over_white(&[r, g, b, alpha]: &[u8; 4]) -> [u8; 3] {
