@@ -14,7 +14,8 @@ pub(crate) enum ReadError {
 
 /// Reads to the end, or fails once there are more than `limit` bytes.
 pub(crate) fn read_capped(reader: impl Read, limit: usize) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
+    // Growing from nothing would take a small file many calls to the system.
+    let mut bytes = Vec::with_capacity(8 << 10);
     reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit { Err(ReadError::TooLarge(limit)) } else { Ok(bytes) }
 }

@@ -11,7 +11,7 @@ use super::dimension::DimensionId;
 use super::java::files::{self, Files};
 use super::save::Save;
 use crate::error::{Error, Result};
-use crate::map_color::{BaseColor, MAP_SIZE, MapImage};
+use crate::map_color::{BaseColor, MAP_SIZE, MapImage, Shade};
 use crate::nbt::{self, value::at};
 use crate::version::GameVersion;
 
@@ -117,9 +117,8 @@ impl MapItem {
         let Value::ByteArray(colors) = at(root, &["data", "colors"])? else { return None };
         let mut pixels = nbt::unsigned(colors);
         // The game draws ids that it has no colour for as transparent.
-        let known =
-            4 * BaseColor::all_in(GameVersion::newest()).map(|it| usize::from(it.0) + 1).max()?;
-        pixels.iter_mut().for_each(|pixel| *pixel *= u8::from(usize::from(*pixel) < known));
+        let last = BaseColor::all_in(GameVersion::newest()).last()?.shaded(Shade::Darkest);
+        pixels.iter_mut().for_each(|pixel| *pixel = if *pixel <= last { *pixel } else { 0 });
         let number = |key| at(root, &["data", key]).and_then(Value::as_i64).unwrap_or(0);
         // Maps have no version up to 1.12.2, whose number this is.
         let version = at(root, &["DataVersion"]).and_then(Value::as_i64).unwrap_or(1343);

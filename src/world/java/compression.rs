@@ -5,7 +5,7 @@ use std::io::Write;
 
 use fastanvil::{CompressionScheme, Lz4DecoderWrapper};
 use flate2::read::GzDecoder;
-use flate2::{Decompress, FlushDecompress, Status};
+use libdeflater::{DecompressionError, Decompressor};
 
 use super::region::Damage;
 use crate::nbt::{self, NbtError};
@@ -17,7 +17,7 @@ const USUAL_BUFFER_BYTES: usize = 128 << 10;
 
 thread_local! {
     // Reusing the inflater and its buffer saves a fifth of the time.
-    static ZLIB: RefCell<(Decompress, Vec<u8>)> = RefCell::new((Decompress::new(true), Vec::new()));
+    static ZLIB: RefCell<(Decompressor, Vec<u8>)> = RefCell::default();
 }
 
 /// Hands the inflated bytes to `parse`, which must not inflate anything itself.
@@ -44,26 +44,22 @@ pub(crate) fn inflate<T>(
 }
 
 fn inflate_zlib(
-    inflater: &mut Decompress,
+    inflater: &mut Decompressor,
     payload: &[u8],
     buffer: &mut Vec<u8>,
 ) -> Result<usize, Damage> {
-    inflater.reset(true);
+    buffer.resize(buffer.len().max(USUAL_BUFFER_BYTES), 0);
     loop {
-        let (read, written) = (inflater.total_in() as usize, inflater.total_out() as usize);
-        if written == MAX_CHUNK_BYTES {
-            return Err(NbtError::TooLarge(MAX_CHUNK_BYTES).into());
-        }
-        if written == buffer.len() {
-            buffer.resize((2 * written).clamp(USUAL_BUFFER_BYTES, MAX_CHUNK_BYTES), 0);
-        }
-        let status =
-            inflater.decompress(&payload[read..], &mut buffer[written..], FlushDecompress::None);
-        let end = inflater.total_out() as usize;
-        match status {
-            Ok(Status::StreamEnd) => return Ok(end),
-            Ok(_) if end == buffer.len() => {}
-            _ => return Err(Damage::Stream),
+        match inflater.zlib_decompress(payload, buffer) {
+            Ok(end) => return Ok(end),
+            Err(DecompressionError::BadData) => return Err(Damage::Stream),
+            Err(_) if buffer.len() == MAX_CHUNK_BYTES => {
+                return Err(NbtError::TooLarge(MAX_CHUNK_BYTES).into());
+            }
+            // It cannot go on from where it was, so it starts again with far more room.
+            Err(DecompressionError::InsufficientSpace) => {
+                *buffer = vec![0; (4 * buffer.len()).min(MAX_CHUNK_BYTES)];
+            }
         }
     }
 }
