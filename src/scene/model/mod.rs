@@ -36,7 +36,8 @@ pub(crate) use self::quad::QuadGeometry;
 pub(crate) use self::surface::{Owner, Surface};
 pub(crate) use self::tint::Tint;
 pub(super) use self::tint::Tints;
-use super::voxel::grid::{Grid, INDEX_MASK};
+pub(super) use super::voxel::grid::Rows;
+use super::voxel::grid::{self, Grid};
 use super::voxel::{BlockSet, Column, Section, Window};
 use crate::block::BlockState;
 use crate::cache::{Findings, Log};
@@ -127,21 +128,8 @@ pub(super) fn cell_position(index: usize) -> IVec3 {
     IVec3::new(index as i32 & 15, index as i32 >> 8, index as i32 >> 4 & 15)
 }
 
-/// For each y and z of a section, a bit for each x.
-pub(super) type Rows = [[u16; 16]; 16];
-
 /// The cells of a section whose blocks pass a test.
 pub(super) fn rows_where(section: &Section<Block>, test: impl Fn(&Block) -> bool) -> Rows {
     let passes: Vec<bool> = section.palette().map(test).collect();
-    if passes.iter().all(|&other| other == passes[0]) {
-        return [[if passes[0] { u16::MAX } else { 0 }; 16]; 16];
-    }
-    let mut rows = [[0; 16]; 16];
-    for (row, cells) in
-        rows.as_flattened_mut().iter_mut().zip(section.grid().cells.as_chunks::<16>().0)
-    {
-        let bit = |cell: u16| u16::from(passes[usize::from(cell & INDEX_MASK)]);
-        *row = cells.iter().rfold(0, |row, &cell| row << 1 | bit(cell));
-    }
-    rows
+    grid::rows_of(&section.grid().cells, &passes)
 }

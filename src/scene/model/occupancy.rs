@@ -8,7 +8,7 @@ use super::guests::Guests;
 use super::{Block, FluidKind, LEAST_REACH, Rows, cell_position, rows_where, steps_around};
 use crate::cache::Loaded;
 use crate::geom::{Face, cell_index};
-use crate::scene::voxel::grid::{Grid, is_occupied};
+use crate::scene::voxel::grid::Grid;
 
 pub(super) struct Occupancy {
     pub grid: Box<Grid>,
@@ -56,21 +56,20 @@ fn work_out(section: SectionRef<'_>) -> Option<Box<Occupancy>> {
     if overhung.is_empty() && guests.is_empty() && submerged.is_none() {
         return None;
     }
-    let cells = &section.blocks().grid().cells;
-    let mut stops: Vec<u16> = cells.iter().map(|&cell| u16::from(is_occupied(cell))).collect();
-    let submerged_rows = submerged.iter().flatten().flatten();
-    for (stops, row) in stops.as_chunks_mut::<16>().0.iter_mut().zip(submerged_rows) {
-        for (x, stop) in stops.iter_mut().enumerate() {
-            *stop &= u16::from(row & 1 << x == 0);
-        }
+    let own = section.blocks().grid();
+    let mut stops = own.rows;
+    for (stops, submerged) in
+        stops.as_flattened_mut().iter_mut().zip(submerged.iter().flatten().flatten())
+    {
+        *stops &= !submerged;
     }
     for host in overhung.iter().map(|&(host, _)| host).chain(guests.cells()) {
-        stops[usize::from(host)] = 1;
+        stops.as_flattened_mut()[usize::from(host / 16)] |= 1 << (host % 16);
     }
     section
         .column
         .grow(size_of::<Grid>() + size_of_val(overhung.as_slice()) + guests.size_in_bytes());
-    Some(Box::new(Occupancy { grid: Grid::new(&stops, &[false, true]), overhung, guests }))
+    Some(Box::new(Occupancy { grid: Grid::with_rows(&own.cells, stops), overhung, guests }))
 }
 
 fn overhung(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {

@@ -1,5 +1,7 @@
 //! The cells of one section, each knowing how much empty space lies around it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask16x16, u16x16};
 use glam::IVec3;
 
 /// The low bits of a cell index its section's palette.
@@ -10,11 +12,14 @@ pub(crate) const INDEX_MASK: u16 = (1 << INDEX_BITS) - 1;
 /// of the largest aligned empty cube that it lies in.
 const EMPTY_SECTION: u16 = (1 + 16_u16.ilog2() as u16) << INDEX_BITS;
 
+/// For each y and z of a section, a bit for each x.
+pub(crate) type Rows = [[u16; 16]; 16];
+
 pub(crate) struct Grid {
     /// In the order of [`crate::geom::cell_index`].
     pub cells: [u16; 4096],
-    /// For each y and z, a bit for each occupied x.
-    rows: [[u16; 16]; 16],
+    /// The occupied cells.
+    pub rows: Rows,
     /// A bit for each y that has an occupied cell.
     layers: u16,
 }
@@ -28,37 +33,67 @@ pub(crate) fn is_occupied(cell: u16) -> bool {
     cell <= INDEX_MASK
 }
 
+/// The cells whose palette entry `passes`.
+pub(crate) fn rows_of(cells: &[u16], passes: &[bool]) -> Rows {
+    // Few entries are the odd ones out, and comparing a whole row with each beats looking its cells up.
+    let mostly_passes = 2 * passes.iter().filter(|&&it| it).count() > passes.len();
+    let odd: Vec<u16> =
+        (0..).zip(passes).filter(|it| *it.1 != mostly_passes).map(|it| it.0).collect();
+    let usual = if mostly_passes { u16::MAX } else { 0 };
+    let mut rows = [[usual; 16]; 16];
+    if odd.is_empty() {
+        return rows;
+    }
+    dispatch!(Level::new(), simd => {
+        for (layer, cells) in rows.iter_mut().zip(cells.as_chunks::<256>().0) {
+            for (rows, cells) in layer.as_chunks_mut::<8>().0.iter_mut().zip(cells.as_chunks::<128>().0) {
+                let mut are_odd = [mask16x16::splat(simd, false); 8];
+                for &index in &odd {
+                    for (is_odd, &row) in are_odd.iter_mut().zip(cells.as_chunks::<16>().0) {
+                        *is_odd |= (u16x16::load_array(simd, row) & INDEX_MASK).simd_eq(index);
+                    }
+                }
+                for (row, is_odd) in rows.iter_mut().zip(are_odd) {
+                    *row ^= is_odd.to_bitmask() as u16;
+                }
+            }
+        }
+    });
+    rows
+}
+
 impl Grid {
     /// `occupied` says for each palette entry whether rays must stop at it.
     pub fn new(indices: &[u16], occupied: &[bool]) -> Box<Self> {
-        let mut is_set = [0_u8; 4096];
-        is_set.iter_mut().zip(occupied).for_each(|(bit, &occupied)| *bit = occupied.into());
-        let index_rows = indices.as_chunks::<16>().0;
+        Self::with_rows(indices, rows_of(indices, occupied))
+    }
 
-        let mut rows = [[0; 16]; 16];
-        for (row, indices) in rows.as_flattened_mut().iter_mut().zip(index_rows) {
-            *row = indices.iter().rfold(0, |row, &index| {
-                row << 1 | u16::from(is_set[usize::from(index & INDEX_MASK)])
-            });
-        }
+    /// Rays must stop at the cells of `rows`, whatever they hold.
+    pub fn with_rows(indices: &[u16], rows: Rows) -> Box<Self> {
         let layers =
             rows.iter().rfold(0, |layers, layer| layers << 1 | u16::from(*layer != [0; 16]));
         let mut grid = Box::new(Self { cells: [0; 4096], rows, layers });
-
-        let twos = coarsen(&rows, 1, 0x5555);
-        let fours = coarsen(&twos, 2, 0x3333);
-        let eights = coarsen(&fours, 4, 0x0f0f);
-        let whole = u16::from(layers == 0);
-        for (at, (cells, indices)) in
-            grid.cells.as_chunks_mut::<16>().0.iter_mut().zip(index_rows).enumerate()
-        {
-            let levels = [&rows, &twos, &fours, &eights].map(|level| level[at >> 4 & 15][at & 15]);
-            for (x, (cell, index)) in cells.iter_mut().zip(indices).enumerate() {
-                let empty_levels: u16 = levels.iter().map(|row| u16::from(row & 1 << x == 0)).sum();
-                *cell = index | (empty_levels + whole) << INDEX_BITS;
-            }
-        }
+        dispatch!(Level::new(), simd => grid.fill(simd, indices));
         grid
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, indices: &[u16]) {
+        let twos = coarsen::<1>(&self.rows, 0x5555);
+        let fours = coarsen::<2>(&twos, 0x3333);
+        let eights = coarsen::<4>(&fours, 0x0f0f);
+        let levels = [&self.rows, &twos, &fours, &eights];
+        let bits = u16x16::from_fn(simd, |x| 1 << x);
+        let whole = u16x16::splat(simd, u16::from(self.layers == 0));
+        let rows = self.cells.as_chunks_mut::<16>().0.iter_mut().zip(indices.as_chunks::<16>().0);
+        for (at, (cells, &indices)) in rows.enumerate() {
+            let mut empty_levels = whole;
+            for level in levels {
+                empty_levels += (bits & !level.as_flattened()[at]).min(1);
+            }
+            *cells = (u16x16::load_array(simd, indices) & INDEX_MASK | empty_levels << INDEX_BITS)
+                .to_array();
+        }
     }
 
     /// Whether no cell is occupied between two corners, both included, each from 0 to 15.
@@ -75,20 +110,27 @@ impl Grid {
             merged = std::array::from_fn(|z| merged[z] | layer[z]);
             layers &= layers - 1;
         }
-        let (xs, zs) = (span(low.x, high.x), span(low.z, high.z));
-        (0..16).fold(0, |any, z| any | if zs & 1 << z != 0 { merged[z] } else { 0 }) & xs == 0
+        // A window on this table is a mask for the rows from some z on.
+        const STEP: [[u16; 16]; 2] = [[0; 16], [u16::MAX; 16]];
+        let from = |z: i32| &STEP.as_flattened()[16 - z as usize..][..16];
+        let (within, beyond) = (from(low.z & 15), from((high.z & 15) + 1));
+        (0..16).fold(0, |any, z| any | merged[z] & within[z] & !beyond[z]) & span(low.x, high.x)
+            == 0
     }
 }
 
-/// From cubes of side `half` to cubes of twice that: a bit is set where its cube holds anything.
+/// From cubes of side `HALF` to cubes of twice that: a bit is set where its cube holds anything.
 /// `low_halves` marks the bits in the first half of each cube along x.
-fn coarsen(rows: &[[u16; 16]; 16], half: usize, low_halves: u16) -> [[u16; 16]; 16] {
-    std::array::from_fn(|y| {
-        std::array::from_fn(|z| {
-            let row = rows[y][z] | rows[y][z ^ half] | rows[y ^ half][z] | rows[y ^ half][z ^ half];
-            row | (row & low_halves) << half | (row & !low_halves) >> half
-        })
-    })
+#[inline(always)]
+fn coarsen<const HALF: usize>(rows: &Rows, low_halves: u16) -> Rows {
+    let mut coarse = [[0; 16]; 16];
+    for y in 0..16 {
+        for z in 0..16 {
+            let row = rows[y][z] | rows[y][z ^ HALF] | rows[y ^ HALF][z] | rows[y ^ HALF][z ^ HALF];
+            coarse[y][z] = row | (row & low_halves) << HALF | (row & !low_halves) >> HALF;
+        }
+    }
+    coarse
 }
 
 #[cfg(test)]
@@ -100,6 +142,21 @@ mod tests {
         (0..4096)
             .map(|i| IVec3::new(i & 15, i >> 8, i >> 4 & 15))
             .filter(move |at| at.clamp(low, high) == *at)
+    }
+
+    #[test]
+    fn rows_hold_the_cells_that_pass_whether_few_do_or_most() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let cells: Vec<u16> =
+            (0..4096).map(|_| rng.u16(..40) | rng.u16(..6) << INDEX_BITS).collect();
+        for share in [0.0, 0.2, 0.8, 1.0] {
+            let passes: Vec<bool> = (0..40).map(|_| rng.f32() < share).collect();
+            let rows = rows_of(&cells, &passes);
+            for (at, cell) in cells.iter().enumerate() {
+                let is_set = rows.as_flattened()[at / 16] >> (at % 16) & 1 == 1;
+                assert_eq!(is_set, passes[usize::from(cell & INDEX_MASK)]);
+            }
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Palette indices packed into longs.
 
+use fearless_simd::{Level, dispatch};
+
 use super::region::Damage;
 
 /// The cells of a section, in the order `y * 256 + z * 16 + x`, or `y * 16 + z * 4 + x` for 64.
@@ -52,14 +54,16 @@ impl<T> Paletted<T> {
         let fits = |&bits: &u32| packing.longs_for(cells, bits) == longs.len();
         let bits = (packing.bits(palette.len())..=16).find(fits).ok_or(Damage::Palette)?;
         let mut indices = vec![0; cells];
-        match (packing.padded, bits) {
-            // A constant width lets the compiler vectorise the two that nearly all sections have.
-            (_, 4) => unpack_padded(longs, 4, &mut indices),
-            (true, 5) => unpack_padded(longs, 5, &mut indices),
-            (true, _) => unpack_padded(longs, bits, &mut indices),
-            (false, _) => unpack_spanning(longs, bits, &mut indices),
-        }
-        let largest = indices.iter().fold(0, |largest, &index| index.max(largest));
+        let largest = dispatch!(Level::new(), _ => {
+            match (packing.padded, bits) {
+                (_, 4) => unpack_halves(longs, &mut indices),
+                // A constant width lets the compiler vectorise the other that most sections have.
+                (true, 5) => unpack_padded(longs, 5, &mut indices),
+                (true, _) => unpack_padded(longs, bits, &mut indices),
+                (false, _) => unpack_spanning(longs, bits, &mut indices),
+            }
+            indices.iter().fold(0, |largest, &index| index.max(largest))
+        });
         if usize::from(largest) < palette.len() {
             Ok(Self { palette, indices })
         } else {
@@ -81,6 +85,15 @@ impl<T> Paletted<T> {
         };
         let indices = ids.map(&mut index_of).collect();
         Self { palette: seen.into_iter().map(entry).collect(), indices }
+    }
+}
+
+/// Half a byte each.
+#[inline(always)]
+fn unpack_halves(longs: &[u64], indices: &mut [u16]) {
+    let bytes: Vec<[u8; 8]> = longs.iter().map(|long| long.to_le_bytes()).collect();
+    for (pair, &byte) in indices.as_chunks_mut().0.iter_mut().zip(bytes.as_flattened()) {
+        *pair = [u16::from(byte & 15), u16::from(byte >> 4)];
     }
 }
 
