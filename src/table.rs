@@ -4,8 +4,14 @@
 /// absent cells are empty.
 pub(crate) fn rows<const N: usize>(text: &str) -> impl Iterator<Item = [&str; N]> {
     text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).skip(1).map(|line| {
-        let mut cells = line.split('\t');
-        std::array::from_fn(|_| cells.next().unwrap_or(""))
+        let mut rest = line;
+        std::array::from_fn(|_| {
+            // Cells are too short for `split` to pay, and each start of the program reads thousands.
+            let (cell, after) =
+                rest.split_at(rest.bytes().position(|it| it == b'\t').unwrap_or(rest.len()));
+            rest = after.get(1..).unwrap_or("");
+            cell
+        })
     })
 }
 

@@ -9,11 +9,13 @@ use std::sync::Arc;
 pub(super) struct Reopened {
     path: Arc<Path>,
     file: Option<BufReader<File>>,
+    /// The zip reader asks at every entry, and the system is slow to answer.
+    position: u64,
 }
 
 impl Reopened {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let mut reopened = Self { path: path.into(), file: None };
+        let mut reopened = Self { path: path.into(), file: None, position: 0 };
         reopened.file()?;
         Ok(reopened)
     }
@@ -29,23 +31,23 @@ impl Reopened {
 /// A clone is closed until it is used, and starts at the file's beginning.
 impl Clone for Reopened {
     fn clone(&self) -> Self {
-        Self { path: self.path.clone(), file: None }
+        Self { path: self.path.clone(), file: None, position: 0 }
     }
 }
 
 impl Read for Reopened {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file()?.read(buffer)
+        self.file()?.read(buffer).inspect(|&len| self.position += len as u64)
     }
 }
 
 impl Seek for Reopened {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file()?.seek(to)
+        self.position = self.file()?.seek(to)?;
+        Ok(self.position)
     }
 
-    /// Unlike a seek, it keeps the buffer, and the zip reader asks at every entry.
     fn stream_position(&mut self) -> io::Result<u64> {
-        self.file()?.stream_position()
+        Ok(self.position)
     }
 }

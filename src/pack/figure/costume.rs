@@ -1,6 +1,6 @@
 //! All that decides how an entity looks.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use fastnbt::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,18 +13,25 @@ use crate::table;
 
 pub(super) static KINDS: LazyLock<FxHashMap<&str, Kind>> = LazyLock::new(|| {
     let kind = |[name, call]: [&'static str; 2]| {
-        let call = if call.is_empty() { name } else { call };
-        let mut read = FxHashSet::from_iter(["invisible"]);
-        FIGURES.collect_variables(call.split(' ').next().unwrap_or(call), &mut read);
-        (name, Kind { call, traits: TRAITS.iter().filter(|t| read.contains(t.name)).collect() })
+        (name, Kind { call: if call.is_empty() { name } else { call }, traits: OnceLock::new() })
     };
     table::rows(include_str!("../../../textures/figures/kinds.tsv")).map(kind).collect()
 });
 
 pub(super) struct Kind {
     call: &'static str,
+    traits: OnceLock<Vec<&'static Trait>>,
+}
+
+impl Kind {
     /// Those that its script can read, so that no other fact tells two costumes apart.
-    pub traits: Vec<&'static Trait>,
+    pub fn traits(&self) -> &[&'static Trait] {
+        self.traits.get_or_init(|| {
+            let mut read = FxHashSet::from_iter(["invisible"]);
+            FIGURES.collect_variables(self.call.split(' ').next().unwrap_or(self.call), &mut read);
+            TRAITS.iter().filter(|it| read.contains(it.name)).collect()
+        })
+    }
 }
 
 /// Read from saved data, without any assets. Entities with equal costumes can share one mesh.
@@ -40,8 +47,8 @@ pub(crate) struct Costume {
 impl Costume {
     /// `kind` is today's namespaced id. None for a kind without a model.
     pub fn of(kind: &str, nbt: &Value) -> Option<Self> {
-        let (kind, Kind { traits, .. }) = KINDS.get_key_value(kind.strip_prefix("minecraft:")?)?;
-        let readings = traits.iter().map(|of| of.read(nbt)).collect();
+        let (kind, facts) = KINDS.get_key_value(kind.strip_prefix("minecraft:")?)?;
+        let readings = facts.traits().iter().map(|of| of.read(nbt)).collect();
         Some(Self { kind, readings, own_skin: None })
     }
 
@@ -54,7 +61,7 @@ impl Costume {
     /// `has` says which textures the packs have. None if the script is at fault.
     pub(super) fn model(&self, has: &dyn Fn(&str) -> bool) -> Option<Model> {
         let kind = &KINDS[self.kind];
-        let readings = kind.traits.iter().zip(&self.readings);
+        let readings = kind.traits().iter().zip(&self.readings);
         let variables = readings.map(|(of, value)| (of.name.into(), value.to_string())).collect();
         let mut run = Run { variables, has };
         if matches!(self.own_skin, Some((_, true))) {

@@ -50,7 +50,7 @@ fn variants() -> Vec<Costume> {
     let mut all = Vec::new();
     for (kind, facts) in KINDS.iter() {
         for plain in [nbt!({}), nbt!({"Age": -1})].map(|nbt| costume(kind, nbt)) {
-            for (index, of) in facts.traits.iter().enumerate() {
+            for (index, of) in facts.traits().iter().enumerate() {
                 all.extend(of.readings().into_iter().map(|reading| {
                     let mut variant = plain.clone();
                     variant.readings[index] = reading;

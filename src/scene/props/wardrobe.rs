@@ -143,7 +143,10 @@ impl Wardrobe {
         let skin = self.skins.get(coats, log, |coats, log| {
             let layers: Vec<_> =
                 coats.iter().map(|it| (self.texture(&it.texture, log), it.color)).collect();
-            Arc::new(MipMap::new(blend(&layers).into()))
+            Arc::new(MipMap::new(match &layers[..] {
+                [(only, [255, 255, 255])] => only.clone(),
+                _ => blend(&layers).into(),
+            }))
         });
         quads.iter().map(|quad| BakedQuad::new(quad, skin.clone(), Tint::NONE)).collect()
     }
