@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{UVec2, Vec2, Vec4};
+use glam::{U8Vec4, UVec2, Vec2, Vec4};
 use image::RgbaImage;
 
 use crate::map_color::{FIRST_OPAQUE_PIXEL, MAP_SIZE, MapImage, rgba_of_pixels};
@@ -222,7 +222,7 @@ fn build_levels(image: &RgbaImage) -> Vec<MipLevel> {
 }
 
 fn fade_ripples(levels: &mut [MipLevel]) {
-    let unpack = |texel: u32| Vec4::from(texel.to_le_bytes().map(f32::from));
+    let unpack = |texel: u32| U8Vec4::from(texel.to_le_bytes()).as_vec4();
     let mean = unpack(levels[levels.len() - 1].texels[0]);
     for (index, level) in levels.iter_mut().enumerate().skip(1) {
         let share = RIPPLES.get(index).copied().unwrap_or(0.0);
