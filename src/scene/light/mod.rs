@@ -24,13 +24,19 @@ pub(super) struct LitCell<'a> {
 impl<'a> Accessor<'a> {
     #[inline]
     pub(super) fn lit_cell(&mut self, at: IVec3) -> LitCell<'a> {
+        self.lit_section(at)(at)
+    }
+
+    /// Reads any cell of the section that holds `at`.
+    #[inline(always)]
+    fn lit_section(&mut self, at: IVec3) -> impl Fn(IVec3) -> LitCell<'a> + '_ {
         let window = self.window();
         let held = self.held(at);
         let light = *held.light.get_or_insert_with(|| match held.section {
             Some(section) => levels(section),
             None => in_the_open(window.volume().blocks().ambience().has_sky_light),
         });
-        LitCell { block: held.block(at), light: light[cell_index(at)] }
+        move |at| LitCell { block: held.block(at), light: light[cell_index(at)] }
     }
 }
 

@@ -33,9 +33,15 @@ pub(super) fn light(section: SectionRef<'_>) -> Box<LightLevels> {
     let mut levels = Box::new([0; 4096]);
     if section.models().ambience().has_sky_light {
         let mut lit = under_open_sky(section);
-        for _ in 0..15 {
-            brighten(&mut levels, &lit, 1 << SKY_SHIFT);
-            lit = passages.grow(&lit);
+        for left in (1..=15).rev() {
+            let grown = passages.grow(&lit);
+            // Under an open sky it soon has nowhere more to go.
+            let is_settled = grown == lit;
+            brighten(&mut levels, &lit, if is_settled { left } else { 1 } << SKY_SHIFT);
+            if is_settled {
+                break;
+            }
+            lit = grown;
         }
     }
 

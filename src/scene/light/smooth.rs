@@ -99,18 +99,34 @@ impl Accessor<'_> {
 
     /// The four corners of a cell in one plane, each from the four cells that share it.
     fn cell_corners(&mut self, cell: IVec3, across: IVec3, along: IVec3) -> [[CornerLight; 2]; 2] {
-        let center = self.lit_cell(cell);
-        let sides = [-across, across].map(|step| (step, self.lit_cell(cell + step)));
-        [-along, along].map(|to_end| {
-            let end = self.lit_cell(cell + to_end);
-            sides.map(|(to_side, side)| {
-                let is_walled_off = side.block.is_opaque() && end.block.is_opaque();
-                let diagonal =
-                    if is_walled_off { side } else { self.lit_cell(cell + to_side + to_end) };
-                average([center, side, end, diagonal])
-            })
-        })
+        let [first, last] = [cell - across - along, cell + across + along];
+        if first >> 4 == last >> 4 {
+            corners_around(cell, across, along, self.lit_section(cell))
+        } else {
+            corners_around(cell, across, along, |at| self.lit_cell(at))
+        }
     }
+}
+
+#[inline(always)]
+fn corners_around<'a>(
+    cell: IVec3,
+    across: IVec3,
+    along: IVec3,
+    mut read: impl FnMut(IVec3) -> LitCell<'a>,
+) -> [[CornerLight; 2]; 2] {
+    let center = read(cell);
+    let sides = [(-across, read(cell - across)), (across, read(cell + across))];
+    let mut corners = [[unpack(center); 2]; 2];
+    for (corners, to_end) in corners.iter_mut().zip([-along, along]) {
+        let end = read(cell + to_end);
+        for (corner, (to_side, side)) in corners.iter_mut().zip(sides) {
+            let is_walled_off = side.block.is_opaque() && end.block.is_opaque();
+            let diagonal = if is_walled_off { side } else { read(cell + to_side + to_end) };
+            *corner = average([center, side, end, diagonal]);
+        }
+    }
+    corners
 }
 
 fn unpack(cell: LitCell<'_>) -> CornerLight {
