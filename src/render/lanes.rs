@@ -45,9 +45,29 @@ pub(super) fn mix<S: Simd>(from: Triple<S>, to: Triple<S>, share: Floats<S>) -> 
     each_axis!(axis => from[axis] + (to[axis] - from[axis]) * share)
 }
 
+/// As `lanes.select`, for a value that is kept in memory. That would be compiled to a masked store, which
+/// takes some processors twenty times as long.
+#[inline(always)]
+pub(super) fn replace<S: Simd>(kept: &mut Floats<S>, lanes: Mask<S>, new: Floats<S>) {
+    let (zero, one) = (Floats::splat(new.simd, 0.0), Floats::splat(new.simd, 1.0));
+    *kept = *kept * lanes.select(zero, one) + lanes.select(new, zero);
+}
+
 #[inline(always)]
 pub(super) fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
     value.max(0.0).min(1.0)
+}
+
+#[inline(always)]
+pub(super) fn greatest<S: Simd>(values: Floats<S>, lanes: Mask<S>) -> f32 {
+    lanes.select(values, Floats::splat(values.simd, f32::MIN)).reduce_max()
+}
+
+/// The lowest and highest corner of the box around those of `lanes`.
+#[inline(always)]
+pub(super) fn bounds<S: Simd>(each: &Triple<S>, lanes: Mask<S>) -> [Vec3; 2] {
+    let low = -Vec3::from(each_axis!(axis => greatest(-each[axis], lanes)));
+    [low, Vec3::from(each_axis!(axis => greatest(each[axis], lanes)))]
 }
 
 /// One byte of each texel, from 0 to 1.

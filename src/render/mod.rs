@@ -29,6 +29,7 @@ macro_rules! vectorized {
 
 mod beam;
 pub(crate) mod camera;
+mod cells;
 mod film;
 pub(crate) mod integrator;
 mod lanes;

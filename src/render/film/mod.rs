@@ -12,11 +12,17 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::scene::voxel::{BlockSet, Window};
 
-/// The side of the first beam, and of a thread's piece of work.
+/// The side of the first beam.
 pub(super) const TILE: usize = 32;
 
 /// The side of the second, finer beam.
 const SUBTILE: usize = 8;
+
+/// The most tiles along a side of a [`Patch`].
+const LARGEST_PATCH: usize = 4;
+
+/// With fewer patches, some threads would stand idle at the end.
+const LEAST_PATCHES: usize = 200;
 
 /// Views up to this many blocks deep fit in memory whole.
 const WHOLE_VIEW_REACH: f64 = 512.0;
@@ -42,24 +48,58 @@ pub(super) trait Integrator {
     fn packet(&mut self, corner: UVec2, clear_depth: Option<f32>) -> [Self::Pixel; LANES];
 }
 
-/// Calls `draw` with the top left pixel of each tile, and gathers the picture row by row. What a
-/// tile holds beyond the picture's edge is dropped.
+/// A thread's piece of work: a square of tiles, which can share what they find out.
+pub(super) struct Patch<'a, 'p, Pixel> {
+    corner: UVec2,
+    /// In tiles.
+    side: usize,
+    size: UVec2,
+    /// The picture, in rows of tiles.
+    bands: &'a [Mutex<&'p mut [Pixel]>],
+}
+
+impl<Pixel: Copy + Default> Patch<'_, '_, Pixel> {
+    /// Calls `draw` with the top left pixel of each tile. What a tile holds beyond the picture's edge is dropped.
+    #[inline(always)]
+    pub fn draw(&self, mut draw: impl FnMut(UVec2, &mut Tile<Pixel>)) {
+        let width = self.size.x as usize;
+        let mut tile = [[Pixel::default(); TILE]; TILE];
+        for [x, y] in squares_of(self.side * TILE, TILE) {
+            let corner = self.corner + UVec2::new(x as u32, y as u32);
+            if corner.cmplt(self.size).all() {
+                draw(corner, &mut tile);
+                let (left, band) = (corner.x as usize, &self.bands[corner.y as usize / TILE]);
+                let visible = TILE.min(width - left);
+                for (line, row) in band.lock().chunks_mut(width).zip(&tile) {
+                    line[left..][..visible].copy_from_slice(&row[..visible]);
+                }
+            }
+        }
+    }
+}
+
+/// Calls `draw` with each patch, and gathers the picture row by row. A pixel has `samples` rays a side.
 ///
 /// A deep view is drawn in upright strips, each a narrow wedge of the world, so that the chunks of
 /// one can be dropped before the next.
 pub(super) fn render<B: BlockSet, Pixel: Copy + Default + Send>(
     window: &mut Window<'_, B>,
     size: UVec2,
-    draw: impl Fn(&Window<'_, B>, UVec2, &mut Tile<Pixel>) + Sync,
+    samples: u32,
+    draw: impl Fn(&Window<'_, B>, &Patch<'_, '_, Pixel>) + Sync,
 ) -> Result<Vec<Pixel>> {
     let cx = window.context();
     let width = size.x as usize;
     let mut pixels = vec![Pixel::default(); width * size.y as usize];
     let bands: Vec<_> = pixels.chunks_mut(width * TILE).map(Mutex::new).collect();
-    let lefts: Vec<usize> = (0..width).step_by(TILE).collect();
     let strips = (f64::from(window.reach()) / WHOLE_VIEW_REACH).powi(2).ceil() as usize;
+    let strip_tiles = width.div_ceil(TILE) / strips;
+    let side = (strip_tiles * bands.len() / LEAST_PATCHES).isqrt();
+    let side = side.min(strip_tiles).min(LARGEST_PATCH / samples as usize).max(1);
+    let lefts: Vec<usize> = (0..width).step_by(side * TILE).collect();
+    let rows = bands.len().div_ceil(side);
 
-    let total = (bands.len() * lefts.len()) as u64;
+    let total = (rows * lefts.len()) as u64;
     let done = AtomicU64::new(0);
     // The last word comes after the last strip.
     let tell_progress = || cx.progress(TASK, done.load(Relaxed).min(total - 1), total);
@@ -71,16 +111,11 @@ pub(super) fn render<B: BlockSet, Pixel: Copy + Default + Send>(
         }
         let draw_one = |index: usize| {
             let left = strip[index % strip.len()];
-            let band = index / strip.len();
-            let mut tile = [[Pixel::default(); TILE]; TILE];
-            draw(window, UVec2::new(left as u32, (band * TILE) as u32), &mut tile);
-            let visible = TILE.min(width - left);
-            for (line, row) in bands[band].lock().chunks_mut(width).zip(&tile) {
-                line[left..][..visible].copy_from_slice(&row[..visible]);
-            }
+            let corner = UVec2::new(left as u32, (index / strip.len() * side * TILE) as u32);
+            draw(window, &Patch { corner, side, size, bands: &bands });
             done.fetch_add(1, Relaxed);
         };
-        workers::for_each(strip.len() * bands.len(), cx, &draw_one, &tell_progress)?;
+        workers::for_each(strip.len() * rows, cx, &draw_one, &tell_progress)?;
     }
     cx.progress(TASK, total, total);
     drop(bands);
@@ -134,7 +169,7 @@ fn squares_of(side: usize, part: usize) -> impl Iterator<Item = [usize; 2]> {
 pub(super) fn average(
     samples: usize,
     tile: &mut Tile<Rgba>,
-    draw_fine: impl Fn(UVec2, &mut Tile<Rgba>),
+    draw_fine: impl FnMut(UVec2, &mut Tile<Rgba>),
 ) {
     let sums = gather(samples, draw_fine, |pixel| pixel.map(|channel| u32::from(channel).pow(2)));
     for (pixel, sum) in tile.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
@@ -146,7 +181,7 @@ pub(super) fn average(
 pub(super) fn average_by_alpha(
     samples: usize,
     tile: &mut Tile<Rgba>,
-    draw_fine: impl Fn(UVec2, &mut Tile<Rgba>),
+    draw_fine: impl FnMut(UVec2, &mut Tile<Rgba>),
 ) {
     let sums = gather(samples, draw_fine, |pixel| {
         let [red, green, blue, alpha] = pixel.map(u32::from);
@@ -166,7 +201,7 @@ pub(super) fn average_by_alpha(
 #[inline(always)]
 fn gather(
     samples: usize,
-    draw_fine: impl Fn(UVec2, &mut Tile<Rgba>),
+    mut draw_fine: impl FnMut(UVec2, &mut Tile<Rgba>),
     weigh: impl Fn(Rgba) -> [u32; 4],
 ) -> Tile<[u32; 4]> {
     let mut sums = [[[0; 4]; TILE]; TILE];

@@ -1,4 +1,4 @@
-//! The faces and props of the cells that a tile's rays have reached, ready to be intersected.
+//! The faces and props of the cells that a patch's rays have reached, ready to be intersected.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::render::camera::{Lens, Viewer};
 use crate::scene::model::{Accessor, Guest, MipLevel, ModelWindow, Owner, Surface};
 
-const SLOTS: usize = 256;
+const SLOTS: usize = 512;
 
 /// A cell's slot is its position times these. Neighbours never share one, nor do the cells of a long run,
 /// which a low view over a herd crosses again with every packet.

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::face_cache::{CachedGuest, CellContents, FaceCache};
-use crate::render::lanes::{Floats, LANES, Mask, Rays, Triple, lanes_in};
+use crate::render::lanes::{Floats, LANES, Mask, Rays, Triple, bounds, greatest, lanes_in};
 use crate::scene::model::{ClusterBoxes, Guest};
 
 const MISS_SLOTS: usize = 64;
@@ -124,14 +124,9 @@ fn clip<S: Simd>(a: Triple<S>, b: Triple<S>, mut far: Floats<S>) -> (Mask<S>, Fl
 
 #[inline(always)]
 fn middle_and_spread<S: Simd>(each: &Triple<S>, lanes: Mask<S>) -> [Vec3A; 2] {
-    let high = Vec3A::from(each_axis!(axis => greatest(each[axis], lanes)));
-    let low = -Vec3A::from(each_axis!(axis => greatest(-each[axis], lanes)));
+    let [low, high] = bounds(each, lanes);
+    let (low, high) = (Vec3A::from(low), Vec3A::from(high));
     [(low + high) / 2.0, (high - low) / 2.0]
-}
-
-#[inline(always)]
-fn greatest<S: Simd>(values: Floats<S>, lanes: Mask<S>) -> f32 {
-    lanes.select(values, Floats::splat(values.simd, f32::MIN)).reduce_max()
 }
 
 impl Rounds {

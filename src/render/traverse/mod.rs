@@ -22,7 +22,7 @@ use crate::scene::model::Accessor;
 /// A hit on a face that is not blended ends the ray at the end of the cell that it lies in, and may until
 /// then be replaced by a nearer one. That on a prop may be told some cells early.
 pub(super) trait Visitor<S: Simd> {
-    /// What it keeps with a face for the other rays of the tile.
+    /// What it keeps with a face for the other rays of the patch.
     type Memory: Default;
 
     /// Whether rays pass the face as if it were not there.

@@ -3,6 +3,8 @@
 //! A ray's cell is a function of its depth alone: on each axis, the last wall whose own depth is
 //! not greater. So where a ray starts, and how far it jumps through empty cubes, changes nothing.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use glam::IVec3;
 
@@ -12,9 +14,9 @@ use super::guests::{Round, Rounds, Search, Sweep};
 use super::intersect::{RayState, SAME_PLANE, Span};
 use crate::render::beam::rounding_margin;
 use crate::render::camera::{Lens, Viewer};
+use crate::render::cells::{CellReader, Cells, Sections};
 use crate::render::lanes::{
-    Floats, Ints, LANES, Mask, Rays, Triple, are_occupied, cell_indices, empty_sides, lanes_in,
-    section_keys,
+    Floats, Ints, LANES, Mask, Rays, Triple, are_occupied, empty_sides, lanes_in,
 };
 use crate::scene::model::ModelWindow;
 use crate::scene::voxel::RecentSections;
@@ -25,15 +27,28 @@ const AXIS_BITS: i32 = 0b11;
 /// The rays of a packet are never a thousand blocks apart, so this many bits of each axis tell their cells.
 const CELL_KEY_BITS: u32 = 10;
 
-/// Serves one tile. `Memory` is that of its visitors.
+/// Serves one patch. `Memory` is that of its visitors.
 pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
     simd: S,
-    window: &'a ModelWindow<'a>,
-    anchor: IVec3,
-    grids: RecentSections<&'a [u16; 4096]>,
+    reader: CellReader<'a, S>,
+    stops: Stops<'a>,
     cache: FaceCache<'a, Memory>,
     sweep: Sweep<S>,
     margin: f32,
+}
+
+/// Where rays must stop, in the sections that they have been to.
+struct Stops<'a> {
+    window: &'a ModelWindow<'a>,
+    anchor: IVec3,
+    recent: RecentSections<Cells<'a>>,
+}
+
+impl<'a> Sections<'a> for Stops<'a> {
+    #[inline(always)]
+    fn cells(&mut self, key: i32) -> Cells<'a> {
+        self.recent.get(key, |position| &self.window.stops_for_ray(self.anchor + position).cells)
+    }
 }
 
 /// The rays, mirrored so that each rises along every axis. Mirroring turns cell `n` into `!n`.
@@ -70,7 +85,7 @@ impl<S: Simd> Mirrored<S> {
     fn cell_at(&self, depth: Floats<S>) -> [Ints<S>; 3] {
         each_axis!(axis => {
             // The guess is right or one too far, whatever the rounding.
-            let guess = (self.origin[axis] + self.direction[axis] * depth + 0.25).floor();
+            let guess = (self.origin[axis] + 0.25 + self.direction[axis] * depth).floor();
             guess.to_int::<Ints<S>>() + self.depth_of_wall(axis, guess).simd_gt(depth).to_vector()
         })
     }
@@ -96,26 +111,25 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
     ) -> Self {
         Self {
             simd,
-            window,
-            anchor: lens.eye.anchor,
-            grids: RecentSections::new(),
+            reader: CellReader::new(simd),
+            stops: Stops { window, anchor: lens.eye.anchor, recent: RecentSections::new() },
             cache: FaceCache::new(window, lens, viewer),
             sweep: Sweep::new(),
             margin: rounding_margin(extent),
         }
     }
 
-    /// Follows the rays of `lanes`, which cross only empty cells up to `clear_depth`. Returns the depth of
+    /// Follows the rays of `lanes`, which cross only empty cells at the depths of `clear`. Returns the depth of
     /// the solid face that each ends on: see [`is_stopped`](super::is_stopped).
     #[inline(never)]
     pub fn trace(
         &mut self,
         rays: &Rays<S>,
         lanes: Mask<S>,
-        clear_depth: f32,
+        clear: Range<f32>,
         visitor: &mut impl Visitor<S, Memory = Memory>,
     ) -> Floats<S> {
-        vectorized!(self.simd, self.walk(rays, lanes, clear_depth, visitor))
+        vectorized!(self.simd, self.walk(rays, lanes, clear, visitor))
     }
 
     #[inline(always)]
@@ -123,19 +137,20 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         &mut self,
         rays: &Rays<S>,
         mut lanes: Mask<S>,
-        clear_depth: f32,
+        clear: Range<f32>,
         visitor: &mut impl Visitor<S, Memory = Memory>,
     ) -> Floats<S> {
         let mirrored = Mirrored::new(self.simd, rays);
         let mut state = RayState::new(self.simd);
         self.sweep.begin_packet();
+        let clear_depth = if clear.start == 0.0 { clear.end } else { 0.0 };
         // A depth of exactly 0 would lie before a wall that the ray starts on.
         let mut depth = Floats::splat(self.simd, clear_depth.max(1e-9)).min(rays.end);
         let mut is_at_origin = clear_depth == 0.0;
         loop {
             let rising_cell = mirrored.cell_at(depth);
             let cell = each_axis!(axis => rising_cell[axis] ^ mirrored.flip[axis]);
-            let content = self.look_up(cell, lanes);
+            let content = self.reader.read(cell, lanes, &mut self.stops);
             let exit = mirrored.exit(rising_cell, content);
             let arrived = lanes & are_occupied(content);
             if std::mem::take(&mut is_at_origin) && arrived.any_true() {
@@ -157,7 +172,11 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             if !lanes.any_true() {
                 return state.solid_depth;
             }
-            depth = (moving & lanes).select(exit, depth);
+            depth = moving.select(exit, depth);
+            if clear.start > 0.0 {
+                depth =
+                    depth.simd_ge(clear.start).select(depth.max(rays.end.min(clear.end)), depth);
+            }
         }
     }
 
@@ -233,35 +252,5 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
                 visitor.buried(lane, cell, &mut self.cache.accessor);
             }
         }
-    }
-
-    #[inline(always)]
-    fn look_up(&mut self, cell: [Ints<S>; 3], lanes: Mask<S>) -> Ints<S> {
-        let key = section_keys(cell);
-        let indices = cell_indices(cell);
-        let keys = key.to_array();
-        let bits = lanes.to_bitmask();
-        // Most rays are in the same section as the first, and the others are put right afterwards.
-        let first_key = keys[bits.trailing_zeros() as usize % LANES];
-        let grid = self.grid(first_key);
-        let mut contents = [0; LANES];
-        for lane in 0..LANES {
-            contents[lane] = grid[indices[lane] as usize & 4095].into();
-        }
-        let contents = Ints::load_array(self.simd, contents);
-        let elsewhere = bits & key.simd_ne(first_key).to_bitmask();
-        if elsewhere == 0 {
-            return contents;
-        }
-        let mut contents = contents.to_array();
-        for lane in lanes_in(elsewhere) {
-            contents[lane] = self.grid(keys[lane])[indices[lane] as usize & 4095].into();
-        }
-        Ints::load_array(self.simd, contents)
-    }
-
-    #[inline(always)]
-    fn grid(&mut self, key: i32) -> &'a [u16; 4096] {
-        self.grids.get(key, |position| &self.window.stops_for_ray(self.anchor + position).cells)
     }
 }

@@ -75,10 +75,12 @@ fn render_with(
     march: March,
 ) -> Result<MapImage> {
     let eye_is_buried = window.block_at(camera.eye.in_world().floor().as_ivec3()).is_solid();
-    let pixels = film::render(window, camera.size, |window, corner, tile| {
-        dispatch!(level, simd => {
-            let mut marcher = Marcher::new(simd, window, camera, march, eye_is_buried);
-            film::draw_tile(&mut marcher, corner, camera.size, window.context(), tile);
+    let pixels = film::render(window, camera.size, 1, |window, patch| {
+        patch.draw(|corner, tile| {
+            dispatch!(level, simd => {
+                let mut marcher = Marcher::new(simd, window, camera, march, eye_is_buried);
+                film::draw_tile(&mut marcher, corner, camera.size, window.context(), tile);
+            });
         });
     })?;
     let UVec2 { x: width, y: height } = camera.size;

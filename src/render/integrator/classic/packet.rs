@@ -4,15 +4,16 @@
 //! over every sample would.
 
 use fearless_simd::prelude::*;
-use glam::{UVec2, Vec2};
+use glam::{IVec3, UVec2, Vec2};
 
 use super::{CLEAR, March};
 use crate::geom::Face;
 use crate::render::beam::rounding_margin;
 use crate::render::camera::Pinhole;
+use crate::render::cells::{CellReader, Cells, Sections};
 use crate::render::film::Integrator;
 use crate::render::lanes::{
-    Floats, Ints, LANES, Mask, PACKET, are_occupied, cell_indices, empty_sides, section_keys,
+    Floats, Ints, LANES, Mask, PACKET, are_occupied, empty_sides, section_keys,
 };
 use crate::scene::cubes::{Cube, Cubes, FACE_TEXELS, Texels, code};
 use crate::scene::voxel::grid::is_occupied;
@@ -34,7 +35,6 @@ struct Rays<S: Simd> {
 #[derive(Clone, Copy)]
 struct Samples<S: Simd> {
     block: [Ints<S>; 3],
-    section_key: Ints<S>,
     cell: Ints<S>,
 }
 
@@ -57,8 +57,33 @@ pub(super) struct Marcher<'a, S: Simd> {
     last_pixel: Vec2,
     march: March,
     window: &'a Window<'a, Cubes>,
-    sections: RecentSections<(&'a [u16; 4096], &'a Section<Cube>)>,
+    reader: CellReader<'a, S>,
+    sections: Visited<'a>,
     eye_is_buried: bool,
+}
+
+/// The sections that rays have been to.
+struct Visited<'a> {
+    window: &'a Window<'a, Cubes>,
+    anchor: IVec3,
+    recent: RecentSections<(Cells<'a>, &'a Section<Cube>)>,
+}
+
+impl<'a> Visited<'a> {
+    #[inline(always)]
+    fn get(&mut self, key: i32) -> (Cells<'a>, &'a Section<Cube>) {
+        *self.recent.get(key, |pos| {
+            let section = self.window.section_for_ray(self.anchor + pos);
+            (&section.grid().cells, section)
+        })
+    }
+}
+
+impl<'a> Sections<'a> for Visited<'a> {
+    #[inline(always)]
+    fn cells(&mut self, key: i32) -> Cells<'a> {
+        self.get(key).0
+    }
 }
 
 impl<S: Simd> Integrator for Marcher<'_, S> {
@@ -107,7 +132,8 @@ impl<'a, S: Simd> Marcher<'a, S> {
             last_pixel,
             march,
             window,
-            sections: RecentSections::new(),
+            reader: CellReader::new(simd),
+            sections: Visited { window, anchor: camera.eye.anchor, recent: RecentSections::new() },
             eye_is_buried,
         }
     }
@@ -237,10 +263,11 @@ impl<'a, S: Simd> Marcher<'a, S> {
 
     #[inline(always)]
     fn pixels(&mut self, hit: &Samples<S>, codes: Ints<S>) -> [u8; LANES] {
-        let keys = hit.section_key.to_array();
+        let section_key = section_keys(hit.block);
+        let keys = section_key.to_array();
         let cells = hit.cell.to_array();
         let codes = codes.to_array();
-        let is_one_block = hit.section_key.simd_eq(keys[0]) & hit.cell.simd_eq(cells[0]);
+        let is_one_block = section_key.simd_eq(keys[0]) & hit.cell.simd_eq(cells[0]);
         let mut pixels = [CLEAR; LANES];
         if is_one_block.all_true() {
             let texels = self.texels(keys[0], cells[0]);
@@ -259,7 +286,7 @@ impl<'a, S: Simd> Marcher<'a, S> {
 
     #[inline(always)]
     fn texels(&mut self, section_key: i32, cell: i32) -> &'a Texels {
-        let block = self.section(section_key).1.block(cell as u16);
+        let block = self.sections.get(section_key).1.block(cell as u16);
         self.window.volume().blocks().texels(block, self.window.log())
     }
 
@@ -277,30 +304,8 @@ impl<'a, S: Simd> Marcher<'a, S> {
 
     #[inline(always)]
     fn look_up(&mut self, block: [Ints<S>; 3]) -> Samples<S> {
-        let section_key = section_keys(block);
-        let indices = cell_indices(block);
-        let keys = section_key.to_array();
-        let mut cells = [0; LANES];
-        if section_key.simd_eq(keys[0]).all_true() {
-            let section = self.section(keys[0]).0;
-            for lane in 0..LANES {
-                cells[lane] = section[indices[lane] as usize & 4095].into();
-            }
-        } else {
-            for lane in 0..LANES {
-                cells[lane] = self.section(keys[lane]).0[indices[lane] as usize & 4095].into();
-            }
-        }
-        Samples { block, section_key, cell: Ints::load_array(self.simd, cells) }
-    }
-
-    /// A section's cells, and the section.
-    #[inline(always)]
-    fn section(&mut self, key: i32) -> (&'a [u16; 4096], &'a Section<Cube>) {
-        *self.sections.get(key, |pos| {
-            let section = self.window.section_for_ray(self.camera.eye.anchor + pos);
-            (&section.grid().cells, section)
-        })
+        let cell = self.reader.read(block, Mask::splat(self.simd, true), &mut self.sections);
+        Samples { block, cell }
     }
 
     #[inline(always)]

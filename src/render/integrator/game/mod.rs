@@ -1,7 +1,7 @@
 //! The game look: exact rays through the blocks' models, lit and fogged as the game does it.
 //!
 //! Colours are multiplied and blended as sRGB values from 0 to 1, because the game does so. A face's light
-//! is worked out once for all the rays of a tile.
+//! is worked out once for all the rays of a patch.
 
 mod lightmap;
 mod shade;
@@ -20,7 +20,7 @@ use self::lightmap::Lightmap;
 use crate::error::Result;
 use crate::geom::Pose;
 use crate::render::camera::{Lens, Projection};
-use crate::render::film::{self, Rgba, Tile};
+use crate::render::film::{self, Patch, Rgba};
 use crate::render::sky::Sky;
 use crate::scene::environment::{Daylight, SkyTextures, Sunlight};
 use crate::scene::model::{Accessor, DimensionType, ModelWindow};
@@ -71,6 +71,7 @@ impl View {
 struct Frame<'a> {
     /// In samples.
     size: UVec2,
+    samples: u32,
     lens: Lens,
     lightmap: Lightmap,
     sky: Sky<'a>,
@@ -97,6 +98,7 @@ impl<'a> Frame<'a> {
         let sky = Sky::new(&mut accessor, &lens, &daylight, textures, window.log());
         Self {
             size: view.size * view.samples,
+            samples: view.samples,
             lightmap: if view.night_vision { lightmap.with_night_vision() } else { lightmap },
             has_sky: view.has_sky,
             fades_edges: view.has_sky && !window.volume().terrain().is_cutout(),
@@ -126,18 +128,8 @@ fn render_with(
     view: &View,
 ) -> Result<(RgbaImage, f32)> {
     let frame = Frame::new(window, textures, view);
-    let pixels = film::render(window, view.size, |window, corner, tile| match view.samples {
-        1 => draw_tile(level, window, &frame, corner, tile),
-        samples => {
-            let draw_fine = |offset, fine: &mut _| {
-                draw_tile(level, window, &frame, corner * samples + offset, fine)
-            };
-            if view.has_sky {
-                film::average(samples as usize, tile, draw_fine)
-            } else {
-                film::average_by_alpha(samples as usize, tile, draw_fine)
-            }
-        }
+    let pixels = film::render(window, view.size, view.samples, |window, patch| {
+        draw_patch(level, window, &frame, patch);
     })?;
     let image = RgbaImage::from_raw(view.size.x, view.size.y, pixels.into_flattened());
     Ok((
@@ -146,22 +138,18 @@ fn render_with(
     ))
 }
 
-fn draw_tile(
+fn draw_patch(
     level: Level,
     window: &ModelWindow<'_>,
     frame: &Frame<'_>,
-    corner: UVec2,
-    tile: &mut Tile<Rgba>,
+    patch: &Patch<'_, '_, Rgba>,
 ) {
-    if corner.cmpge(frame.size).any() || window.context().is_cancelled() {
-        return;
-    }
     // Each instruction set costs a copy of the tracer, so x86-64 has just two.
     #[cfg(target_arch = "x86_64")]
     match level.as_avx2() {
-        Some(simd) => tile::draw(simd, window, frame, corner, tile),
-        None => tile::draw(level.as_sse2().expect("x86-64 has SSE2"), window, frame, corner, tile),
+        Some(simd) => tile::draw(simd, window, frame, patch),
+        None => tile::draw(level.as_sse2().expect("x86-64 has SSE2"), window, frame, patch),
     }
     #[cfg(not(target_arch = "x86_64"))]
-    fearless_simd::dispatch!(level, simd => tile::draw(simd, window, frame, corner, tile));
+    fearless_simd::dispatch!(level, simd => tile::draw(simd, window, frame, patch));
 }

@@ -5,7 +5,7 @@ use glam::IVec3;
 
 use super::Frame;
 use super::shade::{VertexColors, cut_color};
-use crate::render::lanes::{Floats, Mask, Triple, channel, splat};
+use crate::render::lanes::{Floats, Mask, Triple, channel, replace, splat};
 use crate::render::traverse::{CachedFace, Hit, Visitor};
 use crate::scene::model::{Accessor, Owner};
 
@@ -117,10 +117,10 @@ impl<S: Simd> Visitor<S> for Colors<'_, S> {
             self.translucent.fog += fog * weight;
             return;
         }
-        self.solid.color = each_axis!(c => hit.lanes.select(color[c], self.solid.color[c]));
-        self.solid.fog = hit.lanes.select(fog, self.solid.fog);
+        each_axis!(c => replace(&mut self.solid.color[c], hit.lanes, color[c]));
+        replace(&mut self.solid.fog, hit.lanes, fog);
         if frame.sunlight.is_some() {
-            self.sunlit = hit.lanes.select(interpolate(hit, vertices.sunlit), self.sunlit);
+            replace(&mut self.sunlit, hit.lanes, interpolate(hit, vertices.sunlit));
         }
     }
 
