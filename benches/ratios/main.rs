@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! cargo bench                  # everything
-//! cargo bench -- camera        # or scale, assets or entities
+//! cargo bench -- camera        # or cold, scale, assets or entities
 //! ```
 
 mod assets;
 mod camera;
+mod cold;
 mod entities;
 mod land;
 mod measure;
@@ -25,6 +26,7 @@ fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in [
         ("camera", camera::run as fn(&Path)),
+        ("cold", cold::run),
         ("scale", scale::run),
         ("assets", assets::run),
         ("entities", entities::run),
