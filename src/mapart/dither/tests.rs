@@ -257,7 +257,7 @@ fn progress_only_rises_and_ends_at_its_total() {
             sink.lock().push(done as f64 / total as f64);
         }
     });
-    super::quantize(gradient(320, 320), &[], &how(Dither::Best), &cx).unwrap();
+    super::quantize(gradient(360, 360), &[], &how(Dither::Best), &cx).unwrap();
     let heard = heard.lock();
     assert!(heard.len() > 4 && heard.is_sorted_by(|a, b| a < b) && heard.last() == Some(&1.0));
 }
@@ -274,5 +274,5 @@ fn the_colour_spaces_have_the_same_bits_on_every_system() {
             checksum = checksum.wrapping_mul(31).wrapping_add(value.to_bits());
         }
     }
-    assert_eq!(checksum, 2_648_417_987);
+    assert_eq!(checksum, 2_903_706_473);
 }

@@ -143,3 +143,38 @@ impl Choice {
         blurred + lanes::dot(stray, stray) * self.grain_cost
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::mapart::dither::Dither;
+    use crate::mapart::dither::tests::how;
+
+    #[test]
+    fn no_group_that_is_left_out_has_a_cheaper_colour() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let colors = Colors::new(&Palette::of_files(&how(Dither::Best)));
+        for _ in 0..2000 {
+            let current = random.u8(4..200);
+            let [light, look] = colors.of_pixels[usize::from(current)];
+            let mut vector = |size: f32| (Vec3::from([(); 3].map(|()| random.f32())) - 0.5) * size;
+            let [r, g, b] = Vec3::AXES.map(|axis| axis * 30.0 + vector(30.0));
+            let choice = Choice {
+                current,
+                curvature: [r.dot(r), g.dot(g), b.dot(b), r.dot(g), r.dot(b), g.dot(b)],
+                slope: vector(300.0),
+                original: look + vector(20.0),
+                grain_cost: 0.08,
+            };
+            dispatch!(Level::new(), simd => {
+                let cheapest = choice.cheapest(simd, &colors, true, |_| true);
+                let costs = colors.groups.iter().flat_map(|group| {
+                    choice.costs(simd, group, light).to_array().into_iter().zip(group.entries)
+                });
+                assert_eq!(costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1.pixel, cheapest);
+            });
+        }
+    }
+}

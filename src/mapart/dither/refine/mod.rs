@@ -34,7 +34,7 @@ const BAND_ROWS: usize = 16;
 
 /// Between two looks at the meter. It is an even number of bands, whatever the number of threads.
 fn rows_at_once(width: usize) -> usize {
-    const PIXELS: usize = 1 << 17;
+    const PIXELS: usize = 1 << 19;
     (PIXELS / width).max(1).next_multiple_of(2 * BAND_ROWS)
 }
 
