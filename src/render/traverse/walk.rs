@@ -165,18 +165,18 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
                 self.visit(rays, cell, arrived, &span, &mut state, visitor);
                 moving = arrived;
             }
+            let mut next = exit;
+            if clear.start > 0.0 {
+                next = exit.simd_ge(clear.start).select(exit.max(clear.end), exit);
+            }
             // A prop may have been hit beyond the cell, and then all that lies before it still counts.
-            let goes_on = exit.simd_lt(rays.end) & (exit + self.margin).simd_lt(state.solid_depth);
+            let goes_on = next.simd_lt(rays.end) & (exit + self.margin).simd_lt(state.solid_depth);
             let waiting = lanes & !moving & state.solid_depth.simd_ge(0.0);
             lanes = (waiting | (moving & goes_on)) & visitor.wants_more();
             if !lanes.any_true() {
                 return state.solid_depth;
             }
-            depth = moving.select(exit, depth);
-            if clear.start > 0.0 {
-                depth =
-                    depth.simd_ge(clear.start).select(depth.max(rays.end.min(clear.end)), depth);
-            }
+            depth = moving.select(next, depth);
         }
     }
 

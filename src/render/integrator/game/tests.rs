@@ -221,3 +221,25 @@ fn distant_ground_holds_still_while_the_camera_creeps() {
     // The texture's stones and seams differ by about 50.
     assert!(jump < Some(20), "{jump:?}");
 }
+
+#[test]
+fn a_block_far_overhead_casts_its_shadow_once_beams_can_pass() {
+    let mut world = World::default();
+    world.fill([-30, 0, -30], [30, 0, 30], "white_concrete");
+    world.fill([-2, 120, -2], [1, 120, 1], "stone");
+    let scene = scene_of(&world);
+    let view = View { shadows: true, ..view([0.0, 12.0, 0.0], 0.0, 90.0) };
+    let [cold, warm] = [(); 2].map(|()| render(&scene, &view));
+    assert!(warm[(35, 22)][0] < warm[(5, 22)][0] / 4 * 3);
+    assert!(cold == warm);
+}
+
+#[test]
+fn patches_fill_a_large_picture_of_what_lies_behind_a_window() {
+    let mut world = World::default();
+    world.fill([-30, 0, 12], [30, 40, 12], "red_concrete");
+    world.fill([-3, 17, 1], [3, 23, 1], "red_stained_glass");
+    let view = View { size: UVec2::new(1030, 900), ..view([0.5, 20.5, 0.5], 0.0, 0.0) };
+    let picture = render(&scene_of(&world), &view);
+    assert!(picture.pixels().all(|pixel| pixel[0] / 2 > pixel[2]));
+}

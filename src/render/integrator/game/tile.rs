@@ -213,10 +213,11 @@ impl<S: Simd> GameTile<'_, '_, S> {
             origin,
             direction: splat(self.simd, *sun),
             length: zero + 1.0,
-            end: zero + self.open_sky.depth,
+            end: zero + SHADOW_REACH,
         };
         let mut through = Transmittance::full(self.simd);
-        let is_blocked = is_stopped(tracer.trace(&toward_sun, lanes, 0.0..0.0, &mut through));
+        let clear = self.open_sky.depth..NOWHERE;
+        let is_blocked = is_stopped(tracer.trace(&toward_sun, lanes, clear, &mut through));
         let blocked = is_blocked.select(zero + 1.0, -through.0 + 1.0);
         let left = -(seen.sunlit * blocked) + 1.0;
         seen.solid.color = each_axis!(c => seen.solid.color[c] * left);
