@@ -30,14 +30,19 @@ enum Token {
 }
 
 /// Leaves out the bytes after the last whole word.
-fn tokens(bytes: &[u8]) -> impl Iterator<Item = Token> {
-    let mut words = bytes.as_chunks::<WORD>().0;
-    std::iter::from_fn(move || {
-        let zeros = words.iter().take(LONGEST_RUN_WORDS).take_while(|it| **it == [0; WORD]).count();
-        let token = if zeros == 0 { Token::Bytes(*words.first()?) } else { Token::Run(zeros) };
-        words = &words[zeros.max(1)..];
-        Some(token)
-    })
+#[inline(always)]
+fn for_each_token(bytes: &[u8], mut found: impl FnMut(Token)) {
+    let mut zeros = 0;
+    for &word in bytes.as_chunks::<WORD>().0 {
+        let is_zero = word == [0; WORD];
+        if zeros == LONGEST_RUN_WORDS || zeros > 0 && !is_zero {
+            found(Token::Run(std::mem::take(&mut zeros)));
+        }
+        if is_zero { zeros += 1 } else { found(Token::Bytes(word)) }
+    }
+    if zeros > 0 {
+        found(Token::Run(zeros));
+    }
 }
 
 /// The symbol for the match that follows a run's first zero, its extra bits, and their number.
@@ -51,11 +56,11 @@ impl Code {
     /// It suits bytes like those of `samples`, and can spell any.
     pub fn suiting<'a>(samples: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut counts = [1; SYMBOLS];
-        for token in samples.flat_map(tokens) {
-            match token {
+        for sample in samples {
+            for_each_token(sample, |token| match token {
                 Token::Bytes(bytes) => bytes.iter().for_each(|&it| counts[usize::from(it)] += 1),
                 Token::Run(words) => [0, match_of(words).0].iter().for_each(|&it| counts[it] += 1),
-            }
+            });
         }
         let mut lengths = huffman_lengths(&counts);
         while lengths.iter().any(|&length| length > LONGEST_CODE) {
@@ -79,23 +84,27 @@ impl Code {
         let mut buffer = vec![0; 2 * bytes.len() + SYMBOLS];
         let mut out = Bits { buffer: &mut buffer, written: 0, waiting: 0, count: 0 };
         self.write_header(&mut out);
-        for token in tokens(bytes) {
-            match token {
-                Token::Bytes(bytes) => {
-                    for half in bytes.as_chunks::<4>().0 {
-                        half.iter().for_each(|&byte| self.add(byte.into(), &mut out));
-                        out.flush();
+        for_each_token(
+            bytes,
+            #[inline(always)]
+            |token| {
+                match token {
+                    Token::Bytes(bytes) => {
+                        for half in bytes.as_chunks::<4>().0 {
+                            half.iter().for_each(|&byte| self.add(byte.into(), &mut out));
+                            out.flush();
+                        }
+                    }
+                    Token::Run(words) => {
+                        let (symbol, extra, count) = match_of(words);
+                        self.add(0, &mut out);
+                        self.add(symbol, &mut out);
+                        // The only distance is 1, whose code is a zero.
+                        out.write(extra, count + 1);
                     }
                 }
-                Token::Run(words) => {
-                    let (symbol, extra, count) = match_of(words);
-                    self.add(0, &mut out);
-                    self.add(symbol, &mut out);
-                    // The only distance is 1, whose code is a zero.
-                    out.write(extra, count + 1);
-                }
-            }
-        }
+            },
+        );
         let rest = bytes.as_chunks::<WORD>().1.iter().map(|&byte| byte.into());
         for symbol in rest.chain([END_OF_BLOCK]) {
             self.add(symbol, &mut out);
