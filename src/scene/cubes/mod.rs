@@ -166,18 +166,27 @@ impl Cubes {
         let size = faces[0].width();
         let shift = if size <= FACE_TEXELS >> code::FINE_BITS { code::COARSE_A } else { 0 };
         let mut nearest = FxHashMap::default();
-        let pixels = (0..6 << code::FACE).step_by(1 << shift).map(|code: u32| {
-            let (face, a, b) = decode(code);
-            let [u, v] = texture_point(face, a, b).map(|texel| texel * size / FACE_TEXELS);
-            let base = match faces[face as usize].get_pixel(u, v).0 {
-                [.., 0] => own,
-                [r, g, b, _] => {
-                    *nearest.entry([r, g, b]).or_insert_with(|| self.nearest_base([r, g, b]))
-                }
-            };
-            base.shaded(shade_of(face))
-        });
-        Texels { pixels: pixels.collect(), shift }
+        let mut base_of = |texel: &image::Rgba<u8>| match texel.0 {
+            [.., 0] => own,
+            [r, g, b, _] => {
+                *nearest.entry([r, g, b]).or_insert_with(|| self.nearest_base([r, g, b]))
+            }
+        };
+        let mut pixels = Vec::with_capacity(6 << code::FACE >> shift);
+        let mut bases = Vec::new();
+        for (number, (face, image)) in Face::ALL.into_iter().zip(faces).enumerate() {
+            // Most sides look like the one before.
+            if number == 0 || *image != faces[number - 1] {
+                bases = image.pixels().map(&mut base_of).collect();
+            }
+            pixels.extend((0..1 << code::FACE >> shift).map(|at: u32| {
+                let (a, b) = decode(at << shift);
+                let [u, v] = texture_point(face, a, b);
+                let at = v * size / FACE_TEXELS * size + u * size / FACE_TEXELS;
+                bases[at as usize].shaded(shade_of(face))
+            }));
+        }
+        Texels { pixels: pixels.into(), shift }
     }
 
     fn nearest_base(&self, srgb: [u8; 3]) -> BaseColor {
@@ -187,14 +196,13 @@ impl Cubes {
     }
 }
 
-/// The face, a and b of a texel code.
-fn decode(bits: u32) -> (Face, u32, u32) {
+/// The a and b of a texel code.
+fn decode(bits: u32) -> (u32, u32) {
     let texel = |coarse_at: u32, fine_at: u32| {
         bits >> (coarse_at - code::FINE_BITS) & code::COARSE_MASK as u32
             | bits >> fine_at & code::FINE_MASK as u32
     };
-    let face = Face::ALL[(bits >> code::FACE) as usize];
-    (face, texel(code::COARSE_A, 0), texel(code::COARSE_B, code::FINE_B))
+    (texel(code::COARSE_A, 0), texel(code::COARSE_B, code::FINE_B))
 }
 
 /// The Shaded Camera's rule.
