@@ -10,6 +10,7 @@ mod deflate;
 mod drawing;
 mod huffman;
 mod pixel_art;
+pub(crate) mod radiance;
 mod resize;
 pub(crate) mod still;
 pub(crate) mod style;
