@@ -48,6 +48,7 @@ macro_rules! with_simd {
 mod atmosphere;
 mod beam;
 pub(crate) mod camera;
+mod cells;
 mod darkroom;
 mod film;
 pub(crate) mod integrator;
