@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench                  # everything
-//! cargo bench -- camera        # or cold, scale, assets or entities
+//! cargo bench -- camera        # or cold, scale, assets, entities or photo
 //! ```
 
 mod assets;
@@ -11,6 +11,7 @@ mod cold;
 mod entities;
 mod land;
 mod measure;
+mod photo;
 mod scale;
 #[doc(hidden)]
 #[path = "../../tests/support/mod.rs"]
@@ -30,6 +31,7 @@ fn main() {
         ("scale", scale::run),
         ("assets", assets::run),
         ("entities", entities::run),
+        ("photo", photo::run),
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n# {name}");

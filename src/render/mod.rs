@@ -53,6 +53,7 @@ mod darkroom;
 mod film;
 pub(crate) mod integrator;
 mod lanes;
+mod mirrored;
 mod optics;
 mod sky;
 mod stream;

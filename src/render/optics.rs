@@ -38,7 +38,7 @@ pub(super) fn on_circle(turn: f32) -> Vec2 {
 #[inline(always)]
 pub(super) fn cosine_direction(normal: Vec3A, random: Vec2) -> (Vec3A, f32) {
     let (across, along) = normal.any_orthonormal_pair();
-    let aside = on_circle(random.y) * random.x.sqrt();
+    let aside = on_circle(random.y) * random.x.min(1.0).sqrt();
     let cosine = (1.0 - random.x).max(1e-8).sqrt();
     (across * aside.x + along * aside.y + normal * cosine, cosine)
 }

@@ -12,7 +12,7 @@ use crate::message::message;
 use crate::render::camera::Projection;
 use crate::setting::Setting;
 
-const PATHS: u32 = 24;
+const PATHS: u32 = 16;
 const MAX_PATHS: u32 = 65_536;
 
 const BOUNCES: u32 = 6;

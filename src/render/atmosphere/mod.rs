@@ -60,7 +60,7 @@ pub(crate) enum Backdrop {
 enum Sky<'a> {
     Even(Vec3A),
     Panorama(&'a Panorama),
-    Overworld { day: Day, ground: Vec3A, clouds: Option<Clouds<'a>> },
+    Overworld { day: Box<Day>, ground: Vec3A, clouds: Option<Clouds<'a>> },
     End,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Atmosphere<'a> {
             (Backdrop::Natural, DimensionType::End) => (Sky::End, HAZE),
             (Backdrop::Natural, DimensionType::Overworld) => {
                 let daylight = Daylight::at(ambience.fixed_time.unwrap_or(time));
-                let day = Day::new(&daylight);
+                let day = Box::new(Day::new(&daylight));
                 let [sun, sunlight] = day.light;
                 let ground = FAR_GROUND * (day.mean + sunlight * (sun.y.max(0.0) * FRAC_1_PI));
                 let clouds = ambience.clouds.map(|base| {
@@ -186,7 +186,7 @@ impl<'a> Atmosphere<'a> {
     }
 
     /// What a bounced ray finds where there are no blocks. It leaves out what [`Self::sample_sun`] gives.
-    #[inline]
+    #[inline(always)]
     pub fn soft_light(&self, direction: Vec3A) -> Vec3A {
         match &self.sky {
             Sky::Panorama(panorama) => panorama.soft_light(direction),
@@ -196,7 +196,7 @@ impl<'a> Atmosphere<'a> {
     }
 
     /// A direction toward the sun, the moon or a panorama's bright part, and the irradiance that it stands for.
-    #[inline]
+    #[inline(always)]
     pub fn sample_sun(&self, random: impl FnOnce() -> Vec2) -> Option<(Vec3A, Vec3A)> {
         match &self.sky {
             Sky::Even(_) => None,

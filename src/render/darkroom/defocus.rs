@@ -1,4 +1,4 @@
-//! Evens out the grain of what is out of focus, where each path of a pixel sees another texel or another thing.
+//! Evens out the grain of what is out of focus, where each sample of a pixel sees another texel or another thing.
 
 use glam::IVec2;
 
@@ -10,7 +10,7 @@ use crate::error::Result;
 /// Taps to each side.
 const RADIUS: i32 = 3;
 
-/// How far it reaches, in gaps between a pixel's paths. Tuned by eye.
+/// How far it reaches, in gaps between a pixel's samples. Tuned by eye.
 const SPREAD: f32 = 1.3;
 
 pub(super) fn smoothed(
@@ -20,8 +20,8 @@ pub(super) fn smoothed(
     cx: &Context,
 ) -> Result<Vec<Pixel>> {
     let size = plate.size.as_ivec2();
-    let reaches =
-        plate.map(|mean, paths| circle_of_confusion(mean, optics) * SPREAD / (paths as f32).sqrt());
+    let reaches = plate
+        .map(|mean, samples| circle_of_confusion(mean, optics) * SPREAD / (samples as f32).sqrt());
     let mut smoothed = pixels.to_vec();
     fill(&mut smoothed, plate.size.x, cx, |at| {
         let index = |at: IVec2| (at.y * size.x + at.x) as usize;
@@ -48,7 +48,7 @@ pub(super) fn smoothed(
     Ok(smoothed)
 }
 
-/// Its width in pixels, on average over a pixel's paths.
+/// Its width in pixels, on average over a pixel's samples.
 fn circle_of_confusion(mean: &Sums, optics: &Optics) -> f32 {
     let depth = (mean.place / mean.cover.max(1e-9) - optics.eye).dot(optics.forward);
     let width = |depth: f32| {

@@ -11,7 +11,6 @@ use image::{Rgba32FImage, RgbaImage};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-pub(super) use self::denoise::knob;
 pub(super) use self::plate::{Plate, Sums, Tile};
 use self::tone::Meter;
 use super::film::workers;
@@ -79,7 +78,7 @@ impl Negative {
         }
         Ok(Self {
             coverage: (hits / pixels.len() as f64) as f32,
-            paths: plate.least_paths(),
+            paths: plate.least_samples() * plate.forks,
             focus: optics.focus,
             size: plate.size,
             pixels,

@@ -1,4 +1,4 @@
-//! What the paths of each pixel have found so far.
+//! What each pixel's samples have found so far. A sample is one of the camera's rays, with all that came of it.
 
 use glam::{UVec2, Vec3, Vec3A};
 use parking_lot::{Mutex, MutexGuard};
@@ -8,10 +8,10 @@ use crate::render::optics::luminance;
 
 const SIDE: u32 = TILE as u32;
 
-/// The side of the patches that are metered, which is enough to even out the noise of one path.
+/// The side of the patches that are metered, which is enough to even out the noise of one sample.
 const PATCH: u32 = 8;
 
-/// What one path has found, or the sums or means of some. Light is split by how it is to be denoised.
+/// What one sample has found, or the sums or means of some. Light is split by how it is to be denoised.
 #[derive(Clone, Copy, Default)]
 pub(in crate::render) struct Sums {
     /// From the sky and the haze, and glints. It has no noise to speak of.
@@ -33,7 +33,7 @@ pub(in crate::render) struct Sums {
     pub transparency: f32,
     /// The share whose first ray met something.
     pub hits: f32,
-    /// For `sun` and `bounced`: the square of each path's luminance, over that of its albedo.
+    /// For `sun` and `bounced`: the square of each sample's luminance, over that of its albedo.
     pub(super) squares: [f32; 2],
 }
 
@@ -45,17 +45,19 @@ pub(in crate::render) struct Tile {
     pub corner: UVec2,
     pub size: UVec2,
     /// How many each pixel has.
-    pub paths: u32,
+    pub samples: u32,
     pixels: Vec<Stored>,
 }
 
 pub(in crate::render) struct Plate {
     pub(super) size: UVec2,
+    /// The paths in a sample.
+    pub(super) forks: u32,
     tiles: Vec<Mutex<Tile>>,
 }
 
 impl Sums {
-    /// `share` is how much of the path shows the surface, and `albedo` is multiplied by that.
+    /// `share` is how much of the sample shows the surface, and `albedo` is multiplied by that.
     #[inline(always)]
     pub fn add_surface(&mut self, albedo: Vec3A, share: f32, normal: Vec3A, place: Vec3A) {
         self.albedo += albedo;
@@ -115,17 +117,16 @@ impl From<Stored> for Sums {
 impl Tile {
     /// `at` is counted from the picture's corner.
     #[inline]
-    pub fn add_paths<'a>(&mut self, at: UVec2, paths: impl Iterator<Item = &'a Sums>) {
-        let within = at - self.corner;
-        let stored = &mut self.pixels[(within.y * self.size.x + within.x) as usize];
+    pub fn add_samples<'a>(&mut self, at: UVec2, samples: impl Iterator<Item = &'a Sums>) {
+        let stored = self.pixel(at);
         let mut sums = Sums::from(*stored);
-        for path in paths {
-            let per_albedo = 1.0 / luminance(path.albedo).max(1e-9);
-            let [sun, bounced] = [luminance(path.sun), luminance(path.bounced)];
+        for sample in samples {
+            let per_albedo = 1.0 / luminance(sample.albedo).max(1e-9);
+            let [sun, bounced] = [luminance(sample.sun), luminance(sample.bounced)];
             sums.add(
                 &Sums {
                     squares: [sun * sun * per_albedo, bounced * bounced * per_albedo],
-                    ..*path
+                    ..*sample
                 },
                 1.0,
             );
@@ -136,11 +137,24 @@ impl Tile {
         }
     }
 
+    /// Has a pixel count as one with more samples, and leaves its means as they are.
+    pub fn stretch(&mut self, at: UVec2, samples: u32) {
+        let (mut sums, factor) = (Sums::default(), samples as f32 / self.samples as f32);
+        sums.add(&Sums::from(*self.pixel(at)), factor);
+        *self.pixel(at) = sums.into();
+    }
+
+    #[inline(always)]
+    fn pixel(&mut self, at: UVec2) -> &mut Stored {
+        let within = at - self.corner;
+        &mut self.pixels[(within.y * self.size.x + within.x) as usize]
+    }
+
     /// Over the pixels from `start` up to `end`, counted from its own corner.
     #[inline(always)]
     fn mean(&self, start: UVec2, end: UVec2) -> Sums {
         let mut mean = Sums::default();
-        let factor = 1.0 / ((end - start).element_product() * self.paths.max(1)) as f32;
+        let factor = 1.0 / ((end - start).element_product() * self.samples.max(1)) as f32;
         for y in start.y..end.y {
             let row = &self.pixels[(y * self.size.x) as usize..];
             row[start.x as usize..end.x as usize]
@@ -152,13 +166,13 @@ impl Tile {
 }
 
 impl Plate {
-    pub fn new(size: UVec2) -> Self {
+    pub fn new(size: UVec2, forks: u32) -> Self {
         let tile = |corner: UVec2| {
             let size = (size - corner).min(UVec2::splat(SIDE));
             let pixels = vec![Stored::default(); size.element_product() as usize];
-            Mutex::new(Tile { corner, size, paths: 0, pixels })
+            Mutex::new(Tile { corner, size, samples: 0, pixels })
         };
-        Self { size, tiles: corners(size, SIDE).map(tile).collect() }
+        Self { size, forks, tiles: corners(size, SIDE).map(tile).collect() }
     }
 
     pub fn tile_count(&self) -> usize {
@@ -169,11 +183,11 @@ impl Plate {
         self.tiles[number].lock()
     }
 
-    pub(super) fn least_paths(&self) -> u32 {
-        self.tiles.iter().map(|tile| tile.lock().paths).min().unwrap_or(0)
+    pub(super) fn least_samples(&self) -> u32 {
+        self.tiles.iter().map(|tile| tile.lock().samples).min().unwrap_or(0)
     }
 
-    /// A value for each pixel, row by row, from its means and its number of paths.
+    /// A value for each pixel, row by row, from its means and its number of samples.
     pub(super) fn map<T>(&self, mut value: impl FnMut(&Sums, u32) -> T) -> Vec<T> {
         let mut values = Vec::with_capacity(self.size.element_product() as usize);
         for band in self.tiles.chunks(self.size.x.div_ceil(SIDE) as usize) {
@@ -182,7 +196,7 @@ impl Plate {
                 (0..band[0].size.y).flat_map(|y| band.iter().map(move |tile| (y, tile)))
             {
                 let mean = |x| tile.mean(UVec2::new(x, y), UVec2::new(x, y) + 1);
-                values.extend((0..tile.size.x).map(|x| value(&mean(x), tile.paths)));
+                values.extend((0..tile.size.x).map(|x| value(&mean(x), tile.samples)));
             }
         }
         values

@@ -5,10 +5,13 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 use super::walk::Passage;
 use super::{End, Purpose, Ray};
 use crate::render::optics::{absorption_of_water, transmittance};
-use crate::scene::bricks::{Brick, Cell, Content, Facet, Opacity, QuadPack};
+use crate::scene::bricks::{Content, Facet, Opacity, QuadPack};
 
 /// Faces and cells are grown by this, so that no ray slips between two.
 const MARGIN: f32 = 2e-4;
+
+/// How far off the depth of a wall may be, as a share of it.
+const ROUNDING: f32 = 1e-6;
 
 /// Of two faces this close, the later shows.
 const SAME_PLANE: f32 = 2e-5;
@@ -18,34 +21,27 @@ const INSIDE_EDGES: [Vec2; 2] = [Vec2::splat(0.0005), Vec2::splat(0.9995)];
 
 /// Tells whether the ray ends there.
 #[inline(always)]
-pub(super) fn cell<'a>(
-    ray: &mut Ray<'a>,
-    passage: &Passage,
-    brick: &'a Brick<'a>,
-    cell: Cell,
-    purpose: Purpose,
-) -> bool {
-    let entry = passage.entries.max_element();
-    match *brick.content(cell) {
+pub(super) fn cell<'a>(ray: &mut Ray<'a>, passage: &Passage<'a>, purpose: Purpose) -> bool {
+    let Passage { brick, entry, .. } = *passage;
+    match *brick.content(passage.cell) {
         Content::Cube(ref sides) => {
-            let axis = passage.entries.cmpeq(Vec3A::splat(entry)).bitmask().trailing_zeros().min(2);
-            let side = sides[axis as usize][(passage.octant >> axis & 1) as usize];
-            ray.far = entry.max(0.0);
-            ray.end = match brick.facets.get(side as usize).filter(|_| entry >= 0.0) {
-                Some(facet) if purpose == Purpose::Light => End::Face(facet, Vec2::ZERO),
-                Some(facet) => {
-                    End::Face(facet, on_whole_side(facet, ray.at(entry) - passage.corner))
-                }
-                None => End::Buried,
-            };
+            let side = |axis: usize| sides[axis][usize::from(ray.direction[axis] < 0.0)];
+            ray.end =
+                match passage.entry_axis(ray).and_then(|it| brick.facets.get(side(it) as usize)) {
+                    Some(facet) if purpose == Purpose::Light => End::Face(facet, Vec2::ZERO),
+                    Some(facet) => {
+                        End::Face(facet, on_whole_side(facet, ray.at(entry) - passage.corner))
+                    }
+                    None => End::Buried,
+                };
+            ray.far = entry;
             true
         }
         Content::Quads { packs: [first, end], is_opaque } => {
             let packs = &brick.packs[first as usize..end as usize];
-            let is_hit = (!is_opaque || entry >= 0.0)
-                && quads(ray, passage, entry.max(0.0), packs, &brick.facets, purpose);
+            let is_hit = quads(ray, passage, packs, purpose);
             if is_opaque && !is_hit {
-                (ray.far, ray.end) = (entry.max(0.0), End::Buried);
+                (ray.far, ray.end) = (entry, End::Buried);
             }
             is_hit || is_opaque
         }
@@ -56,23 +52,24 @@ pub(super) fn cell<'a>(
 #[inline(always)]
 fn on_whole_side(facet: &Facet<'_>, in_cell: Vec3A) -> Vec2 {
     let from_middle = in_cell - 0.5;
-    let point = Vec2::from(facet.duals.map(|dual| from_middle.dot(dual.into()))) + 0.5;
+    let point =
+        Vec2::new(from_middle.dot(facet.duals[0].into()), from_middle.dot(facet.duals[1].into()))
+            + 0.5;
     point.max(INSIDE_EDGES[0]).min(INSIDE_EDGES[1])
 }
 
 #[inline(always)]
 fn quads<'a>(
     ray: &mut Ray<'a>,
-    passage: &Passage,
-    entry: f32,
+    passage: &Passage<'a>,
     packs: &[QuadPack],
-    facets: &'a [Facet<'a>],
     purpose: Purpose,
 ) -> bool {
+    let (entry, facets) = (passage.entry, &passage.brick.facets);
     // Distances are counted from the entry, which keeps them small and exact.
     let start = ray.at(entry) - passage.corner;
-    let far = (passage.exit + MARGIN).min(ray.far) - entry;
-    let mut near = (ray.near - entry).max(-MARGIN);
+    let far = (passage.exit * (1.0 + ROUNDING) + MARGIN).min(ray.far) - entry;
+    let mut near = (ray.near - entry).max(-MARGIN - entry * ROUNDING);
     while let Some(Crossing { distance, facet, point }) =
         nearest(start, ray.direction, [near, far], packs, facets, purpose)
     {
@@ -101,7 +98,8 @@ fn nearest<'a>(
     facets: &'a [Facet<'a>],
     purpose: Purpose,
 ) -> Option<Crossing<'a>> {
-    let [start, direction] = [start, direction].map(|it| it.to_array().map(Vec4::splat));
+    let start = each_axis!(axis => Vec4::splat(start[axis]));
+    let direction = each_axis!(axis => Vec4::splat(direction[axis]));
     let mut found = None;
     for pack in packs {
         let speed = dot(&pack.height, direction);

@@ -1,7 +1,7 @@
 //! Answers what each of many unrelated rays hits among the [`Bricks`].
 //!
-//! One ray's steps depend on each other, so alone it would keep the processor waiting. Here all rays take one step
-//! in turn, and those that have come to an occupied cell are then met with its faces.
+//! Each lane of a packet follows a ray of its own, and takes the next from the queue as soon as that has ended. The
+//! lanes leap through empty space together, and meet the faces of occupied cells one by one.
 
 mod meet;
 mod walk;
@@ -9,9 +9,13 @@ mod walk;
 use fearless_simd::{Level, Simd};
 use glam::{Vec2, Vec3A};
 
-use self::walk::{NearBricks, Walk};
+use self::walk::{NearBricks, Packet};
+use super::lanes::{LANES, lanes_in};
 use super::optics::decay;
-use crate::scene::bricks::{Brick, Bricks, Cell, Facet};
+use crate::scene::bricks::{Bricks, Facet};
+
+/// How many are under way at once. While one waits for memory, the processor works on another.
+const PACKETS: usize = 3;
 
 /// The points `origin + distance * direction`, from `near` to `far`.
 #[derive(Clone, Copy)]
@@ -52,18 +56,7 @@ pub(super) enum Purpose {
 pub(super) struct Tracer<'a> {
     level: Level,
     bricks: NearBricks<'a>,
-    walks: Vec<Walk>,
-    moving: Vec<Step>,
-    /// The numbers of the rays that stand in occupied cells.
-    arrived: Vec<(u32, &'a Brick<'a>, Cell)>,
-}
-
-/// A ray that is under way, and what [`Walk::leap`] is to be given for it.
-#[derive(Clone, Copy, Default)]
-struct Step {
-    number: u32,
-    gap: u32,
-    beyond: u32,
+    packets: [Packet<'a>; PACKETS],
 }
 
 impl Ray<'_> {
@@ -97,14 +90,14 @@ impl Ray<'_> {
     /// How far from what it hit a new ray must start, to be clear of rounding.
     #[inline(always)]
     pub fn clearance(&self) -> f32 {
-        2e-5 + (self.origin.abs().max_element() + self.far) * 4e-7
+        2e-5 + (self.origin.abs().max_element() + self.far) * 8e-7
     }
 }
 
 impl<'a> Tracer<'a> {
     pub fn new(level: Level, bricks: &'a Bricks<'a>) -> Self {
-        let (walks, moving, arrived) = Default::default();
-        Self { level, bricks: NearBricks::new(bricks), walks, moving, arrived }
+        let packets = std::array::from_fn(|_| Packet::new(bricks));
+        Self { level, bricks: NearBricks::new(bricks), packets }
     }
 
     pub fn trace(&mut self, rays: &mut [Ray<'a>], purpose: Purpose) {
@@ -113,41 +106,35 @@ impl<'a> Tracer<'a> {
 
     #[inline(always)]
     fn trace_with<S: Simd>(&mut self, simd: S, rays: &mut [Ray<'a>], purpose: Purpose) {
-        let Self { bricks, walks, moving, arrived, .. } = self;
-        walks.resize(rays.len(), Walk::default());
-        moving.resize(rays.len(), Step::default());
-        arrived.resize(rays.len(), (0, bricks.empty(), Cell::OPEN));
-        let (walks, moving, arrived) = (&mut walks[..], &mut moving[..], &mut arrived[..]);
-        for (number, ray) in rays.iter().enumerate() {
-            (walks[number], moving[number].number) = (Walk::new(simd, ray), number as u32);
-        }
-
-        // Whether a ray stays in a list cannot be foreseen, so it is always written, and counted or not.
-        let mut count = rays.len();
-        while count > 0 {
-            let (mut leaping, mut stopped) = (0, 0);
-            for index in 0..count {
-                let number = moving[index].number;
-                let walk = &walks[number as usize];
-                let (brick, cell, beyond) = bricks.look_up(simd, walk);
-                moving[leaping] = Step { number, gap: cell.gap(walk.octant), beyond };
-                arrived[stopped] = (number, brick, cell);
-                leaping += usize::from(!cell.is_occupied());
-                stopped += usize::from(cell.is_occupied());
-            }
-            for &(number, brick, cell) in &arrived[..stopped] {
-                let passage = walks[number as usize].passage(simd);
-                if !meet::cell(&mut rays[number as usize], &passage, brick, cell, purpose) {
-                    moving[leaping] = Step { number, gap: 1, beyond: 0 };
-                    leaping += 1;
+        let mut waiting = 0..rays.len();
+        loop {
+            for packet in &mut self.packets {
+                for (lane, number) in lanes_in(!packet.busy & ((1 << LANES) - 1)).zip(&mut waiting)
+                {
+                    packet.start(lane, number, &rays[number]);
                 }
             }
-            count = 0;
-            for index in 0..leaping {
-                let Step { number, gap, beyond } = &moving[index];
-                let goes_on = walks[*number as usize].leap(simd, *gap, *beyond);
-                moving[count].number = *number;
-                count += usize::from(goes_on);
+            if self.packets.iter().all(|packet| packet.busy == 0) {
+                return;
+            }
+            for packet in self.packets.iter_mut().filter(|it| it.busy != 0) {
+                packet.locate(simd);
+            }
+            for packet in self.packets.iter_mut().filter(|it| it.busy != 0) {
+                packet.look_up(&mut self.bricks);
+            }
+            let mut arrived = [0; PACKETS];
+            for (packet, arrived) in
+                self.packets.iter_mut().zip(&mut arrived).filter(|it| it.0.busy != 0)
+            {
+                *arrived = packet.leap(simd);
+            }
+            for (packet, arrived) in self.packets.iter_mut().zip(arrived) {
+                for lane in lanes_in(arrived) {
+                    let ray = &mut rays[packet.number[lane] as usize];
+                    let has_ended = meet::cell(ray, &packet.passage(lane), purpose);
+                    packet.busy &= !(u64::from(has_ended) << lane);
+                }
             }
         }
     }

@@ -1,7 +1,4 @@
 //! Walks a packet's rays through every occupied cell that they cross, and only those.
-//!
-//! A ray's cell is a function of its depth alone: on each axis, the last wall whose own depth is
-//! not greater. So where a ray starts, and how far it jumps through empty cubes, changes nothing.
 
 use std::ops::Range;
 
@@ -15,14 +12,10 @@ use super::intersect::{RayState, SAME_PLANE, Span};
 use crate::render::beam::rounding_margin;
 use crate::render::camera::{Lens, Viewer};
 use crate::render::cells::{CellReader, Cells, Sections};
-use crate::render::lanes::{
-    Floats, Ints, LANES, Mask, Rays, Triple, are_occupied, empty_sides, lanes_in,
-};
+use crate::render::lanes::{Floats, Ints, LANES, Mask, Rays, are_occupied, empty_sides, lanes_in};
+use crate::render::mirrored::{AXIS_BITS, FIRST_DEPTH, Mirrored};
 use crate::scene::model::ModelWindow;
 use crate::scene::voxel::RecentSections;
-
-/// The low bits of a wall's depth, which hold its axis.
-const AXIS_BITS: i32 = 0b11;
 
 /// The rays of a packet are never a thousand blocks apart, so this many bits of each axis tell their cells.
 const CELL_KEY_BITS: u32 = 10;
@@ -51,53 +44,11 @@ impl<'a> Sections<'a> for Stops<'a> {
     }
 }
 
-/// The rays, mirrored so that each rises along every axis. Mirroring turns cell `n` into `!n`.
-struct Mirrored<S: Simd> {
-    origin: Triple<S>,
-    direction: Triple<S>,
-    depth_per_block: Triple<S>,
-    /// All ones on the axes that were mirrored.
-    flip: [Ints<S>; 3],
-}
-
-impl<S: Simd> Mirrored<S> {
-    #[inline(always)]
-    fn new(simd: S, rays: &Rays<S>) -> Self {
-        let is_falling = each_axis!(axis => rays.direction[axis].simd_lt(0.0));
-        let direction = each_axis!(axis => rays.direction[axis].abs().max(1e-20));
-        Self {
-            origin: each_axis!(axis => is_falling[axis].select(-rays.origin[axis], rays.origin[axis])),
-            depth_per_block: each_axis!(axis => Floats::splat(simd, 1.0) / direction[axis]),
-            flip: each_axis!(axis => is_falling[axis].to_vector()),
-            direction,
-        }
-    }
-
-    /// The depth at which each ray crosses a wall. Its lowest bits are the axis, so no two walls
-    /// tie and no ray slips through an edge into a cell that is hidden.
-    #[inline(always)]
-    fn depth_of_wall(&self, axis: usize, wall: Floats<S>) -> Floats<S> {
-        let bits: Ints<S> = ((wall - self.origin[axis]) * self.depth_per_block[axis]).bitcast();
-        (bits & !AXIS_BITS | axis as i32).bitcast()
-    }
-
-    #[inline(always)]
-    fn cell_at(&self, depth: Floats<S>) -> [Ints<S>; 3] {
-        each_axis!(axis => {
-            // The guess is right or one too far, whatever the rounding.
-            let guess = (self.origin[axis] + 0.25 + self.direction[axis] * depth).floor();
-            guess.to_int::<Ints<S>>() + self.depth_of_wall(axis, guess).simd_gt(depth).to_vector()
-        })
-    }
-
-    /// The depth at which each ray leaves its cell, or the empty cube that the cell lies in.
-    #[inline(always)]
-    fn exit(&self, cell: [Ints<S>; 3], content: Ints<S>) -> Floats<S> {
-        let inner = empty_sides(content).max(1.0).to_int::<Ints<S>>() - 1;
-        let exits =
-            each_axis!(axis => self.depth_of_wall(axis, ((cell[axis] | inner) + 1).to_float()));
-        exits[0].min(exits[1]).min(exits[2])
-    }
+/// The depth at which each ray leaves its cell, or the empty cube that the cell lies in.
+#[inline(always)]
+fn exit_of<S: Simd>(rays: &Mirrored<S>, cell: [Ints<S>; 3], content: Ints<S>) -> Floats<S> {
+    let inner = empty_sides(content).max(1.0).to_int::<Ints<S>>() - 1;
+    rays.first_of_walls(each_axis!(axis => (cell[axis] | inner) + 1))
 }
 
 impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
@@ -140,18 +91,17 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         clear: Range<f32>,
         visitor: &mut impl Visitor<S, Memory = Memory>,
     ) -> Floats<S> {
-        let mirrored = Mirrored::new(self.simd, rays);
+        let mirrored = Mirrored::new(rays.origin, rays.direction);
         let mut state = RayState::new(self.simd);
         self.sweep.begin_packet();
         let clear_depth = if clear.start == 0.0 { clear.end } else { 0.0 };
-        // A depth of exactly 0 would lie before a wall that the ray starts on.
-        let mut depth = Floats::splat(self.simd, clear_depth.max(1e-9)).min(rays.end);
+        let mut depth = Floats::splat(self.simd, clear_depth.max(FIRST_DEPTH)).min(rays.end);
         let mut is_at_origin = clear_depth == 0.0;
         loop {
             let rising_cell = mirrored.cell_at(depth);
             let cell = each_axis!(axis => rising_cell[axis] ^ mirrored.flip[axis]);
             let content = self.reader.read(cell, lanes, &mut self.stops);
-            let exit = mirrored.exit(rising_cell, content);
+            let exit = exit_of(&mirrored, rising_cell, content);
             let arrived = lanes & are_occupied(content);
             if std::mem::take(&mut is_at_origin) && arrived.any_true() {
                 self.end_buried_rays(cell, arrived, &mut state, visitor);

@@ -3,39 +3,32 @@
 //! A cell knows the largest empty cube that has it as a corner, for each of the eight ways that a ray can head.
 //! So a ray that leaves the ground is not slowed by the ground behind it.
 
-/// Four bits for each octant; or, if the lowest four are 0, the number of an occupied cell's content above them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Cell(u32);
+/// If its lowest [`GAP_BITS`] are 0 it is occupied, and the number of its content lies above them. Otherwise it has
+/// so many bits for the side of each octant's cube, which counts only within the section. An octant's number has a
+/// bit for each of x, y and z along which a ray falls.
+#[derive(Clone, Copy)]
+pub(crate) struct Cell(pub u32);
 
-const GAP_BITS: u32 = 4;
+pub(crate) const GAP_BITS: u32 = 4;
 
-/// It stands for a cube that reaches the section's walls.
-const WIDE_OPEN: u32 = 15;
-const ENDLESS: u32 = 256;
+/// The side of a cube that reaches the section's walls, and beyond by its [`Leaps`](super::Leaps).
+pub(crate) const WIDE_OPEN: u32 = 15;
 
 impl Cell {
-    pub const OPEN: Self = Self(u32::MAX);
+    pub(super) const OPEN: Self = Self(u32::MAX);
 
     pub(super) fn holding(content: usize) -> Self {
         Self((content as u32) << GAP_BITS)
     }
 
     #[inline(always)]
-    pub fn is_occupied(self) -> bool {
+    fn is_occupied(self) -> bool {
         self.0 & WIDE_OPEN == 0
     }
 
     #[inline(always)]
     pub(super) fn content(self) -> usize {
         (self.0 >> GAP_BITS) as usize
-    }
-
-    /// The side of an empty cell's cube, which counts only within the section and its [`Leaps`](super::Leaps).
-    /// `octant` has a bit for each of x, y and z along which the ray falls.
-    #[inline(always)]
-    pub fn gap(self, octant: u32) -> u32 {
-        let gap = self.0 >> (octant * GAP_BITS) & WIDE_OPEN;
-        if gap == WIDE_OPEN { ENDLESS } else { gap }
     }
 }
 
@@ -89,8 +82,8 @@ mod tests {
                     let heading = 1 - 2 * (IVec3::splat(octant) >> IVec3::new(0, 1, 2) & 1);
                     let ahead = blocks.iter().map(|&block| -> IVec3 { (block - at) * heading });
                     let nearest = ahead.filter(|to| to.min_element() >= 0).map(IVec3::max_element);
-                    let expected = nearest.min().map_or(ENDLESS as i32, |side| side.min(14));
-                    assert_eq!(cells[cell_index(at)].gap(octant as u32), expected as u32);
+                    let expected = nearest.min().map_or(15, |side| side.min(14));
+                    assert_eq!(cells[cell_index(at)].0 >> (4 * octant) & 15, expected as u32);
                 }
             }
         }

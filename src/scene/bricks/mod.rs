@@ -17,7 +17,7 @@ use glam::IVec3;
 
 pub(crate) use self::brick::{Brick, Content, Facet, QuadPack};
 pub(crate) use self::finish::Finish;
-pub(crate) use self::gaps::Cell;
+pub(crate) use self::gaps::{Cell, GAP_BITS, WIDE_OPEN};
 pub(crate) use self::lamps::{Lamp, Shape};
 use self::material::Materials;
 pub(crate) use self::material::{LAMP_RADIANCE, Opacity, Texel};

@@ -4,15 +4,15 @@ use std::sync::OnceLock;
 
 use glam::{IVec2, IVec3, Vec2Swizzles, Vec3Swizzles};
 
+use super::gaps::GAP_BITS;
 use super::table::ChunkTable;
 use crate::scene::model::ModelWindow;
 
 /// The longest leap, in sections.
 const LONGEST: usize = 8;
 
-/// For each octant, as in [`Cell::gap`](super::Cell::gap): by how many blocks an empty cube reaches beyond a
-/// section.
-pub(crate) type Leaps = [u8; 8];
+/// For each octant, as in a [`Cell`](super::Cell): by how many sections an empty cube reaches beyond a section.
+pub(crate) type Leaps = u32;
 
 pub(super) struct Skyline<'a> {
     window: &'a ModelWindow<'a>,
@@ -34,16 +34,16 @@ impl<'a> Skyline<'a> {
 
     pub fn leaps(&self, section: IVec3) -> Leaps {
         let Some(column) = self.column(section.xz()).filter(|it| it.top < section.y) else {
-            return [0; 8];
+            return 0;
         };
-        std::array::from_fn(|octant| {
-            let [x, falls, z] = [0, 1, 2].map(|axis| octant as i32 >> axis & 1);
+        (0..8).rfold(0, |leaps, octant: i32| {
+            let [x, falls, z] = [0, 1, 2].map(|axis| octant >> axis & 1);
             let heading = 1 - 2 * IVec2::new(x, z);
             let ceilings = column.ceilings[(2 * z + x) as usize]
                 .get_or_init(|| self.ceilings(section.xz(), heading));
             let clear =
                 (0..).zip(ceilings).take_while(|&(more, &top)| top < section.y - falls * more);
-            16 * (clear.count() as u8 - 1)
+            leaps << GAP_BITS | (clear.count() as u32 - 1)
         })
     }
 

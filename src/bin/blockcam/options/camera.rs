@@ -92,7 +92,7 @@ struct GameArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Photo look")]
 struct PhotoArgs {
-    /// Light paths for each pixel; more are cleaner and slower [default: 24, or all that --time-limit allows]
+    /// Light paths for each pixel; more are cleaner and slower [default: 16, or all that --time-limit allows]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     paths: Option<u32>,
     /// Stop refining each picture or frame after this long: 30s, 10m, 2h

@@ -144,12 +144,5 @@ fn draw_patch(
     frame: &Frame<'_>,
     patch: &Patch<'_, '_, Rgba>,
 ) {
-    // Each instruction set costs a copy of the tracer, so x86-64 has just two.
-    #[cfg(target_arch = "x86_64")]
-    match level.as_avx2() {
-        Some(simd) => tile::draw(simd, window, frame, patch),
-        None => tile::draw(level.as_sse2().expect("x86-64 has SSE2"), window, frame, patch),
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    fearless_simd::dispatch!(level, simd => tile::draw(simd, window, frame, patch));
+    with_simd!(level, simd => tile::draw(simd, window, frame, patch));
 }

@@ -1,4 +1,4 @@
-//! Takes a few hundred paths at a time through each stage, so that the tracer has many rays to work on.
+//! Takes up to a thousand samples at a time through each stage, so that the tracer has many rays to work on.
 
 use std::ops::Range;
 
@@ -12,23 +12,27 @@ use crate::render::darkroom::{Sums, Tile};
 use crate::render::stream::{Purpose, Ray, Tracer};
 use crate::scene::model::Accessor;
 
-/// The side of a batch, in pixels. With their rays, its paths fit the processor's second cache.
+/// The side of a batch, in pixels. With their rays, its samples fit the processor's second cache.
 const SIDE: u32 = 8;
-const PATHS_A_PIXEL: usize = 8;
+
+/// A pixel that shows only sky has nothing more to learn after so many.
+const SKY_SAMPLES: u32 = 16;
 
 /// Serves one tile.
 pub(super) struct Batch<'a> {
     pub frame: &'a Frame<'a>,
     pub tracer: Tracer<'a>,
     pub accessor: Accessor<'a>,
-    pub paths: Vec<Path<'a>>,
+    pub samples: Vec<Sample<'a>>,
     pub sights: Queue<'a, Sight>,
     pub bounces: Queue<'a, Bounce<'a>>,
     pub shadows: Queue<'a, Shadow>,
 }
 
-/// With all its branches.
-pub(super) struct Path<'a> {
+/// One of the camera's rays, with all its branches and their paths.
+pub(super) struct Sample<'a> {
+    /// Among its pixel's.
+    pub number: u32,
     pub dice: Dice<'a>,
     pub found: Sums,
 }
@@ -76,30 +80,34 @@ struct Traced<'a> {
 
 impl<'a> Batch<'a> {
     pub fn new(frame: &'a Frame<'a>) -> Self {
-        let (paths, sights, bounces, shadows) = Default::default();
+        let (samples, sights, bounces, shadows) = Default::default();
         let (tracer, accessor) = (Tracer::new(frame.level, frame.bricks), frame.bricks.accessor());
-        Self { frame, tracer, accessor, paths, sights, bounces, shadows }
+        Self { frame, tracer, accessor, samples, sights, bounces, shadows }
     }
 
-    /// Adds the paths with these numbers to each pixel.
+    /// Adds the samples with these numbers to each pixel.
     pub fn expose(&mut self, tile: &mut Tile, numbers: Range<u32>) {
         let mut traced = Traced::default();
         for square in squares(tile.corner, tile.size) {
-            let start = self.frame.camera.clear_distance(square[0], SIDE, &self.accessor);
-            for first in numbers.clone().step_by(PATHS_A_PIXEL) {
-                if self.accessor.window().context().is_cancelled() {
-                    return;
-                }
-                let some = first..numbers.end.min(first + PATHS_A_PIXEL as u32);
-                self.paths.clear();
-                pixels(square).for_each(|pixel| self.start(pixel, some.clone(), start));
-                self.follow(&mut traced);
-                for (pixel, paths) in pixels(square).zip(self.paths.chunks(some.len())) {
-                    tile.add_paths(pixel, paths.iter().map(|path| &path.found));
-                }
+            if self.accessor.window().context().is_cancelled() {
+                return;
+            }
+            let clear = self.frame.camera.clear_distance(square[0], SIDE, &self.accessor);
+            if clear.is_none()
+                && numbers.start >= SKY_SAMPLES
+                && self.frame.camera.sees_sky_sharply()
+            {
+                pixels(square).for_each(|pixel| tile.stretch(pixel, numbers.end));
+                continue;
+            }
+            self.samples.clear();
+            pixels(square).for_each(|pixel| self.start(pixel, numbers.clone(), clear));
+            self.follow(&mut traced);
+            for (pixel, samples) in pixels(square).zip(self.samples.chunks(numbers.len())) {
+                tile.add_samples(pixel, samples.iter().map(|sample| &sample.found));
             }
         }
-        tile.paths = numbers.end;
+        tile.samples = numbers.end;
     }
 
     /// `clear` is as [`Camera::clear_distance`](super::camera::Camera::clear_distance) gives it.
@@ -108,8 +116,8 @@ impl<'a> Batch<'a> {
         for number in numbers {
             let dice = self.frame.sampler.dice(pixel, number);
             let (ray, sight) =
-                (self.frame.camera.ray(&rays, dice), Sight::first(self.paths.len() as u16));
-            self.paths.push(Path { dice, found: Sums::default() });
+                (self.frame.camera.ray(&rays, dice), Sight::first(self.samples.len() as u16));
+            self.samples.push(Sample { number, dice, found: Sums::default() });
             match clear {
                 Some(near) => self.sights.push(Ray { near: near.min(ray.far), ..ray }, sight),
                 None if ray.is_wet() => self.see(&ray, &sight),

@@ -2,9 +2,10 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use glam::{Vec2, Vec3A};
+use glam::{Vec3, Vec3A};
 
-use super::batch::Batch;
+use super::Frame;
+use super::batch::{Batch, Sample};
 use super::lights::{LightList, Receiver};
 use super::sampler::{Choice, Dice};
 use crate::render::optics::{Gloss, cosine_direction};
@@ -14,7 +15,7 @@ use crate::render::stream::{End, Ray};
 const REACH: f32 = 160.0;
 
 /// A path is ended by chance once it is worth less than this share of what it was at first.
-const ROULETTE: f32 = 0.35;
+const ROULETTE: f32 = 0.22;
 
 /// Half of the ambient light comes from within so many blocks, so that corners are darker. Tuned by eye.
 const AMBIENT_DEPTH: f32 = 2.0;
@@ -22,7 +23,7 @@ const AMBIENT_DEPTH: f32 = 2.0;
 /// A point where a path scatters.
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
-    pub path: u16,
+    pub sample: u16,
     /// How many came before it.
     pub depth: u8,
     /// Its point is `clearance` off the surface.
@@ -39,15 +40,33 @@ pub(super) struct Vertex {
 }
 
 pub(super) struct Bounce<'a> {
-    path: u16,
+    sample: u16,
     depth: u8,
     floor: f32,
-    /// If a lamp was aimed at too: how, and the density of this ray's direction.
-    rival: Option<(&'a LightList<'a>, Receiver, f32)>,
+    dice: Dice<'a>,
+    rival: Option<Rival<'a>>,
+}
+
+/// How a lamp was aimed at from where a bounced ray starts. Both may find the same light.
+struct Rival<'a> {
+    lights: &'a LightList<'a>,
+    normal: Vec3,
+    translucency: f32,
+    /// That of the bounced ray's direction.
+    density: f32,
+}
+
+impl Rival<'_> {
+    /// What is left to the bounced ray of the glowing face that it hit.
+    fn share(&self, ray: &Ray<'_>, facing: Vec3A) -> f32 {
+        let Self { lights, normal, translucency, density } = *self;
+        let from = Receiver { point: ray.origin, normal: normal.into(), translucency };
+        power_heuristic(density, lights.density(&from, ray, facing))
+    }
 }
 
 pub(super) struct Shadow {
-    path: u16,
+    sample: u16,
     light: Light,
 }
 
@@ -60,18 +79,18 @@ enum Light {
 }
 
 impl Shadow {
-    pub fn glint(path: u16) -> Self {
-        Self { path, light: Light::Glint }
+    pub fn glint(sample: u16) -> Self {
+        Self { sample, light: Light::Glint }
     }
 }
 
 impl Vertex {
     /// It is yet to be given a place and a colour.
     #[inline(always)]
-    pub fn first(path: u16, weight: Vec3A, absorption: Vec3A) -> Self {
+    pub fn first(sample: u16, weight: Vec3A, absorption: Vec3A) -> Self {
         let at = Receiver { point: Vec3A::ZERO, normal: Vec3A::Y, translucency: 0.0 };
         let (albedo, gloss) = (Vec3A::ZERO, None);
-        Self { path, depth: 0, at, clearance: 0.0, weight, albedo, gloss, absorption, floor: 0.0 }
+        Self { sample, depth: 0, at, clearance: 0.0, weight, albedo, gloss, absorption, floor: 0.0 }
     }
 
     /// What it passes on of light from behind, for each unit that it reflects. Together they stay under 1.
@@ -113,20 +132,31 @@ impl Vertex {
 
 impl<'a> Batch<'a> {
     #[inline(always)]
-    pub fn begin_bouncing(&mut self, vertex: &mut Vertex) {
-        if self.frame.view.bounces == 0 {
+    pub fn start_paths(&mut self, vertex: &mut Vertex) {
+        let Frame { view, sampler, forks, .. } = self.frame;
+        let Sample { number, dice, .. } = self.samples[usize::from(vertex.sample)];
+        if view.bounces == 0 {
             return;
         }
-        vertex.floor = (vertex.weight * vertex.albedo).max_element() * self.frame.roulette;
-        self.scatter(vertex);
-        if let Some(gloss) = vertex.gloss {
-            let dice = self.paths[usize::from(vertex.path)].dice;
-            let (direction, share) = gloss.sample(dice.roll(Choice::Direction(0)));
-            let ray = vertex.ray(direction, REACH, vertex.weight * share);
-            let floor = ray.weight.max_element() * ROULETTE;
-            if floor > 0.0 {
-                self.bounces.push(ray, Bounce { path: vertex.path, depth: 1, floor, rival: None });
+        vertex.weight *= 1.0 / *forks as f32;
+        vertex.floor = (vertex.weight * vertex.albedo).max_element() * ROULETTE;
+        for path in number * forks..(number + 1) * forks {
+            let dice = sampler.other(dice, path);
+            self.scatter(vertex, dice);
+            if let Some(gloss) = &vertex.gloss {
+                self.reflect(vertex, gloss, dice);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn reflect(&mut self, vertex: &Vertex, gloss: &Gloss, dice: Dice<'a>) {
+        let (direction, share) = gloss.sample(dice.roll(Choice::Direction(0)));
+        let ray = vertex.ray(direction, REACH, vertex.weight * share);
+        let floor = ray.weight.max_element() * ROULETTE;
+        if floor > 0.0 {
+            self.bounces
+                .push(ray, Bounce { sample: vertex.sample, depth: 1, floor, dice, rival: None });
         }
     }
 
@@ -134,7 +164,7 @@ impl<'a> Batch<'a> {
     pub fn end_bounce(
         &mut self,
         ray: &Ray<'a>,
-        &Bounce { path, depth, floor, ref rival }: &Bounce<'a>,
+        &Bounce { sample, depth, floor, dice, ref rival }: &Bounce<'a>,
     ) {
         let (atmosphere, weight) = (&self.frame.atmosphere, ray.weight_at(ray.far));
         let mut radiance = atmosphere.ambient * (ray.far / (ray.far + AMBIENT_DEPTH));
@@ -143,9 +173,7 @@ impl<'a> Batch<'a> {
             End::Buried => return,
             End::Face(facet, _) => {
                 if facet.emission != Vec3A::ZERO {
-                    let share = rival.as_ref().map_or(1.0, |(lights, from, density)| {
-                        power_heuristic(*density, lights.density(from, ray, facet.normal))
-                    });
+                    let share = rival.as_ref().map_or(1.0, |it| it.share(ray, facet.normal));
                     radiance += facet.emission * share;
                 }
                 if u32::from(depth) < self.frame.view.bounces {
@@ -154,21 +182,24 @@ impl<'a> Batch<'a> {
                     let at =
                         Receiver { point, normal: facet.normal, translucency: facet.translucency };
                     let (albedo, absorption) = (facet.albedo, ray.absorption);
-                    self.scatter(&Vertex {
-                        path,
-                        depth,
-                        at,
-                        clearance,
-                        weight,
-                        albedo,
-                        gloss: None,
-                        absorption,
-                        floor,
-                    });
+                    self.scatter(
+                        &Vertex {
+                            sample,
+                            depth,
+                            at,
+                            clearance,
+                            weight,
+                            albedo,
+                            gloss: None,
+                            absorption,
+                            floor,
+                        },
+                        dice,
+                    );
                 }
             }
         }
-        self.paths[usize::from(path)].found.bounced += weight * radiance;
+        self.samples[usize::from(sample)].found.bounced += weight * radiance;
     }
 
     /// It is followed as far as any shadow ray.
@@ -178,11 +209,12 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    pub fn end_shadow(&mut self, ray: &Ray<'a>, &Shadow { path, light }: &Shadow) {
+    pub fn end_shadow(&mut self, ray: &Ray<'a>, &Shadow { sample, light }: &Shadow) {
         if !matches!(ray.end, End::Free) {
             return;
         }
-        let (found, weight) = (&mut self.paths[usize::from(path)].found, ray.weight_at(ray.far));
+        let (found, weight) =
+            (&mut self.samples[usize::from(sample)].found, ray.weight_at(ray.far));
         match light {
             Light::Glint => found.clear += weight,
             Light::Sun { is_under_water: false } => found.sun += weight,
@@ -194,46 +226,57 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn scatter(&mut self, vertex: &Vertex) {
-        let Vertex { path, depth, at, floor, .. } = *vertex;
-        let dice = self.paths[usize::from(path)].dice;
-        let weight = vertex.weight * vertex.albedo * (1.0 + vertex.backlight());
-        let survival = (weight.max_element() / floor).min(1.0);
-        // The density of the next ray's direction, for each unit of its slant.
-        let density = survival * FRAC_1_PI / (1.0 + vertex.backlight());
-
-        self.aim_at_sun(vertex, dice);
-        let lights = self.frame.lights.at(at.point, &mut self.tracer);
-        if let Some(lights) = lights {
-            self.aim_at_lamp(vertex, lights, dice, density);
-        }
+    fn scatter(&mut self, vertex: &Vertex, dice: Dice<'a>) {
+        let Vertex { sample, depth, at, floor, .. } = *vertex;
+        let sides = 1.0 + vertex.backlight();
+        let mut weight = vertex.weight * vertex.albedo * sides;
+        let (mut normal, mut random) = (at.normal, dice.roll(Choice::Direction(depth)));
 
         // One number decides in turn whether it goes on, on which side, and where, so each stays well spread.
-        let random = dice.roll(Choice::Direction(depth));
-        if random.x < survival {
-            let drawn = random.x / survival * (1.0 + vertex.backlight());
-            let (normal, drawn) = match drawn < 1.0 || at.translucency == 0.0 {
-                true => (at.normal, drawn),
-                false => (-at.normal, (drawn - 1.0) / vertex.backlight().max(1e-6)),
-            };
-            let (direction, _) = cosine_direction(normal, Vec2::new(drawn.min(1.0), random.y));
-            let rival = lights.map(|lights| (lights, at, density * vertex.slant(direction)));
-            let ray = vertex.ray(direction, REACH, weight / survival);
-            self.bounces.push(ray, Bounce { path, depth: depth + 1, floor, rival });
+        let mut survival = 1.0;
+        if weight.max_element() < floor {
+            survival = weight.max_element() / floor;
+            (weight, random.x) = (weight / survival, random.x / survival);
+        }
+        let goes_on = random.x < 1.0;
+        if at.translucency > 0.0 {
+            random.x *= sides;
+            if random.x >= 1.0 {
+                (normal, random.x) = (-normal, (random.x - 1.0) / (sides - 1.0).max(1e-6));
+            }
+        }
+        let (direction, _) = cosine_direction(normal, random);
+
+        self.aim_at_sun(vertex, dice);
+        let mut rival = None;
+        if let Some(lights) = self.frame.lights.at(at.point, &mut self.tracer) {
+            // That of the next ray's direction, for each unit of its slant.
+            let density = survival * FRAC_1_PI / sides;
+            self.aim_at_lamp(vertex, lights, dice, density);
+            rival = Some(Rival {
+                lights,
+                normal: at.normal.into(),
+                translucency: at.translucency,
+                density: density * vertex.slant(direction),
+            });
+        }
+        if goes_on {
+            let bounce = Bounce { sample, depth: depth + 1, floor, dice, rival };
+            self.bounces.push(vertex.ray(direction, REACH, weight), bounce);
         }
     }
 
     #[inline(always)]
     fn aim_at_sun(&mut self, vertex: &Vertex, dice: Dice<'_>) {
-        let sample = self.frame.atmosphere.sample_sun(|| dice.roll(Choice::Sun(vertex.depth)));
-        let Some((direction, irradiance)) = sample else { return };
+        let sun = self.frame.atmosphere.sample_sun(|| dice.roll(Choice::Sun(vertex.depth)));
+        let Some((direction, irradiance)) = sun else { return };
         let ray = vertex.ray(direction, REACH, vertex.response(direction, true) * irradiance);
         let light = match vertex.depth {
             0 => Light::Sun { is_under_water: ray.is_wet() },
             _ => Light::Other,
         };
         if ray.weight.max_element() > 0.0 {
-            self.shadows.push(ray, Shadow { path: vertex.path, light });
+            self.shadows.push(ray, Shadow { sample: vertex.sample, light });
         }
     }
 
@@ -245,18 +288,18 @@ impl<'a> Batch<'a> {
         dice: Dice<'_>,
         density: f32,
     ) {
-        let Some(sample) = lights.sample(&vertex.at, dice.roll(Choice::Lamp(vertex.depth))) else {
+        let Some(light) = lights.sample(&vertex.at, dice.roll(Choice::Lamp(vertex.depth))) else {
             return;
         };
-        let share = sample
+        let share = light
             .density
-            .map_or(1.0, |own| power_heuristic(own, density * vertex.slant(sample.direction)));
+            .map_or(1.0, |own| power_heuristic(own, density * vertex.slant(light.direction)));
         // A sheen's own ray finds the lamps that it can hit.
         let weight =
-            vertex.response(sample.direction, sample.density.is_none()) * sample.irradiance * share;
+            vertex.response(light.direction, light.density.is_none()) * light.irradiance * share;
         if weight.max_element() > 0.0 {
-            let ray = vertex.ray(sample.direction, sample.distance, weight);
-            self.shadows.push(ray, Shadow { path: vertex.path, light: Light::Other });
+            let ray = vertex.ray(light.direction, light.distance, weight);
+            self.shadows.push(ray, Shadow { sample: vertex.sample, light: Light::Other });
         }
     }
 }

@@ -57,10 +57,11 @@ impl Camera {
     /// Even a panorama's rays change nearly evenly across one pixel.
     #[inline]
     pub fn pixel(&self, at: UVec2) -> PixelRays {
+        let at = at.as_vec2();
         let [corner, right, below] =
-            [Vec2::ZERO, Vec2::X, Vec2::Y].map(|it| self.lens.ray(at.as_vec2() + it));
+            [self.lens.ray(at), self.lens.ray(at + Vec2::X), self.lens.ray(at + Vec2::Y)];
         let changes = |corner: Vec3, right: Vec3, below: Vec3| {
-            [corner, right - corner, below - corner].map(Vec3A::from)
+            [corner.into(), (right - corner).into(), (below - corner).into()]
         };
         PixelRays {
             origin: changes(corner.origin, right.origin, below.origin),
@@ -95,6 +96,11 @@ impl Camera {
         beam.directions = widened(beam.directions, radius / self.focus);
         // The rays are at least as long as the beam is deep.
         beam.same_clear_depth(accessor.window(), self.lens.eye.anchor)
+    }
+
+    /// Whether a ray that meets no block ends in the same colour as its neighbours.
+    pub fn sees_sky_sharply(&self) -> bool {
+        self.aperture == 0.0 && self.absorption == Vec3A::ZERO
     }
 
     /// How many blocks wide the patch is that a pixel sees at a distance.

@@ -41,8 +41,11 @@ use crate::scene::model::ModelWindow;
 /// Blocks this much beyond what the camera sees still cast shadows and give light.
 const SURROUNDINGS: f32 = 16.0;
 
-/// The most paths that a pixel gets before the others get theirs.
-const PASS_PATHS: u32 = 16;
+/// So many of the camera's rays are enough for a pixel.
+const SMOOTH_EDGES: u32 = 32;
+
+/// The most samples that a pixel gets before the others get theirs.
+const PASS_SAMPLES: u32 = 16;
 
 /// Everything that decides a picture, apart from the scene.
 #[derive(Clone)]
@@ -77,7 +80,7 @@ pub(crate) struct View {
 pub(crate) struct Control<'a> {
     /// Asked before each tile, once every pixel has a path. True ends the render with what there is.
     pub is_enough: &'a (dyn Fn() -> bool + Sync),
-    /// Given the picture so far at 1, 4, 16, 64 and so on paths, but not the last.
+    /// Given the picture so far at 1, 4, 16, 64 and so on samples, but not the last.
     pub preview: Option<&'a dyn Fn(Negative)>,
 }
 
@@ -85,6 +88,21 @@ impl View {
     /// No ray meets anything further from the eye than this along any axis.
     pub fn extent(&self) -> f32 {
         self.lens().extent() + SURROUNDINGS
+    }
+
+    /// How many paths start from each of the camera's rays. Edges and textures are smooth long before the light is,
+    /// unless they are out of focus.
+    fn forks(&self) -> u32 {
+        if self.paths >= 2 * SMOOTH_EDGES && self.paths.is_multiple_of(2) && self.aperture == 0.0 {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// The camera's rays for each pixel.
+    fn samples(&self) -> u32 {
+        self.paths / self.forks()
     }
 
     fn lens(&self) -> Lens {
@@ -105,7 +123,8 @@ struct Frame<'a> {
     sampler: Sampler,
     /// Whether a build is shown by itself, so that neither clouds nor haze may eat into it.
     is_cutout: bool,
-    roulette: f32,
+    /// As in [`View::forks`].
+    forks: u32,
 }
 
 impl<'a> Frame<'a> {
@@ -120,7 +139,7 @@ impl<'a> Frame<'a> {
         let atmosphere = if view.has_sky { atmosphere } else { atmosphere.without_haze() };
         Self {
             level,
-            roulette: crate::render::darkroom::knob("RR", 0.35),
+            forks: view.forks(),
             view,
             bricks,
             lights: LightGrid::new(bricks, atmosphere.daylight()),
@@ -152,7 +171,7 @@ fn render_with(
 ) -> Result<Negative> {
     let (plate, optics) = expose(level, window, textures, view, control)?;
     let negative = Negative::new(&plate, &optics, view.denoise, window.context())?;
-    let total = plate.tile_count() as u64 * u64::from(view.paths);
+    let total = plate.tile_count() as u64 * u64::from(view.samples());
     window.context().progress(TASK, total, total);
     Ok(negative)
 }
@@ -168,15 +187,17 @@ fn expose(
     let (lens, cx) = (view.lens(), window.context());
     let bricks = Bricks::new(window, lens.eye.anchor, lens.onlooker, view.tick);
     let frame = Frame::new(level, &bricks, textures, view);
-    let (plate, optics) =
-        (Plate::new(view.size), frame.camera.optics(frame.atmosphere.sky_luminance()));
+    let (plate, optics) = (
+        Plate::new(view.size, view.forks()),
+        frame.camera.optics(frame.atmosphere.sky_luminance()),
+    );
 
-    let total = plate.tile_count() as u64 * u64::from(view.paths);
+    let total = plate.tile_count() as u64 * u64::from(view.samples());
     let done = AtomicU64::new(0);
     // The last word comes after the denoiser.
     let tell_progress = || cx.progress(TASK, done.load(Relaxed).min(total - 1), total);
     let is_enough = control.is_enough;
-    for pass in passes(view.paths) {
+    for pass in passes(view.samples()) {
         let expose = |tile: usize| {
             if pass.start == 0 || !is_enough() {
                 Batch::new(&frame).expose(&mut plate.tile(tile), pass.clone());
@@ -185,7 +206,7 @@ fn expose(
         };
         tell_progress();
         workers::for_each(plate.tile_count(), cx, &expose, &tell_progress)?;
-        if pass.end == view.paths || is_enough() {
+        if pass.end == view.samples() || is_enough() {
             break;
         }
         let is_milestone = pass.end.is_power_of_two() && pass.end.ilog2().is_multiple_of(2);
@@ -196,10 +217,11 @@ fn expose(
     Ok((plate, optics))
 }
 
-/// The numbers of the paths that each pass adds to every pixel.
-fn passes(paths: u32) -> impl Iterator<Item = Range<u32>> {
+/// The numbers of the samples that each pass adds to every pixel.
+fn passes(samples: u32) -> impl Iterator<Item = Range<u32>> {
     let after = move |pass: &Range<u32>| {
-        (pass.end < paths).then(|| pass.end..(4 * pass.end).min(pass.end + PASS_PATHS).min(paths))
+        (pass.end < samples)
+            .then(|| pass.end..(4 * pass.end).min(pass.end + PASS_SAMPLES).min(samples))
     };
     std::iter::successors(Some(0..1), after)
 }

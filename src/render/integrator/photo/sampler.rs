@@ -39,7 +39,7 @@ pub(super) struct Sampler {
     by_path: Vec<Row>,
 }
 
-/// The numbers of one path.
+/// The numbers of one path, or of the camera's ray with the same number.
 #[derive(Clone, Copy)]
 pub(super) struct Dice<'a> {
     pixel: &'a Row,
@@ -65,7 +65,13 @@ impl Sampler {
         }
     }
 
-    #[inline]
+    /// Those of another path of the same pixel.
+    #[inline(always)]
+    pub fn other<'a>(&'a self, dice: Dice<'a>, path: u32) -> Dice<'a> {
+        Dice { path: &self.by_path[path as usize], ..dice }
+    }
+
+    #[inline(always)]
     pub fn dice(&self, pixel: UVec2, path: u32) -> Dice<'_> {
         Dice {
             pixel: &self.by_pixel[(pixel.y % SIDE * SIDE + pixel.x % SIDE) as usize],

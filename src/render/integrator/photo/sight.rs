@@ -43,7 +43,7 @@ const MAX_GLINT: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sight {
-    path: u16,
+    sample: u16,
     splits: u8,
     is_mirrored: bool,
     /// From the camera to the ray's origin.
@@ -61,8 +61,8 @@ struct Spot<'r, 'a> {
 }
 
 impl Sight {
-    pub fn first(path: u16) -> Self {
-        Self { path, splits: 0, is_mirrored: false, travelled: 0.0, counted: 0.0 }
+    pub fn first(sample: u16) -> Self {
+        Self { sample, splits: 0, is_mirrored: false, travelled: 0.0, counted: 0.0 }
     }
 }
 
@@ -102,7 +102,7 @@ impl<'a> Batch<'a> {
         };
         let spot = Spot { ray, sight: *sight, point: ray.at(ray.far), weight };
         if sight.splits == 0 {
-            self.paths[usize::from(sight.path)].found.hits =
+            self.samples[usize::from(sight.sample)].found.hits =
                 f32::from(!matches!(ray.end, End::Free));
         }
         match ray.end {
@@ -118,7 +118,7 @@ impl<'a> Batch<'a> {
     #[inline]
     pub fn see_sky(&mut self, ray: &Ray<'a>, sight: &Sight, weight: Vec3A) {
         let (atmosphere, found) =
-            (&self.frame.atmosphere, &mut self.paths[usize::from(sight.path)].found);
+            (&self.frame.atmosphere, &mut self.samples[usize::from(sight.sample)].found);
         if !self.frame.view.has_sky && !sight.is_mirrored {
             found.transparency += luminance(weight);
             return;
@@ -171,7 +171,7 @@ impl<'a> Batch<'a> {
         if clearness < 1.0 {
             added += weight * atmosphere.air(ray.direction) * (1.0 - clearness);
         }
-        self.paths[usize::from(sight.path)].found.clear += added;
+        self.samples[usize::from(sight.sample)].found.clear += added;
         weight * clearness
     }
 
@@ -179,13 +179,13 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn through_water(&mut self, ray: &Ray<'a>, sight: &Sight) -> Vec3A {
         let share = 1.0 - 1.0 / (1.0 + MURK * ray.far);
-        let drawn = self.paths[usize::from(sight.path)].dice.roll(Choice::Branch).y * share;
+        let drawn = self.samples[usize::from(sight.sample)].dice.roll(Choice::Branch).y * share;
         let point = ray.at(drawn / (1.0 - drawn) / MURK);
         let color = decay(ray.absorption * MURK_DEPTH) * MURK_ALBEDO;
         let mut vertex = Vertex {
             at: Receiver { point, normal: Vec3A::Y, translucency: 0.0 },
             albedo: color.max(LEAST_ALBEDO),
-            ..Vertex::first(sight.path, ray.weight * share, ray.absorption)
+            ..Vertex::first(sight.sample, ray.weight * share, ray.absorption)
         };
         self.light_up(&mut vertex, ray.origin);
         ray.weight * decay(ray.absorption * ray.far)
@@ -198,7 +198,8 @@ impl<'a> Batch<'a> {
         let [r, g, b, _] = texel.to_le_bytes();
         let tint = self.accessor.tint(tint, cell);
         let radiance = color::to_linear([r, g, b]) * tint * tint * CUT_RADIANCE;
-        self.paths[usize::from(spot.sight.path)].found.glow += spot.weight * Vec3A::from(radiance);
+        self.samples[usize::from(spot.sight.sample)].found.glow +=
+            spot.weight * Vec3A::from(radiance);
     }
 
     #[inline(always)]
@@ -208,7 +209,7 @@ impl<'a> Batch<'a> {
         let view = -spot.ray.direction;
         let tilted = (tilt != Vec2::ZERO).then(|| facet.tilted(tilt));
         let normal = tilted.filter(|it| it.dot(view) > 0.0).unwrap_or(facet.normal);
-        self.paths[usize::from(spot.sight.path)].found.glow += spot.weight * emission * alpha;
+        self.samples[usize::from(spot.sight.sample)].found.glow += spot.weight * emission * alpha;
 
         let clearance = spot.ray.clearance();
         let point = spot.point + facet.normal * clearance;
@@ -216,7 +217,7 @@ impl<'a> Batch<'a> {
             at: Receiver { point, normal, translucency: finish.translucency },
             albedo: albedo.max(LEAST_ALBEDO),
             clearance,
-            ..Vertex::first(spot.sight.path, spot.weight, spot.ray.absorption)
+            ..Vertex::first(spot.sight.sample, spot.weight, spot.ray.absorption)
         };
         if finish.roughness < 1.0 {
             self.add_sheen(spot, &mut vertex, &finish, facet.normal);
@@ -265,7 +266,7 @@ impl<'a> Batch<'a> {
         }
         let (mut next, sight) =
             spot.branch(Vec3A::ZERO, ray.direction, Vec3A::ONE, self.frame.camera.lens.reach);
-        (next.near, next.weight) = (4.0 * ray.clearance(), weight);
+        (next.near, next.weight) = (2.0 * ray.clearance(), weight);
         // Water has no face to be left by where it lies against glass.
         next.absorption *= f32::from(clarity == 0.0);
         self.sights.push(next, sight);
@@ -323,7 +324,10 @@ impl<'a> Batch<'a> {
             let glint = gloss.toward(sun).min(Vec3A::splat(MAX_GLINT));
             if glint.x > 1e-4 {
                 let weight = spot.weight * sunlight * glint;
-                self.cast_shadow(Ray { direction: sun, weight, ..ray }, Shadow::glint(sight.path));
+                self.cast_shadow(
+                    Ray { direction: sun, weight, ..ray },
+                    Shadow::glint(sight.sample),
+                );
             }
         }
         true
@@ -332,15 +336,16 @@ impl<'a> Batch<'a> {
     /// Notes a surface for the denoiser, which is to take it for lying at `place`, and starts a path there.
     #[inline(always)]
     fn light_up(&mut self, vertex: &mut Vertex, place: Vec3A) {
-        let (path, worth) = (&mut self.paths[usize::from(vertex.path)], luminance(vertex.weight));
+        let (sample, worth) =
+            (&mut self.samples[usize::from(vertex.sample)], luminance(vertex.weight));
         let albedo = vertex.albedo + vertex.gloss.map_or(Vec3A::ZERO, |gloss| gloss.albedo());
-        path.found.add_surface(vertex.weight * albedo, worth, vertex.at.normal, place);
+        sample.found.add_surface(vertex.weight * albedo, worth, vertex.at.normal, place);
         if worth < ALWAYS_LIT {
-            if path.dice.roll(Choice::Branch).x * ALWAYS_LIT >= worth {
+            if sample.dice.roll(Choice::Branch).x * ALWAYS_LIT >= worth {
                 return;
             }
             vertex.weight *= ALWAYS_LIT / worth;
         }
-        self.begin_bouncing(vertex);
+        self.start_paths(vertex);
     }
 }

@@ -32,7 +32,9 @@ fn painted(world: &World, textures: &[(&str, [u8; 4])]) -> (TestScene<Models>, t
     let folder = pack.path().join("assets/minecraft/textures/block");
     std::fs::create_dir_all(&folder).unwrap();
     for &(name, color) in textures {
-        RgbaImage::from_pixel(16, 16, color.into()).save(folder.join(format!("{name}.png"))).unwrap();
+        RgbaImage::from_pixel(16, 16, color.into())
+            .save(folder.join(format!("{name}.png")))
+            .unwrap();
     }
     let assets = Arc::new(Assets::open(&[pack.path().into()]).unwrap());
     let ambience = assets.ambience("minecraft:overworld", &Default::default(), &Log::new());
@@ -73,7 +75,12 @@ fn across(eye: [f64; 3], yaw: f64, pitch: f64) -> View {
     View { pose, size, fov: 70.0, paths: 8, bounces: 4, ..down_from(0.0, 1.0) }
 }
 
-fn take_with(level: Level, scene: &TestScene<Models>, view: &View, control: &Control<'_>) -> Negative {
+fn take_with(
+    level: Level,
+    scene: &TestScene<Models>,
+    view: &View,
+    control: &Control<'_>,
+) -> Negative {
     let window = scene.window(view.pose.eye(0.0), view.extent());
     render_with(level, &window, &scene.sky, view, control).unwrap()
 }
@@ -132,7 +139,11 @@ fn a_glowing_cube_lights_the_floor_by_its_form_factor() {
         let (scene, _pack) = painted(&world, &[("stone", GREY), ("glowstone", WHITE)]);
         let half = 0.5 / libm::hypotf(0.5, height as f32);
         let form_factor = 4.0 / PI * half * libm::atanf(half);
-        assert_near(mean(&scene, &down_from(1.5, 0.0)).y, grey() * LAMP_RADIANCE * form_factor, 0.01);
+        assert_near(
+            mean(&scene, &down_from(1.5, 0.0)).y,
+            grey() * LAMP_RADIANCE * form_factor,
+            0.01,
+        );
     }
 }
 
@@ -150,7 +161,8 @@ fn hundreds_of_lamps_give_the_sum_of_their_light_with_little_noise() {
         pixels(&painted(&world, &[("stone", GREY)]).0, &down_from(1.5, 0.0))
     };
     let many: Vec<_> = (0..15 * 15).map(|at| [at % 15 * 4 - 27, 4, at / 15 * 4 - 28]).collect();
-    let expected = lit_by(&[[0, 4, 0]])[0].y * many.iter().map(|&it| one(it)).sum::<f32>() / one([0, 4, 0]);
+    let expected =
+        lit_by(&[[0, 4, 0]])[0].y * many.iter().map(|&it| one(it)).sum::<f32>() / one([0, 4, 0]);
     let found = lit_by(&many);
     assert_near(found.iter().sum::<Vec3>().y / 64.0, expected, 0.01);
     found.iter().for_each(|pixel| assert_near(pixel.y, expected, 0.08));
@@ -184,7 +196,8 @@ fn stained_glass_colours_the_light_and_leaves_glow_from_behind() {
     let mut world = floor();
     world.set([9, 3, 0], "cherry_leaves");
     let black = ("stone", [0, 0, 0, 255]);
-    let lit = |world: &World| mean(&painted(world, &[black]).0, &View { fov: 40.0, ..up.clone() }).x;
+    let lit =
+        |world: &World| mean(&painted(world, &[black]).0, &View { fov: 40.0, ..up.clone() }).x;
     let leaves = lit(&world);
     world.set([9, 3, 0], "pink_wool");
     assert!(leaves > 3.0 * lit(&world), "{leaves}");
@@ -214,7 +227,12 @@ fn the_lens_focuses_on_the_middle_and_blurs_the_rest() {
     let (scene, _pack) = painted(&world, &[("stone", [0, 0, 0, 255])]);
     let view = View { aperture: 1.0, paths: 32, ..across([0.5, 10.5, 2.0], 0.0, 0.0) };
     assert_near(take(&scene, &view).focus, 8.0, 0.001);
-    let edge = |view: &View| pixels(&scene, view)[18 * 45..][..45].iter().filter(|it| (0.02..0.98).contains(&it.y)).count();
+    let edge = |view: &View| {
+        pixels(&scene, view)[18 * 45..][..45]
+            .iter()
+            .filter(|it| (0.02..0.98).contains(&it.y))
+            .count()
+    };
     // A lens of 1 block, focused 4 blocks off, blurs what is 8 off by 1 block, which is 3.3 pixels.
     assert!(edge(&view) <= 1 && (3..=5).contains(&edge(&View { focus: Some(4.0), ..view })));
 }
@@ -231,15 +249,31 @@ fn the_denoiser_lowers_the_error_and_leaves_texels_alone() {
     world.fill([-4, 4, -3], [2, 4, 4], "stone");
     let scene = scene_of(&world);
     let truth = pixels(&scene, &View { paths: 128, ..view.clone() });
-    let error = |view| -> f32 { pixels(&scene, view).iter().zip(&truth).map(|(a, b)| a.distance_squared(*b)).sum() };
+    let error = |view| -> f32 {
+        pixels(&scene, view).iter().zip(&truth).map(|(a, b)| a.distance_squared(*b)).sum()
+    };
     assert!(error(&denoised) < 0.1 * error(&view));
 }
 
 #[test]
 fn threads_instruction_sets_and_previews_change_no_bit() {
-    let states = ["oak_stairs", "oak_leaves", "water", "tall_grass", "blue_stained_glass", "lantern", "glowstone", "gold_block"];
+    let states = [
+        "oak_stairs",
+        "oak_leaves",
+        "water",
+        "tall_grass",
+        "blue_stained_glass",
+        "lantern",
+        "glowstone",
+        "gold_block",
+    ];
     let world = strewn([0, 20, 0], 2500, &states);
-    let view = View { backdrop: Backdrop::Natural, paths: 5, denoise: true, ..across([0.4, 20.5, 0.6], 70.0, 5.0) };
+    let view = View {
+        backdrop: Backdrop::Natural,
+        paths: 5,
+        denoise: true,
+        ..across([0.4, 20.5, 0.6], 70.0, 5.0)
+    };
     let usual = take(&scene_of(&world), &view).radiance();
 
     let shown = parking_lot::Mutex::new(Vec::new());
@@ -269,18 +303,30 @@ impl<S: Simd> Visitor<S> for Depths<S> {
 
 #[test]
 fn rays_hit_what_the_packet_tracers_hit() {
-    let states = ["grass_block", "oak_stairs", "oak_leaves", "tall_grass", "oak_fence", "lava", "red_banner", "stone"];
+    let states = [
+        "grass_block",
+        "oak_stairs",
+        "oak_leaves",
+        "tall_grass",
+        "oak_fence",
+        "lava",
+        "red_banner",
+        "stone",
+    ];
     for middle in [[0, 20, 0], [29_000_000, -30, -29_000_000]] {
         let scene = scene_of(&strewn(middle, 6000, &states));
         let pose = Pose::new(middle.map(|n| f64::from(n) + 0.37), 31.0, 17.0);
         // So fine a picture takes its textures at full sharpness.
-        let lens = Lens::new(pose, 0.0, Projection::Panorama, 70.0, UVec2::new(1 << 20, 1 << 19), 64.0);
+        let lens =
+            Lens::new(pose, 0.0, Projection::Panorama, 70.0, UVec2::new(1 << 20, 1 << 19), 64.0);
         let window = scene.window(pose.eye(0.0), 80.0);
         let bricks = Bricks::new(&window, lens.eye.anchor, lens.onlooker, 0);
 
         let mut rng = fastrand::Rng::with_seed(8);
-        let corners: Vec<_> = (0..3000).map(|_| UVec2::new(rng.u32(..1 << 20), rng.u32(..1 << 19))).collect();
-        let ray_at = |point: Vec2| Ray::new(lens.eye.origin.into(), lens.ray(point).direction.into(), 64.0);
+        let corners: Vec<_> =
+            (0..3000).map(|_| UVec2::new(rng.u32(..1 << 20), rng.u32(..1 << 19))).collect();
+        let ray_at =
+            |point: Vec2| Ray::new(lens.eye.origin.into(), lens.ray(point).direction.into(), 64.0);
         let mut rays: Vec<_> = corners.iter().map(|it| ray_at(it.as_vec2())).collect();
         Tracer::new(Level::new(), &bricks).trace(&mut rays, Purpose::Sight);
 
