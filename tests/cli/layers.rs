@@ -50,6 +50,7 @@ const ORDER: &[&str] = &[
     "scene::bricks",
     "scene",
     "render::lanes",
+    "render::cells",
     "render::beam",
     "render::camera",
     "render::traverse",
