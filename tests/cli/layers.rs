@@ -51,6 +51,7 @@ const ORDER: &[&str] = &[
     "scene",
     "render::lanes",
     "render::mirrored",
+    "render::cells",
     "render::beam",
     "render::camera",
     "render::traverse",
