@@ -12,16 +12,28 @@ const ROOMS_A_SIDE: [i32; 2] = [1, 100];
 
 pub fn run(folder: &Path) {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("samples/world");
-    let line = |look| format!("render world --assets builtin --look {look} -o {}", folder.join("a.png").display());
-    let [game, photo] = ["game", "photo"].map(|look| time_and_memory(sample.parent().unwrap(), &line(look)));
-    println!("the sample world at 1280 x 720: {:.1} s and {:.0} MB, {:.0} times the game look's time", photo.0, photo.1, photo.0 / game.0);
+    let line = |look| {
+        format!("render world --assets builtin --look {look} -o {}", folder.join("a.png").display())
+    };
+    let [game, photo] =
+        ["game", "photo"].map(|look| time_and_memory(sample.parent().unwrap(), &line(look)));
+    println!(
+        "the sample world at 1280 x 720: {:.1} s and {:.0} MB, {:.0} times the game look's time",
+        photo.0,
+        photo.1,
+        photo.0 / game.0
+    );
 
     let [room, town] = ROOMS_A_SIDE.map(|side| {
         let save = folder.join(format!("rooms-{side}"));
         rooms(side).save(&save);
         time_and_noise(&save)
     });
-    println!("among 10,000 torches / with one: time {:.2}, noise {:.2}", town[0] / room[0], town[1] / room[1]);
+    println!(
+        "among 10,000 torches / with one: time {:.2}, noise {:.2}",
+        town[0] / room[0],
+        town[1] / room[1]
+    );
 }
 
 /// Of 16 paths in the middle room. The noise is the root of the mean squared difference from 256 paths.

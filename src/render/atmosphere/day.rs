@@ -2,7 +2,7 @@
 //!
 //! Brightnesses are tuned by eye, on a scale where a white sky is 1. The night is far brighter than a real one.
 
-use glam::{Vec2, Vec3A, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::scattering::{Air, SkyTable};
 use crate::color;
@@ -18,6 +18,9 @@ const SKY_GAIN: f32 = 2.1;
 
 /// The sine and cosine of the angle by which the sun's path leans south. Straight overhead it would light no wall.
 const LEAN: Vec2 = Vec2::new(0.5, 0.866_025_4);
+
+/// How far to the west the highest sun is moved, so that shadows do not fall straight along the blocks.
+const LEAD: f32 = 0.5;
 
 /// Half the side of the square sun and moon, at a distance of 1.
 pub(in crate::render) const BODY_SIZE: f32 = 0.032;
@@ -52,7 +55,8 @@ pub(super) struct Day {
 
 impl Day {
     pub fn new(daylight: &Daylight) -> Self {
-        let sun = Vec3A::new(daylight.sun.x, daylight.sun.y * LEAN.y, daylight.sun.y * LEAN.x);
+        let Vec3 { x: east, y: up, .. } = daylight.sun;
+        let sun = Vec3A::new(east - LEAD * up * up.abs(), up * LEAN.y, up * LEAN.x).normalize();
         let pole = Vec3A::new(0.0, -LEAN.x, LEAN.y);
         let air = Air::new();
         let upright = Vec3A::new(sun.xz().length(), sun.y, 0.0);
@@ -87,7 +91,7 @@ impl Day {
     pub fn radiance(&self, direction: Vec3A) -> Vec3A {
         // Where the world ends, the depths are a plain blue, and not the horizon smeared down.
         let depth = (-direction.y).max(0.0);
-        self.table.toward(direction).lerp(self.mean * 1.15, depth / (depth + 0.25))
+        self.table.toward(direction).lerp(self.mean * 1.15, depth / (depth + 0.1))
     }
 
     /// Toward a point of the sun or moon.

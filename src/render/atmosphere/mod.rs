@@ -36,8 +36,9 @@ const NETHER_HAZE: f32 = 1.0 / 130.0;
 /// What the ground beyond the rays' reach reflects.
 const FAR_GROUND: Vec3A = Vec3A::new(0.13, 0.15, 0.1);
 
-/// Turns the game's least light into radiance.
+/// Turns the game's least light into radiance. The Nether needs more, or lava would turn all of it red.
 const AMBIENT_GAIN: f32 = 0.5;
+const NETHER_AMBIENT_GAIN: f32 = 5.0;
 const NIGHT_VISION: f32 = 0.8;
 
 /// The End has no sun. This stands in for one, or it would have no shadows.
@@ -116,8 +117,10 @@ impl<'a> Atmosphere<'a> {
                 (Sky::Overworld { day, ground, clouds }, HAZE * openness)
             }
         };
+        let gain =
+            if ambience.kind == DimensionType::Nether { NETHER_AMBIENT_GAIN } else { AMBIENT_GAIN };
         let natural = Self {
-            ambient: Vec3A::from(color::to_linear(ambience.ambient)) * AMBIENT_GAIN,
+            ambient: Vec3A::from(color::to_linear(ambience.ambient)) * gain,
             haze,
             fade: Some([FADE_START * lens.reach, lens.reach]),
             ..plain(sky)

@@ -62,17 +62,17 @@ impl Negative {
         denoises: bool,
         cx: &Context,
     ) -> Result<Self> {
+        let denoised = denoises.then(|| denoise::scattered_light(plate, optics, cx)).transpose()?;
+        let mut denoised = denoised.into_iter().flatten();
         let (mut meter, mut hits) = (Meter::default(), 0.0);
         let mut pixels = plate.map(|mean, _| {
             hits += f64::from(mean.hits);
-            let light = if denoises { Vec3A::ZERO } else { mean.sun + mean.bounced };
+            let light =
+                denoised.next().map_or(mean.sun + mean.bounced, |it| mean.albedo * Vec3A::from(it));
             let [light, sky, glow] = [light, mean.clear, mean.glow].map(Vec3::from);
             Pixel { light, sky, glow, alpha: (1.0 - mean.transparency).clamp(0.0, 1.0) }
         });
         plate.for_each_patch(|mean| meter.add(mean));
-        if denoises {
-            denoise::add_scattered_light(plate, optics, &mut pixels, cx)?;
-        }
         if denoises && optics.aperture > 0.0 {
             pixels = defocus::smoothed(&pixels, plate, optics, cx)?;
         }

@@ -9,7 +9,7 @@ use crate::scene::bricks::LAMP_RADIANCE;
 
 /// The radiance of a white surface in an average view by day, and the level that it is shown at.
 const DAYLIGHT: f32 = 1.3;
-const WHITE: f32 = 0.88;
+const WHITE: f32 = 0.93;
 
 /// How much of a change in the light the exposure makes up for. With all of it, night would look like day.
 const ADAPTATION: f32 = 0.68;

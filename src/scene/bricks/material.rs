@@ -89,6 +89,10 @@ pub(super) type MaterialKey = (usize, u8, bool);
 pub(super) fn key_of(surface: &Surface<'_>) -> MaterialKey {
     let address = std::ptr::from_ref(surface.material).addr();
     match surface.owner {
+        // A name tag is no thing in the world, and must be legible from its shady side.
+        Owner::Prop(prop) if !prop.casts_shadow && prop.lighting.least[1] > 0 => {
+            (address, 15, false)
+        }
         Owner::Prop(prop) => (address, prop.lighting.least[1], prop.casts_shadow),
         Owner::Block(_) | Owner::Fluid(_) => (address, 0, true),
     }

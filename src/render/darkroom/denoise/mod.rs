@@ -12,7 +12,7 @@ use glam::{IVec2, Vec3, Vec4};
 
 use self::layer::{Guide, Layer, Light, light_of};
 use super::plate::Plate;
-use super::{Optics, Pixel, fill};
+use super::{Optics, fill};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -33,16 +33,11 @@ const BOUNCED_ROUNDS: &[Round] = &[
     Round::Blur(8, 8.0),
 ];
 
-/// Adds the `sun` and `bounced` layers.
-pub(super) fn add_scattered_light(
-    plate: &Plate,
-    optics: &Optics,
-    pixels: &mut [Pixel],
-    cx: &Context,
-) -> Result<()> {
+/// What the `sun` and `bounced` layers would give a white surface, row by row.
+pub(super) fn scattered_light(plate: &Plate, optics: &Optics, cx: &Context) -> Result<Vec<Vec3>> {
     let guides = plate.map(|mean, _| Guide::new(mean, optics));
-    let albedos = plate.map(|mean, _| Vec3::from(mean.albedo));
-    let mut filtered = vec![Light::ZERO; pixels.len()];
+    let mut sums = vec![Vec3::ZERO; guides.len()];
+    let mut filtered = vec![Light::ZERO; guides.len()];
     for (number, rounds) in [SUN_ROUNDS, BOUNCED_ROUNDS].into_iter().enumerate() {
         let mut lights = plate.map(|mean, samples| light_of(mean, number, samples));
         if lights.iter().all(|it| *it == Vec4::ZERO) {
@@ -53,11 +48,9 @@ pub(super) fn add_scattered_light(
             fill(&mut filtered, plate.size.x, cx, |at| round.apply(&layer, at))?;
             std::mem::swap(&mut lights, &mut filtered);
         }
-        for ((pixel, albedo), light) in pixels.iter_mut().zip(&albedos).zip(lights) {
-            pixel.light += *albedo * light.truncate();
-        }
+        sums.iter_mut().zip(lights).for_each(|(sum, light)| *sum += light.truncate());
     }
-    Ok(())
+    Ok(sums)
 }
 
 impl Round {

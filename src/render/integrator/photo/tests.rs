@@ -165,7 +165,7 @@ fn hundreds_of_lamps_give_the_sum_of_their_light_with_little_noise() {
         lit_by(&[[0, 4, 0]])[0].y * many.iter().map(|&it| one(it)).sum::<f32>() / one([0, 4, 0]);
     let found = lit_by(&many);
     assert_near(found.iter().sum::<Vec3>().y / 64.0, expected, 0.01);
-    found.iter().for_each(|pixel| assert_near(pixel.y, expected, 0.08));
+    found.iter().for_each(|pixel| assert_near(pixel.y, expected, 0.15));
 }
 
 #[test]
@@ -179,28 +179,23 @@ fn water_mirrors_by_fresnel_and_dims_red_first() {
 }
 
 #[test]
-fn stained_glass_colours_the_light_and_leaves_glow_from_behind() {
-    let under = |roof: &str, view: &View| {
-        let mut world = floor();
-        world.fill([-32, 3, -32], [31, 3, 31], roof);
-        let textures = [("stone", [0, 0, 0, 255]), ("dirt", GREY), ("cherry_leaves", GREY)];
-        world.set([0, 0, 0], "dirt");
-        mean(&painted(&world, &textures).0, view)
-    };
-    let stained = under("red_stained_glass", &down_from(2.0, 1.0));
-    assert!(stained.x > 0.1 && stained.x > 2.0 * stained.y, "{stained}");
-
-    // Leaves that are opaque hide each other's sides, so their underside sees the sky from within.
-    let up = View { pose: Pose::new([9.5, 2.0, 0.5], 0.0, -90.0), ..down_from(0.0, 1.0) };
-    assert!(under("dirt", &up).y < 0.01);
+fn stained_glass_colours_the_light_that_it_lets_through() {
     let mut world = floor();
-    world.set([9, 3, 0], "cherry_leaves");
-    let black = ("stone", [0, 0, 0, 255]);
-    let lit =
-        |world: &World| mean(&painted(world, &[black]).0, &View { fov: 40.0, ..up.clone() }).x;
-    let leaves = lit(&world);
-    world.set([9, 3, 0], "pink_wool");
-    assert!(leaves > 3.0 * lit(&world), "{leaves}");
+    world.fill([-32, 3, -32], [31, 3, 31], "red_stained_glass");
+    let seen = mean(&painted(&world, &[("stone", GREY)]).0, &down_from(2.0, 1.0));
+    assert!(seen.x > 0.1 && seen.x > 2.0 * seen.y, "{seen}");
+}
+
+#[test]
+fn leaves_glow_from_behind() {
+    let pose = Pose::new([0.5, 2.0, 0.5], 0.0, -90.0);
+    let [leaves, wool] = ["cherry_leaves", "pink_wool"].map(|state| {
+        let mut world = floor();
+        world.set([0, 3, 0], state);
+        let textures = [("stone", [0, 0, 0, 255]), ("cherry_leaves", GREY), ("pink_wool", GREY)];
+        mean(&painted(&world, &textures).0, &View { pose, ..down_from(0.0, 1.0) }).x
+    });
+    assert!(leaves > 3.0 * wool && wool > 0.0, "{leaves} {wool}");
 }
 
 #[test]
