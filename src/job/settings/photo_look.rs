@@ -30,7 +30,7 @@ const MAX_TIME_LIMIT: Duration = Duration::from_hours(30 * 24);
 /// Paths go anywhere in reach, so all of it must fit in memory at once.
 pub(super) const MAX_DISTANCE: f64 = 1024.0;
 
-/// Enough for a panorama of 8192 x 4096. Each takes some 120 bytes while it is traced.
+/// Enough for a panorama of 8192 x 4096. Each takes some 190 bytes while it is traced.
 const MAX_PIXELS: u64 = 34_000_000;
 
 #[derive(Clone, Debug, PartialEq)]

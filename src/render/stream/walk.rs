@@ -106,7 +106,7 @@ impl<'a> Packet<'a> {
             if slot.key != self.section_key[lane] {
                 slot.fetch(near.bricks, self, lane);
             }
-            self.content[lane] = slot.brick.cells[self.cell_index[lane] as usize % 4096].0 as i32;
+            self.content[lane] = slot.cells[self.cell_index[lane] as usize % 4096].0 as i32;
             self.leaps[lane] = slot.leaps as i32;
             self.brick[lane] = slot.brick;
         }
@@ -174,11 +174,15 @@ struct Slot<'a> {
     key: i32,
     leaps: Leaps,
     brick: &'a Brick<'a>,
+    /// The brick's, one load nearer.
+    cells: &'a [Cell; 4096],
 }
 
 impl<'a> NearBricks<'a> {
     pub fn new(bricks: &'a Bricks<'a>) -> Self {
-        Self { bricks, slots: Box::new([Slot { key: -1, leaps: 0, brick: bricks.empty() }; SLOTS]) }
+        let unused =
+            Slot { key: -1, leaps: 0, brick: bricks.empty(), cells: &bricks.empty().cells };
+        Self { bricks, slots: Box::new([unused; SLOTS]) }
     }
 }
 
@@ -187,6 +191,7 @@ impl<'a> Slot<'a> {
     #[inline(never)]
     fn fetch(&mut self, bricks: &'a Bricks<'a>, packet: &Packet<'a>, lane: usize) {
         let (key, section) = (packet.section_key[lane], packet.cell_of(lane) >> 4);
-        *self = Self { key, leaps: bricks.leaps(section), brick: bricks.brick(section) };
+        let brick = bricks.brick(section);
+        *self = Self { key, leaps: bricks.leaps(section), brick, cells: &brick.cells };
     }
 }

@@ -9,8 +9,8 @@ use super::material::{Opacity, PbrMaterial, Texel};
 use crate::scene::model::QuadGeometry;
 
 pub(crate) struct Brick<'a> {
-    /// In the order of [`crate::geom::cell_index`].
-    pub cells: [Cell; 4096],
+    /// In the order of [`crate::geom::cell_index`]. They are boxed alone, as allocators round 16 KB and a bit up to 20.
+    pub cells: Box<[Cell; 4096]>,
     /// Cells that are alike share one.
     pub(super) contents: Box<[Content]>,
     pub packs: Box<[QuadPack]>,
@@ -58,7 +58,7 @@ pub(crate) struct Facet<'a> {
 impl Brick<'_> {
     pub(super) fn empty() -> Box<Self> {
         let (contents, packs, facets) = Default::default();
-        Box::new(Self { cells: [Cell::OPEN; 4096], contents, packs, facets })
+        Box::new(Self { cells: Box::new([Cell::OPEN; 4096]), contents, packs, facets })
     }
 
     /// Of an occupied cell.

@@ -188,14 +188,16 @@ fn stained_glass_colours_the_light_that_it_lets_through() {
 
 #[test]
 fn leaves_glow_from_behind() {
-    let pose = Pose::new([0.5, 2.0, 0.5], 0.0, -90.0);
+    let below =
+        View { pose: Pose::new([0.5, 2.0, 0.5], 0.0, -90.0), fov: 40.0, ..down_from(0.0, 1.0) };
     let [leaves, wool] = ["cherry_leaves", "pink_wool"].map(|state| {
         let mut world = floor();
         world.set([0, 3, 0], state);
-        let textures = [("stone", [0, 0, 0, 255]), ("cherry_leaves", GREY), ("pink_wool", GREY)];
-        mean(&painted(&world, &textures).0, &View { pose, ..down_from(0.0, 1.0) }).x
+        let (scene, _pack) = painted(&world, &[("stone", [0, 0, 0, 255])]);
+        // The sky shows through the holes with no bounce at all.
+        mean(&scene, &below).y - mean(&scene, &View { bounces: 0, ..below.clone() }).y
     });
-    assert!(leaves > 3.0 * wool && wool > 0.0, "{leaves} {wool}");
+    assert!(leaves > 5.0 * wool && wool > 0.0, "{leaves} {wool}");
 }
 
 #[test]
