@@ -9,7 +9,7 @@ use super::material::{Opacity, PbrMaterial, Texel};
 use crate::scene::model::QuadGeometry;
 
 pub(crate) struct Brick<'a> {
-    /// In the order of [`crate::geom::cell_index`]. They are boxed alone, as allocators round 16 KB and a bit up to 20.
+    /// In the order of [`crate::geom::cell_index`].
     pub cells: Box<[Cell; 4096]>,
     /// Cells that are alike share one.
     pub(super) contents: Box<[Content]>,
