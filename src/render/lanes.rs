@@ -11,10 +11,14 @@ use crate::scene::voxel::grid::{INDEX_BITS, INDEX_MASK};
 pub(super) const PACKET: usize = 4;
 pub(super) const LANES: usize = PACKET * PACKET;
 
+/// A tile is a square of this many pixels a side.
+pub(super) const TILE: usize = 32;
+
 /// A point, a direction or a colour for each ray.
 pub(super) type Triple<S> = [Floats<S>; 3];
 
 /// The points `origin + depth * direction` up to a depth of `end`, in the camera's frame.
+#[derive(Clone, Copy)]
 pub(super) struct Rays<S: Simd> {
     pub origin: Triple<S>,
     pub direction: Triple<S>,

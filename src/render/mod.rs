@@ -51,6 +51,7 @@ pub(crate) mod camera;
 mod cells;
 mod darkroom;
 mod film;
+mod frustum;
 pub(crate) mod integrator;
 mod lanes;
 mod mirrored;

@@ -9,13 +9,14 @@ use tempfile::TempDir;
 
 use super::environment::SkyTextures;
 use super::model::{Accessor, Models, Surface, Tint};
+use super::props::{Cast, stage};
 use super::voxel::{BlockSet, ChunkCache, Volume, Window};
 use crate::cache::Log;
 use crate::context::Context;
 use crate::geom::Face;
-use crate::pack::{Assets, BiomeTint};
+use crate::pack::{Assets, BiomeTint, Watch};
 use crate::support::world::{World, write_regions};
-use crate::world::{DimensionId, Save};
+use crate::world::{DimensionId, Save, Terrain};
 
 /// A saved world with the built-in assets, and all that a window on it needs.
 pub(crate) struct TestScene<B: BlockSet> {
@@ -34,6 +35,16 @@ impl<B: BlockSet> TestScene<B> {
         chunks: impl IntoIterator<Item = ([i32; 2], Value)>,
         blocks: impl FnOnce(Arc<Assets>) -> B,
     ) -> Self {
+        Self::staged(world, chunks, |terrain, assets, cache| {
+            Volume::new(terrain, blocks(assets), cache)
+        })
+    }
+
+    fn staged(
+        world: &World,
+        chunks: impl IntoIterator<Item = ([i32; 2], Value)>,
+        volume: impl FnOnce(Terrain, Arc<Assets>, Arc<ChunkCache>) -> Volume<B>,
+    ) -> Self {
         let folder = tempfile::tempdir().unwrap();
         world.save(folder.path());
         write_regions(&folder.path().join("region"), chunks);
@@ -43,7 +54,7 @@ impl<B: BlockSet> TestScene<B> {
         let cache = Arc::new(ChunkCache::new(usize::MAX));
         Self {
             sky: SkyTextures::new(assets.clone()),
-            volume: Volume::new(terrain, blocks(assets), cache.clone()),
+            volume: volume(terrain, assets, cache.clone()),
             cache,
             log: Log::new(),
             cx: Context::new(),
@@ -64,10 +75,10 @@ fn scene_with(
     world: &World,
     chunks: impl IntoIterator<Item = ([i32; 2], Value)>,
 ) -> TestScene<Models> {
-    TestScene::new(world, chunks, |assets| {
+    TestScene::staged(world, chunks, |terrain, assets, cache| {
         let ambience =
             assets.ambience(DimensionId::overworld().as_str(), &Default::default(), &Log::new());
-        Models::new(assets, ambience)
+        stage(terrain, assets, ambience, Cast::default(), Watch::default(), cache)
     })
 }
 

@@ -53,6 +53,7 @@ const ORDER: &[&str] = &[
     "render::mirrored",
     "render::cells",
     "render::beam",
+    "render::frustum",
     "render::camera",
     "render::traverse",
     "render::optics",

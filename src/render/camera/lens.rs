@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::Eye;
 use crate::geom::Pose;
 use crate::render::beam::Beam;
+use crate::render::frustum::Perspective;
 use crate::render::lanes::{Floats, LANES, PACKET, Rays, splat};
 use crate::scene::model::Onlooker;
 
@@ -155,6 +156,19 @@ impl Lens {
     /// The width of a sample, in blocks, at a distance.
     pub fn footprint(&self, distance: f32) -> f32 {
         self.spacing.x * if self.projection == Projection::Orthographic { 1.0 } else { distance }
+    }
+
+    pub fn perspective(&self) -> Option<Perspective> {
+        let Self { eye, forward, left, up, spacing, last_sample, .. } = *self;
+        let (eye, spacing, middle) = (eye.origin, spacing.x, last_sample / 2.0);
+        (self.projection == Projection::Perspective).then_some(Perspective {
+            eye,
+            forward,
+            left,
+            up,
+            spacing,
+            middle,
+        })
     }
 
     /// Bounds the rays of the square of samples that starts at `corner`.

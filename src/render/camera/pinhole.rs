@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::Eye;
 use crate::geom::Pose;
 use crate::render::beam::Beam;
+use crate::render::frustum::Perspective;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pinhole {
@@ -40,6 +41,12 @@ impl Pinhole {
     pub fn direction(&self, point: Vec2) -> Vec3 {
         let offset = self.center() - point;
         self.forward + self.left * offset.x + self.up * offset.y
+    }
+
+    pub(in crate::render) fn perspective(&self) -> Perspective {
+        let (eye, spacing, middle) = (self.eye.origin, self.left.length(), self.center());
+        let [left, up] = [self.left / spacing, self.up / spacing];
+        Perspective { eye, forward: self.forward, left, up, spacing, middle }
     }
 
     /// Bounds the rays through a rectangle of the picture, each `reach` blocks long.

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec3, Vec3A};
 use parking_lot::{Mutex, MutexGuard};
 
-use crate::render::film::TILE;
+use crate::render::lanes::TILE;
 use crate::render::optics::luminance;
 
 const SIDE: u32 = TILE as u32;

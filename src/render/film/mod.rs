@@ -7,15 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use glam::UVec2;
 use parking_lot::Mutex;
 
-use super::lanes::{LANES, PACKET};
+use super::lanes::{LANES, PACKET, TILE};
 use crate::context::Context;
 use crate::error::Result;
 use crate::scene::voxel::{BlockSet, Window};
 
-/// The side of the first beam.
-pub(super) const TILE: usize = 32;
-
-/// The side of the second, finer beam.
+/// The side of the second beam. The first is as wide as a tile.
 const SUBTILE: usize = 8;
 
 /// The most tiles along a side of a [`Patch`].
@@ -150,10 +147,17 @@ pub(super) fn draw_tile<I: Integrator>(
         }
         for [x, y] in squares_of(SUBTILE, PACKET) {
             let pixels = integrator.packet(low + UVec2::new(x as u32, y as u32), depth);
-            for (row, part) in tile[top + y..].iter_mut().zip(pixels.as_chunks::<PACKET>().0) {
-                row[left + x..][..PACKET].copy_from_slice(part);
-            }
+            place(tile, UVec2::new((left + x) as u32, (top + y) as u32), pixels);
         }
+    }
+}
+
+/// Puts a packet's pixels at their offset from the tile's corner.
+#[inline(always)]
+pub(super) fn place<Pixel: Copy>(tile: &mut Tile<Pixel>, offset: UVec2, pixels: [Pixel; LANES]) {
+    let rows = &mut tile[offset.y as usize..][..PACKET];
+    for (row, part) in rows.iter_mut().zip(pixels.as_chunks::<PACKET>().0) {
+        row[offset.x as usize..][..PACKET].copy_from_slice(part);
     }
 }
 

@@ -6,7 +6,7 @@ use glam::{Affine3A, IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::render::camera::{Lens, Viewer};
-use crate::scene::model::{Accessor, Guest, MipLevel, ModelWindow, Owner, Surface};
+use crate::scene::model::{Accessor, BakedQuad, Guest, MipLevel, ModelWindow, Owner, Surface};
 
 const SLOTS: usize = 512;
 
@@ -31,6 +31,8 @@ pub(in crate::render) struct CachedFace<'a, Memory> {
     pub is_blended: bool,
     /// The axis across which it lies in a wall of the cell, if it does.
     pub(super) wall: Option<u8>,
+    /// Whether other cells may hold it too.
+    pub(super) is_shared: bool,
     /// The visitor's own.
     pub memory: Memory,
 }
@@ -55,8 +57,8 @@ pub(super) struct CachedGuest<'a> {
 /// A prop that a ray has come near, in any of its cells.
 pub(super) struct Placed<'a> {
     pub guest: Guest<'a>,
-    placement: Affine3A,
-    /// The number of the last packet that met it, or 0.
+    pub placement: Affine3A,
+    /// The number of the last packet or tile that met it, or 0.
     pub met_by: u32,
     /// None if it is flat.
     pub inverse: Option<Affine3A>,
@@ -99,6 +101,24 @@ impl<'a> Placed<'a> {
         let pixel_area = lens.footprint(nearest).powi(2) / guest.prop.area_scale();
         Self { guest, placement, met_by: 0, inverse, own_viewer, pixel_area, first_cluster }
     }
+
+    /// Half of its faces look away, which is quicker to tell before they are moved.
+    #[inline(always)]
+    pub fn may_show(&self, quad: &BakedQuad) -> bool {
+        self.own_viewer.is_none_or(|it| it.is_facing()(quad.geometry.normal, quad.geometry.corner))
+    }
+
+    /// A face of one of its clusters in its place, unless it looks away.
+    #[inline(always)]
+    pub fn face<Memory: Default>(
+        &self,
+        quad: &'a BakedQuad,
+        viewer: Viewer,
+        tick: u32,
+    ) -> Option<CachedFace<'a, Memory>> {
+        let surface = self.guest.surface(quad, &self.placement, viewer.is_facing())?;
+        Some(CachedFace::solid(surface, self.pixel_area, tick))
+    }
 }
 
 impl CellContents {
@@ -130,7 +150,8 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
             accessor: Accessor::new(window, lens.eye.anchor),
             lens,
             viewer,
-            faces: Vec::with_capacity(128),
+            // Faces are slow to move.
+            faces: Vec::with_capacity(MAX_FACES + MAX_FACES / 8),
             guests: Vec::new(),
             placed: Vec::new(),
             placed_numbers: FxHashMap::default(),
@@ -227,8 +248,6 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
         let guest = self.guests[index].guest;
         let address = std::ptr::from_ref(guest.prop).addr();
         let number = self.placed_numbers.entry(address).or_insert_with(|| {
-            // Where there is one prop there are often many, and faces are slow to move.
-            self.faces.reserve(MAX_FACES.saturating_sub(self.faces.len()));
             self.placed.push(Placed::new(guest, self.lens, self.viewer, self.clusters.len()));
             self.clusters.resize(self.clusters.len() + guest.mesh.cluster_count(), None);
             self.placed.len() as u32 - 1
@@ -238,19 +257,12 @@ impl<'a, Memory: Default> FaceCache<'a, Memory> {
 
     #[inline(never)]
     fn gather_cluster(&mut self, placed: usize, cluster: usize) -> [u32; 2] {
-        let Placed { guest, placement, own_viewer, pixel_area, first_cluster, .. } =
-            &self.placed[placed];
+        let placed = &self.placed[placed];
         let first = self.faces.len();
-        for quad in guest.mesh.cluster(cluster) {
-            // Half of them look away, which is quicker to tell before they are moved.
-            if own_viewer
-                .is_none_or(|it| it.is_facing()(quad.geometry.normal, quad.geometry.corner))
-                && let Some(surface) = guest.surface(quad, placement, self.viewer.is_facing())
-            {
-                self.faces.push(CachedFace::solid(surface, *pixel_area, self.lens.tick));
-            }
-        }
-        *self.clusters[first_cluster + cluster].insert([first as u32, self.faces.len() as u32])
+        let quads = placed.guest.mesh.cluster(cluster).iter().filter(|quad| placed.may_show(quad));
+        self.faces.extend(quads.filter_map(|quad| placed.face(quad, self.viewer, self.lens.tick)));
+        *self.clusters[placed.first_cluster + cluster]
+            .insert([first as u32, self.faces.len() as u32])
     }
 
     fn forget(&mut self) {
@@ -273,12 +285,13 @@ impl<'a, Memory: Default> CachedFace<'a, Memory> {
         // smear the ground; blurring for half of it would leave the ground shimmering.
         let area = lens.footprint(distance).powi(2) / (slant * slant.sqrt());
         let level = surface.material.mipmap.at(lens.tick).level(area * surface.density());
-        let is_in_wall = surface.material.is_flush
-            && surface.home == cell
+        let is_inside = surface.home == cell
             && matches!(surface.owner, Owner::Block(block) | Owner::Fluid(block) if !block.overhangs);
+        let is_in_wall = is_inside && surface.material.is_flush;
         Self {
             surface,
             wall: is_in_wall.then(|| surface.geometry.side.normal().abs().max_position() as u8),
+            is_shared: !is_inside,
             level,
             is_blended: level.is_translucent && !surface.material.is_opaque,
             memory: Memory::default(),
@@ -294,6 +307,13 @@ impl<'a, Memory: Default> CachedFace<'a, Memory> {
         } else {
             0.0
         });
-        Self { surface, wall: None, level, is_blended: false, memory: Memory::default() }
+        Self {
+            surface,
+            wall: None,
+            is_shared: false,
+            level,
+            is_blended: false,
+            memory: Memory::default(),
+        }
     }
 }

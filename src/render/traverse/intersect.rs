@@ -19,8 +19,6 @@ const INSIDE_EDGES: [f32; 2] = [0.0005, 0.9995];
 
 /// The stretch of each ray that lies in its present cell.
 pub(super) struct Span<S: Simd> {
-    /// The depth of the wall that it came in through.
-    pub entry: Floats<S>,
     pub near: Floats<S>,
     pub far: Floats<S>,
     /// How far rounding can move a point. Faces are grown by it, so that no ray slips between two.
@@ -47,7 +45,7 @@ pub(super) struct RayState<S: Simd> {
     counted_depth: Floats<S>,
 }
 
-/// Whether a depth that [`Tracer::trace`](super::Tracer::trace) returned is that of something.
+/// Whether a depth that [`Walker::trace`](super::Walker::trace) returned is that of something.
 #[inline(always)]
 pub(in crate::render) fn is_stopped<S: Simd>(solid_depth: Floats<S>) -> Mask<S> {
     solid_depth.simd_lt(NOWHERE)
@@ -71,28 +69,28 @@ impl<S: Simd> RayState<S> {
             lanes.select(Floats::splat(self.solid_depth.simd, -1.0), self.solid_depth);
     }
 
-    /// Where rays meet a face before anything solid, and not at a hole in its texture; None if none does.
+    /// Where rays cross a face's outline before anything solid.
     #[inline(always)]
-    pub fn meet<Memory>(
+    pub fn cross<Memory>(
         &self,
         face: &CachedFace<'_, Memory>,
         rays: &Rays<S>,
         lanes: Mask<S>,
         span: &Span<S>,
-    ) -> Option<Hit<S>> {
+    ) -> Crossing<S> {
         let far = span.far.min(self.solid_depth * SAME_PLANE);
         let near = if face.is_blended { span.near.max(self.counted_depth) } else { span.near };
         let geometry = &face.surface.geometry;
-        let Crossing { mut lanes, depth, s, t } =
-            cross(geometry, rays, lanes, [near, far], span.margin);
-        if !lanes.any_true() {
-            return None;
+        let from_corner = each_axis!(axis => rays.origin[axis] - geometry.corner[axis]);
+        let depth = dot(&from_corner, -geometry.normal) / dot(&rays.direction, geometry.normal);
+        let point = each_axis!(axis => from_corner[axis] + rays.direction[axis] * depth);
+        let (s, t) = (dot(&point, geometry.duals[0]), dot(&point, geometry.duals[1]));
+        let mut lanes = lanes & depth.simd_ge(near) & depth.simd_le(far);
+        lanes &= (s - 0.5).abs().max((t - 0.5).abs()).simd_le(0.5 + span.margin);
+        if geometry.trim != Vec3::Z {
+            lanes &= (s * geometry.trim.x + t * geometry.trim.y).simd_ge(-geometry.trim.z);
         }
-        let texel = texels(face.level, geometry, s, t);
-        if !face.surface.material.is_opaque {
-            lanes &= (texel >> 24).simd_ne(0);
-        }
-        lanes.any_true().then_some(Hit { lanes, s, t, texel, depth })
+        Crossing { lanes, depth, s, t }
     }
 
     #[inline(always)]
@@ -106,36 +104,34 @@ impl<S: Simd> RayState<S> {
     }
 }
 
-/// Where rays cross a face's outline.
-struct Crossing<S: Simd> {
-    lanes: Mask<S>,
-    depth: Floats<S>,
+pub(super) struct Crossing<S: Simd> {
+    pub lanes: Mask<S>,
+    pub depth: Floats<S>,
     s: Floats<S>,
     t: Floats<S>,
 }
 
-/// In the lanes that miss, s and t are still finite and within the face.
-#[inline(always)]
-fn cross<S: Simd>(
-    geometry: &QuadGeometry,
-    rays: &Rays<S>,
-    lanes: Mask<S>,
-    [near, far]: [Floats<S>; 2],
-    margin: f32,
-) -> Crossing<S> {
-    let from_corner = each_axis!(axis => rays.origin[axis] - geometry.corner[axis]);
-    let depth = dot(&from_corner, -geometry.normal) / dot(&rays.direction, geometry.normal);
-    let point = each_axis!(axis => from_corner[axis] + rays.direction[axis] * depth);
-    let (s, t) = (dot(&point, geometry.duals[0]), dot(&point, geometry.duals[1]));
-    let mut lanes = lanes & depth.simd_ge(near) & depth.simd_le(far);
-    lanes &= (s - 0.5).abs().simd_le(0.5 + margin) & (t - 0.5).abs().simd_le(0.5 + margin);
-    if geometry.trim != Vec3::Z {
-        lanes &= (s * geometry.trim.x + t * geometry.trim.y).simd_ge(-geometry.trim.z);
+impl<S: Simd> Crossing<S> {
+    /// Leaves out the rays that cross at a hole in the texture; None if that leaves none. In the lanes that
+    /// miss, s and t are still finite and within the face.
+    #[inline(always)]
+    pub fn hit<Memory>(self, face: &CachedFace<'_, Memory>) -> Option<Hit<S>> {
+        let Self { mut lanes, depth, s, t } = self;
+        if !lanes.any_true() {
+            return None;
+        }
+        let [least, most] = INSIDE_EDGES;
+        let zero = Floats::splat(s.simd, 0.0);
+        let [s, t] = [
+            lanes.select(s, zero).max(least).min(most),
+            lanes.select(t, zero).max(least).min(most),
+        ];
+        let texel = texels(face.level, &face.surface.geometry, s, t);
+        if !face.surface.material.is_opaque {
+            lanes &= (texel >> 24).simd_ne(0);
+        }
+        lanes.any_true().then_some(Hit { lanes, s, t, texel, depth })
     }
-    let [least, most] = INSIDE_EDGES;
-    let middle = Floats::splat(s.simd, 0.5);
-    let (s, t) = (lanes.select(s, middle), lanes.select(t, middle));
-    Crossing { lanes, depth, s: s.max(least).min(most), t: t.max(least).min(most) }
 }
 
 #[inline(always)]

@@ -1,11 +1,14 @@
-//! Answers what a packet of rays hits among the blocks' models. It knows no colours: a [`Visitor`] is
+//! Answers what rays hit among the blocks' models. It knows no colours: a [`Visitor`] is
 //! handed the hits, and makes of them what it will.
 //!
-//! Rays that reach the same cell meet its faces together.
+//! A [`TileTracer`] is the quicker by far, but needs rays that come from one point and lie close together.
+//! A [`Walker`] takes any packet of rays.
 
 mod face_cache;
 mod guests;
 mod intersect;
+mod stops;
+mod tile;
 mod walk;
 
 use fearless_simd::Simd;
@@ -13,7 +16,8 @@ use glam::IVec3;
 
 pub(super) use self::face_cache::CachedFace;
 pub(super) use self::intersect::{Hit, NOWHERE, is_stopped};
-pub(super) use self::walk::Tracer;
+pub(super) use self::tile::{TileTracer, Traced};
+pub(super) use self::walk::Walker;
 use super::lanes::Mask;
 use crate::scene::model::Accessor;
 

@@ -9,19 +9,19 @@ use super::Visitor;
 use super::face_cache::FaceCache;
 use super::guests::{Round, Rounds, Search, Sweep};
 use super::intersect::{RayState, SAME_PLANE, Span};
+use super::stops::Stops;
 use crate::render::beam::rounding_margin;
 use crate::render::camera::{Lens, Viewer};
-use crate::render::cells::{CellReader, Cells, Sections};
+use crate::render::cells::CellReader;
 use crate::render::lanes::{Floats, Ints, LANES, Mask, Rays, are_occupied, empty_sides, lanes_in};
 use crate::render::mirrored::{AXIS_BITS, FIRST_DEPTH, Mirrored};
 use crate::scene::model::ModelWindow;
-use crate::scene::voxel::RecentSections;
 
 /// The rays of a packet are never a thousand blocks apart, so this many bits of each axis tell their cells.
 const CELL_KEY_BITS: u32 = 10;
 
 /// Serves one patch. `Memory` is that of its visitors.
-pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
+pub(in crate::render) struct Walker<'a, S: Simd, Memory> {
     simd: S,
     reader: CellReader<'a, S>,
     stops: Stops<'a>,
@@ -30,18 +30,12 @@ pub(in crate::render) struct Tracer<'a, S: Simd, Memory> {
     margin: f32,
 }
 
-/// Where rays must stop, in the sections that they have been to.
-struct Stops<'a> {
-    window: &'a ModelWindow<'a>,
-    anchor: IVec3,
-    recent: RecentSections<Cells<'a>>,
-}
-
-impl<'a> Sections<'a> for Stops<'a> {
-    #[inline(always)]
-    fn cells(&mut self, key: i32) -> Cells<'a> {
-        self.recent.get(key, |position| &self.window.stops_for_ray(self.anchor + position).cells)
-    }
+/// Rays that have come to occupied cells.
+struct Arrival<S: Simd> {
+    cell: [Ints<S>; 3],
+    /// The depth of the wall that each came in through.
+    entry: Floats<S>,
+    lanes: Mask<S>,
 }
 
 /// The depth at which each ray leaves its cell, or the empty cube that the cell lies in.
@@ -51,7 +45,7 @@ fn exit_of<S: Simd>(rays: &Mirrored<S>, cell: [Ints<S>; 3], content: Ints<S>) ->
     rays.first_of_walls(each_axis!(axis => (cell[axis] | inner) + 1))
 }
 
-impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
+impl<'a, S: Simd, Memory: Default> Walker<'a, S, Memory> {
     /// Its rays must come from `viewer`, and go no further than `extent` from the lens along any axis.
     pub fn new(
         simd: S,
@@ -63,24 +57,24 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         Self {
             simd,
             reader: CellReader::new(simd),
-            stops: Stops { window, anchor: lens.eye.anchor, recent: RecentSections::new() },
+            stops: Stops::new(window, lens.eye.anchor),
             cache: FaceCache::new(window, lens, viewer),
             sweep: Sweep::new(),
             margin: rounding_margin(extent),
         }
     }
 
-    /// Follows the rays of `lanes`, which cross only empty cells at the depths of `clear`. Returns the depth of
-    /// the solid face that each ends on: see [`is_stopped`](super::is_stopped).
+    /// Follows the rays of `lanes` over the depths of `stretch`, outside which they cross only empty cells. Returns
+    /// the depth of the solid face that each ends on: see [`is_stopped`](super::is_stopped).
     #[inline(never)]
     pub fn trace(
         &mut self,
         rays: &Rays<S>,
         lanes: Mask<S>,
-        clear: Range<f32>,
+        stretch: Range<f32>,
         visitor: &mut impl Visitor<S, Memory = Memory>,
     ) -> Floats<S> {
-        vectorized!(self.simd, self.walk(rays, lanes, clear, visitor))
+        vectorized!(self.simd, self.walk(rays, lanes, stretch, visitor))
     }
 
     #[inline(always)]
@@ -88,15 +82,15 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         &mut self,
         rays: &Rays<S>,
         mut lanes: Mask<S>,
-        clear: Range<f32>,
+        stretch: Range<f32>,
         visitor: &mut impl Visitor<S, Memory = Memory>,
     ) -> Floats<S> {
         let mirrored = Mirrored::new(rays.origin, rays.direction);
         let mut state = RayState::new(self.simd);
         self.sweep.begin_packet();
-        let clear_depth = if clear.start == 0.0 { clear.end } else { 0.0 };
-        let mut depth = Floats::splat(self.simd, clear_depth.max(FIRST_DEPTH)).min(rays.end);
-        let mut is_at_origin = clear_depth == 0.0;
+        let end = rays.end.min(stretch.end);
+        let mut depth = Floats::splat(self.simd, stretch.start.max(FIRST_DEPTH)).min(rays.end);
+        let mut is_at_origin = stretch.start == 0.0;
         loop {
             let rising_cell = mirrored.cell_at(depth);
             let cell = each_axis!(axis => rising_cell[axis] ^ mirrored.flip[axis]);
@@ -110,23 +104,25 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
             let mut moving = lanes & !arrived;
             if !moving.any_true() {
                 let near = (depth - self.margin).max(0.0);
-                let span =
-                    Span { entry: depth, near, far: exit + self.margin, margin: self.margin };
-                self.visit(rays, cell, arrived, &span, &mut state, visitor);
+                let far = (exit + self.margin).min(rays.end);
+                let span = Span { near, far, margin: self.margin };
+                self.visit(
+                    rays,
+                    Arrival { cell, entry: depth, lanes: arrived },
+                    &span,
+                    &mut state,
+                    visitor,
+                );
                 moving = arrived;
             }
-            let mut next = exit;
-            if clear.start > 0.0 {
-                next = exit.simd_ge(clear.start).select(exit.max(clear.end), exit);
-            }
             // A prop may have been hit beyond the cell, and then all that lies before it still counts.
-            let goes_on = next.simd_lt(rays.end) & (exit + self.margin).simd_lt(state.solid_depth);
+            let goes_on = exit.simd_lt(end) & (exit + self.margin).simd_lt(state.solid_depth);
             let waiting = lanes & !moving & state.solid_depth.simd_ge(0.0);
             lanes = (waiting | (moving & goes_on)) & visitor.wants_more();
             if !lanes.any_true() {
                 return state.solid_depth;
             }
-            depth = moving.select(next, depth);
+            depth = moving.select(exit, depth);
         }
     }
 
@@ -134,8 +130,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
     fn visit<V: Visitor<S, Memory = Memory>>(
         &mut self,
         rays: &Rays<S>,
-        cell: [Ints<S>; 3],
-        lanes: Mask<S>,
+        Arrival { cell, entry, lanes }: Arrival<S>,
         span: &Span<S>,
         state: &mut RayState<S>,
         visitor: &mut V,
@@ -144,7 +139,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
         let key = x | y << CELL_KEY_BITS | z << (2 * CELL_KEY_BITS);
         let keys = key.to_array();
         let cells = each_axis!(axis => cell[axis].to_array());
-        let entry_axis = span.entry.bitcast::<Ints<S>>() & AXIS_BITS;
+        let entry_axis = entry.bitcast::<Ints<S>>() & AXIS_BITS;
         let by_wall = each_axis!(axis => entry_axis.simd_eq(axis as i32).to_bitmask());
         let whole = Span { near: Floats::splat(self.simd, 0.0), far: rays.end, ..*span };
         let mut waiting = lanes.to_bitmask();
@@ -169,7 +164,7 @@ impl<'a, S: Simd, Memory: Default> Tracer<'a, S, Memory> {
                         Some(axis) => together & entry_axis.simd_eq(i32::from(axis)),
                         None => together,
                     };
-                    if let Some(hit) = state.meet(face, rays, lanes, span) {
+                    if let Some(hit) = state.cross(face, rays, lanes, span).hit(face) {
                         visitor.hit(&hit, face, &mut self.cache.accessor);
                         state.record(&hit, face.is_blended);
                     }

@@ -1,13 +1,15 @@
 //! The classic camera: a coarse march to the first solid sample, a fine march to the surface, then
 //! the face, its texel and its shade. `docs/classic-camera.md` gives the rules.
 
+mod dense;
 mod packet;
 #[cfg(test)]
 mod tests;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd};
 use glam::UVec2;
 
+use self::dense::Dense;
 use self::packet::Marcher;
 use crate::error::Result;
 use crate::map_color::{BaseColor, MapImage, Shade};
@@ -65,22 +67,29 @@ pub(crate) fn render(
     camera: &Pinhole,
     march: March,
 ) -> Result<MapImage> {
-    render_with(Level::new(), window, camera, march)
+    let is_dense = camera.perspective().is_dense(march.reach());
+    render_with(Level::new(), is_dense, window, camera, march)
 }
 
 fn render_with(
     level: Level,
+    is_dense: bool,
     window: &mut Window<'_, Cubes>,
     camera: &Pinhole,
     march: March,
 ) -> Result<MapImage> {
     let eye_is_buried = window.block_at(camera.eye.in_world().floor().as_ivec3()).is_solid();
     let pixels = film::render(window, camera.size, 1, |window, patch| {
-        patch.draw(|corner, tile| {
-            dispatch!(level, simd => {
-                let mut marcher = Marcher::new(simd, window, camera, march, eye_is_buried);
-                film::draw_tile(&mut marcher, corner, camera.size, window.context(), tile);
-            });
+        with_simd!(level, simd => {
+            let mut marcher = Marcher::new(simd, window, camera, march, eye_is_buried);
+            let mut dense = Dense::default();
+            patch.draw(|corner, tile| vectorized!(simd, {
+                if !is_dense {
+                    film::draw_tile(&mut marcher, corner, camera.size, window.context(), tile);
+                } else if !window.context().is_cancelled() {
+                    dense.draw_tile(&mut marcher, corner, tile);
+                }
+            }));
         });
     })?;
     let UVec2 { x: width, y: height } = camera.size;

@@ -19,16 +19,16 @@ use crate::scene::cubes::{Cube, Cubes, FACE_TEXELS, Texels, code};
 use crate::scene::voxel::grid::is_occupied;
 use crate::scene::voxel::{RecentSections, Section, Window};
 
-struct Rays<S: Simd> {
+pub(super) struct Rays<S: Simd> {
     direction: [Floats<S>; 3],
     /// All ones where the ray runs down an axis. Flipping a block's bits with it mirrors that axis,
     /// so that every ray can be treated as running up.
-    mirror: [Ints<S>; 3],
+    pub mirror: [Ints<S>; 3],
     /// Along the mirrored axis, from the eye to the far wall of block 0. The wall is pulled inward so
     /// that rounding cannot put a skipped sample beyond it.
     wall: [Floats<S>; 3],
     /// Coarse steps for each block travelled along an axis.
-    steps_per_block: [Floats<S>; 3],
+    pub steps_per_block: [Floats<S>; 3],
 }
 
 /// What lies at one point of each ray.
@@ -52,18 +52,18 @@ impl<S: Simd> Samples<S> {
 }
 
 pub(super) struct Marcher<'a, S: Simd> {
-    simd: S,
-    camera: &'a Pinhole,
+    pub simd: S,
+    pub camera: &'a Pinhole,
     last_pixel: Vec2,
-    march: March,
+    pub march: March,
     window: &'a Window<'a, Cubes>,
     reader: CellReader<'a, S>,
-    sections: Visited<'a>,
+    pub sections: Visited<'a>,
     eye_is_buried: bool,
 }
 
 /// The sections that rays have been to.
-struct Visited<'a> {
+pub(super) struct Visited<'a> {
     window: &'a Window<'a, Cubes>,
     anchor: IVec3,
     recent: RecentSections<(Cells<'a>, &'a Section<Cube>)>,
@@ -104,15 +104,7 @@ impl<S: Simd> Integrator for Marcher<'_, S> {
         let Some(clear_depth) = clear_depth else { return [CLEAR; LANES] };
         let (rays, length) = self.rays(corner.as_vec2());
         let first_step = (length * (clear_depth / self.march.step)).ceil();
-        let (step, coarse_hit) = self.coarse_march(&rays, first_step);
-        let last_clear_step = step - 1.0;
-        let (fine_step, hit) = self.fine_march(&rays, last_clear_step, &coarse_hit);
-        if !hit.is_solid().any_true() {
-            return [CLEAR; LANES];
-        }
-        let before = self.point(&rays, last_clear_step + (fine_step - 1.0) / self.march.fine_steps);
-        let codes = self.texel_codes(&rays, before, &hit);
-        self.pixels(&hit, codes)
+        self.march(&rays, first_step)
     }
 }
 
@@ -138,9 +130,26 @@ impl<'a, S: Simd> Marcher<'a, S> {
         }
     }
 
+    /// The pixels of rays that have no solid sample before `first_step`.
+    #[inline(never)]
+    pub fn march(&mut self, rays: &Rays<S>, first_step: Floats<S>) -> [u8; LANES] {
+        vectorized!(self.simd, {
+            let (step, coarse_hit) = self.coarse_march(rays, first_step);
+            let last_clear_step = step - 1.0;
+            let (fine_step, hit) = self.fine_march(rays, last_clear_step, &coarse_hit);
+            if !hit.is_solid().any_true() {
+                return [CLEAR; LANES];
+            }
+            let before =
+                self.point(rays, last_clear_step + (fine_step - 1.0) / self.march.fine_steps);
+            let codes = self.texel_codes(rays, before, &hit);
+            self.pixels(&hit, codes)
+        })
+    }
+
     /// The rays, and their lengths at one block ahead.
     #[inline(always)]
-    fn rays(&self, corner: Vec2) -> (Rays<S>, Floats<S>) {
+    pub fn rays(&self, corner: Vec2) -> (Rays<S>, Floats<S>) {
         let Self { camera, last_pixel, .. } = *self;
         let center = camera.center();
         let columns =

@@ -70,8 +70,10 @@ fn scene_of(world: &World) -> TestScene<Cubes> {
 }
 
 #[test]
-fn every_instruction_set_gives_the_literal_march() {
+fn every_way_and_instruction_set_gives_the_literal_march() {
     let mut rng = fastrand::Rng::with_seed(2019);
+    let [best, portable] = [Level::new(), Level::baseline()];
+    let ways = [(best, false), (best, true), (portable, false), (portable, true)];
     for center in [IVec3::ZERO, IVec3::new(29_000_000, 64, -29_000_000)] {
         let scene = scene_of(&random_world(&mut rng, center));
         for case in 0..60 {
@@ -98,8 +100,8 @@ fn every_instruction_set_gives_the_literal_march() {
             let march = March::new(10.0 + rng.f64() * 70.0, step, fine_step);
 
             let mut window = scene.window(pose.eye(0.0), march.reach());
-            let pictures = [Level::new(), Level::baseline()].map(|level| {
-                let mut image = render_with(level, &mut window, &camera, march).unwrap();
+            let pictures = ways.map(|(level, is_dense)| {
+                let mut image = render_with(level, is_dense, &mut window, &camera, march).unwrap();
                 paint_sky(&mut image);
                 image
             });

@@ -3,8 +3,10 @@
 //! Colours are multiplied and blended as sRGB values from 0 to 1, because the game does so. A face's light
 //! is worked out once for all the rays of a patch.
 
+mod compose;
 mod lightmap;
 mod shade;
+mod shadows;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -13,7 +15,7 @@ mod visitors;
 use std::sync::atomic::AtomicU64;
 
 use fearless_simd::Level;
-use glam::UVec2;
+use glam::{IVec3, UVec2, Vec3};
 use image::RgbaImage;
 
 use self::lightmap::Lightmap;
@@ -21,6 +23,7 @@ use crate::error::Result;
 use crate::geom::Pose;
 use crate::render::camera::{Lens, Projection};
 use crate::render::film::{self, Patch, Rgba};
+use crate::render::frustum::Perspective;
 use crate::render::sky::Sky;
 use crate::scene::environment::{Daylight, SkyTextures, Sunlight};
 use crate::scene::model::{Accessor, DimensionType, ModelWindow};
@@ -80,6 +83,8 @@ struct Frame<'a> {
     /// As in [`View::extent`].
     extent: f32,
     has_sky: bool,
+    /// With it, whole tiles are traced at once. Otherwise each packet walks.
+    dense: Option<Perspective>,
     /// Whether the far edges of what is saved melt into the fog.
     fades_edges: bool,
     /// How many rays were cast, and how many of them met a block.
@@ -94,6 +99,7 @@ impl<'a> Frame<'a> {
         let daylight = Daylight::at(ambience.fixed_time.unwrap_or(view.time));
         let lens = view.lens();
         let mut accessor = Accessor::new(window, lens.eye.anchor);
+        let is_buried = touches_opaque(&mut accessor, lens.eye.origin);
         let lightmap = Lightmap::new(ambience, &daylight);
         let sky = Sky::new(&mut accessor, &lens, &daylight, textures, window.log());
         Self {
@@ -101,6 +107,7 @@ impl<'a> Frame<'a> {
             samples: view.samples,
             lightmap: if view.night_vision { lightmap.with_night_vision() } else { lightmap },
             has_sky: view.has_sky,
+            dense: lens.perspective().filter(|it| it.is_dense(lens.reach) && !is_buried),
             fades_edges: view.has_sky && !window.volume().terrain().is_cutout(),
             rays: AtomicU64::new(0),
             hits: AtomicU64::new(0),
@@ -112,26 +119,30 @@ impl<'a> Frame<'a> {
     }
 }
 
+/// From a point on a block's wall, some rays start inside the block.
+fn touches_opaque(accessor: &mut Accessor<'_>, point: Vec3) -> bool {
+    (0..8).any(|corner| {
+        let step = (IVec3::new(corner, corner >> 1, corner >> 2) & 1).as_vec3() - 0.5;
+        accessor.block((point + step * 0.001).as_ivec3()).is_opaque()
+    })
+}
+
 /// The picture, and the share of it that shows blocks. The window must cover [`View::extent`].
 pub(crate) fn render(
     window: &mut ModelWindow<'_>,
     textures: &SkyTextures,
     view: &View,
 ) -> Result<(RgbaImage, f32)> {
-    render_with(Level::new(), window, textures, view)
+    let frame = Frame::new(window, textures, view);
+    draw(Level::new(), window, frame)
 }
 
-fn render_with(
-    level: Level,
-    window: &mut ModelWindow<'_>,
-    textures: &SkyTextures,
-    view: &View,
-) -> Result<(RgbaImage, f32)> {
-    let frame = Frame::new(window, textures, view);
-    let pixels = film::render(window, view.size, view.samples, |window, patch| {
+fn draw(level: Level, window: &mut ModelWindow<'_>, frame: Frame<'_>) -> Result<(RgbaImage, f32)> {
+    let size = frame.size / frame.samples;
+    let pixels = film::render(window, size, frame.samples, |window, patch| {
         draw_patch(level, window, &frame, patch);
     })?;
-    let image = RgbaImage::from_raw(view.size.x, view.size.y, pixels.into_flattened());
+    let image = RgbaImage::from_raw(size.x, size.y, pixels.into_flattened());
     Ok((
         image.expect("one colour a pixel"),
         frame.hits.into_inner() as f32 / frame.rays.into_inner().max(1) as f32,

@@ -328,9 +328,9 @@ fn rays_hit_what_the_packet_tracers_hit() {
         Tracer::new(Level::new(), &bricks).trace(&mut rays, Purpose::Sight);
 
         let depths: Vec<[f32; LANES]> = with_simd!(Level::new(), simd => {
-            let mut packets = traverse::Tracer::new(simd, &window, &lens, lens.viewer(), 64.0);
+            let mut packets = traverse::Walker::new(simd, &window, &lens, lens.viewer(), 64.0);
             let all = Mask::splat(simd, true);
-            corners.iter().map(|&it| packets.trace(&lens.rays(simd, it), all, 0.0..0.0, &mut Depths(simd)).to_array()).collect()
+            corners.iter().map(|&it| packets.trace(&lens.rays(simd, it), all, 0.0..NOWHERE, &mut Depths(simd)).to_array()).collect()
         });
         let is_wrong = |(ray, [depth, ..]): &(&Ray<'_>, [f32; LANES])| match ray.end {
             End::Free => *depth != NOWHERE,
