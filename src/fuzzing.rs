@@ -117,7 +117,8 @@ pub fn baked(bytes: &[u8]) {
         for block in ["t:brick", "t:post[lit=true]", "t:rare", "water"] {
             cube_faces(&assets, &BlockState::parse(block), &Log::new());
         }
-        assets.biome("plains", &Log::new());
+        let log = Log::new();
+        assets.tint(&assets.biome("plains", &log), crate::pack::BiomeTint::Grass, &log);
     });
 }
 

@@ -6,6 +6,7 @@ use image::RgbaImage;
 use serde_json::Value;
 
 use super::well_known;
+use crate::cache::{Lazy, Log};
 use crate::{color, table};
 
 type Rgb = [u8; 3];
@@ -19,11 +20,12 @@ pub(crate) enum BiomeTint {
     Water,
 }
 
-/// A biome's colours in sRGB, with the colormaps already consulted.
-#[derive(Debug, PartialEq)]
+/// A biome's colours in sRGB.
 pub(crate) struct Biome {
-    /// Indexed by [`BiomeTint`].
-    pub tints: [Rgb; 4],
+    facts: Facts,
+    /// Indexed by [`BiomeTint`]. A colormap is slow to decode, and few pictures need all three.
+    tints: [Lazy<Rgb>; 4],
+    pub water: Rgb,
     pub sky: Rgb,
     pub fog: Rgb,
     pub water_fog: Rgb,
@@ -108,27 +110,50 @@ impl Facts {
         }
     }
 
-    pub fn resolve(self, texture: impl Fn(&str) -> Option<Arc<RgbaImage>>) -> Biome {
-        let [temperature, downfall] = self.climate.unwrap_or(PLAINS_CLIMATE);
-        let heat = temperature.clamp(0.0, 1.0);
-        let wetness = heat * downfall.clamp(0.0, 1.0);
-        let [grass, foliage, dry_foliage] = std::array::from_fn(|index| {
-            let (colormap, corners) = COLORMAPS[index];
-            self.tints[index].unwrap_or_else(|| match texture(colormap) {
-                Some(image) => look_up(&image, heat, wetness),
-                None => blend(corners, [wetness, heat - wetness, 1.0 - heat]),
-            })
-        });
-        let grass = match self.grass_modifier.as_deref() {
-            Some("swamp") => SWAMP_GRASS,
-            Some("dark_forest") => blend([grass, DARK_FOREST_GRASS], [0.5, 0.5]),
-            _ => grass,
-        };
+    pub fn resolve(self) -> Biome {
+        let [temperature, _] = self.climate.unwrap_or(PLAINS_CLIMATE);
         Biome {
-            tints: [grass, foliage, dry_foliage, self.tints[3].unwrap_or(USUAL_WATER)],
+            tints: Default::default(),
+            water: self.tints[BiomeTint::Water as usize].unwrap_or(USUAL_WATER),
             sky: self.sky.unwrap_or_else(|| sky_at(temperature)),
             fog: self.fog.unwrap_or(USUAL_FOG),
             water_fog: self.water_fog.unwrap_or(USUAL_WATER_FOG),
+            facts: self,
+        }
+    }
+}
+
+impl Biome {
+    /// `texture` gives a colormap by its id.
+    #[inline]
+    pub(super) fn tint(
+        &self,
+        tint: BiomeTint,
+        log: &Log,
+        texture: impl FnOnce(&str, &Log) -> Option<Arc<RgbaImage>>,
+    ) -> Rgb {
+        *self.tints[tint as usize].get(log, |log| self.work_out(tint, |id| texture(id, log)))
+    }
+
+    fn work_out(
+        &self,
+        tint: BiomeTint,
+        texture: impl FnOnce(&str) -> Option<Arc<RgbaImage>>,
+    ) -> Rgb {
+        let Some(&(colormap, corners)) = COLORMAPS.get(tint as usize) else { return self.water };
+        let [temperature, downfall] = self.facts.climate.unwrap_or(PLAINS_CLIMATE);
+        let heat = temperature.clamp(0.0, 1.0);
+        let wetness = heat * downfall.clamp(0.0, 1.0);
+        let color = self.facts.tints[tint as usize].unwrap_or_else(|| match texture(colormap) {
+            Some(image) => look_up(&image, heat, wetness),
+            None => blend(corners, [wetness, heat - wetness, 1.0 - heat]),
+        });
+        match (tint, self.facts.grass_modifier.as_deref()) {
+            (BiomeTint::Grass, Some("swamp")) => SWAMP_GRASS,
+            (BiomeTint::Grass, Some("dark_forest")) => {
+                blend([color, DARK_FOREST_GRASS], [0.5, 0.5])
+            }
+            _ => color,
         }
     }
 }
@@ -169,13 +194,19 @@ mod tests {
 
     use super::*;
 
+    fn tints_of(biome: &Biome, colormap: Option<Arc<RgbaImage>>) -> [Rgb; 4] {
+        [BiomeTint::Grass, BiomeTint::Foliage, BiomeTint::DryFoliage, BiomeTint::Water]
+            .map(|tint| biome.tint(tint, &Log::new(), |_, _| colormap.clone()))
+    }
+
     #[test]
     fn plains_have_the_colours_that_the_game_gives_them() {
-        let plains = Facts::builtin("minecraft:plains").resolve(|_| None);
+        let plains = Facts::builtin("minecraft:plains").resolve();
         assert_eq!(plains.sky, [0x78, 0xa7, 0xff]);
-        let grass = plains.tints[BiomeTint::Grass as usize];
+        let grass = tints_of(&plains, None)[0];
         assert!(grass.iter().zip([0x91, 0xbd, 0x59]).all(|(a, b)| a.abs_diff(b) <= 6), "{grass:?}");
-        assert_eq!(Facts::builtin("mod:nowhere").resolve(|_| None), plains);
+        let colors = |it: &Biome| (tints_of(it, None), it.sky, it.fog, it.water_fog);
+        assert_eq!(colors(&Facts::builtin("mod:nowhere").resolve()), colors(&plains));
     }
 
     #[test]
@@ -187,8 +218,11 @@ mod tests {
         });
         let facts = Facts::builtin("minecraft:swamp").overridden_by(Some(Facts::from_json(&file)));
         let colormap = RgbaImage::from_fn(256, 256, |x, y| [x as u8, y as u8, 9, 255].into());
-        let biome = facts.resolve(|_| Some(Arc::new(colormap.clone())));
-        assert_eq!(biome.tints, [[255, 255, 9], [4, 5, 6], [255, 255, 9], [1, 2, 3]]);
+        let biome = facts.resolve();
+        assert_eq!(
+            tints_of(&biome, Some(colormap.into())),
+            [[255, 255, 9], [4, 5, 6], [255, 255, 9], [1, 2, 3]]
+        );
         assert_eq!(biome.sky, [7, 8, 9]);
     }
 }

@@ -294,9 +294,14 @@ impl Assets {
         let resolve = |log: &Log| {
             let id = namespaced(id);
             let facts = biome::Facts::builtin(&id).overridden_by(self.packs.biome(&id, log));
-            Arc::new(facts.resolve(|colormap| self.texture(colormap, log)))
+            Arc::new(facts.resolve())
         };
         self.biomes.get(id, log, resolve)
+    }
+
+    #[inline]
+    pub fn tint(&self, biome: &Biome, tint: BiomeTint, log: &Log) -> [u8; 3] {
+        biome.tint(tint, log, |colormap, log| self.texture(colormap, log))
     }
 
     /// The American English for a translation key.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, i32x16};
 use glam::{Mat2, Vec2};
 use image::RgbaImage;
 
@@ -35,16 +37,20 @@ pub(crate) fn cube_faces(assets: &Assets, state: &BlockState, log: &Log) -> Opti
     let textured: Vec<_> = quads
         .map(|quad| {
             let texture = assets.texture_or_stand_in(&quad.texture, log);
-            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&biome);
+            let tint = tints.of_face(quad.tint_index, &texture).in_biome(&biome, assets, log);
             Textured { quad, texture, tint }
         })
         .collect();
     let finest = textured.iter().map(Textured::texels_per_block).max().unwrap_or(0);
     let size = finest.clamp(SMALLEST, LARGEST).next_power_of_two();
-    Some(Face::ALL.map(|face| flatten(&textured, face, size)))
+    Some(
+        Face::ALL.map(|face| dispatch!(Level::new(), simd => flatten(simd, &textured, face, size))),
+    )
 }
 
-fn flatten(textured: &[Textured<'_>], face: Face, size: u32) -> RgbaImage {
+/// It works on runs of 16 texels.
+#[inline(always)]
+fn flatten<S: Simd>(simd: S, textured: &[Textured<'_>], face: Face, size: u32) -> RgbaImage {
     let mut image = RgbaImage::new(size, size);
     let mut heights = vec![f32::MIN; (size * size) as usize];
     let outward = face.normal().as_vec3();
@@ -54,19 +60,31 @@ fn flatten(textured: &[Textured<'_>], face: Face, size: u32) -> RgbaImage {
         let to_quad = Mat2::from_cols(right - corner, down - corner).inverse();
         let slope = Vec2::new(one.quad.right.dot(outward), one.quad.down.dot(outward));
         let base = one.quad.corner.dot(outward);
-        let low = corner.min(right).min(opposite.min(down)).as_uvec2();
-        let high = corner.max(right).max(opposite.max(down)).ceil().as_uvec2();
-        for y in low.y..high.y.min(size) {
-            for x in low.x..high.x.min(size) {
-                let on_quad = to_quad * (Vec2::new(x as f32, y as f32) + 0.5 - corner);
-                let height = base + slope.dot(on_quad);
-                let highest = &mut heights[(y * size + x) as usize];
+        let low = corner.min(right).min(opposite.min(down)).floor();
+        let high = corner.max(right).max(opposite.max(down)).ceil();
+        for y in low.y as u32..size.min(high.y as u32) {
+            for first in (0..size).step_by(16) {
+                let x = f32x16::from_fn(simd, |lane| lane as f32) + first as f32;
+                let (across, below) = (x + 0.5 - corner.x, y as f32 + 0.5 - corner.y);
+                let s = across * to_quad.x_axis.x + below * to_quad.y_axis.x;
+                let t = across * to_quad.x_axis.y + below * to_quad.y_axis.y;
+                let height = s * slope.x + t * slope.y + base;
+                let at = (y * size + first) as usize;
+                let highest = &mut heights[at..][..16];
+                let reach = if one.quad.is_triangle { s + t } else { s.max(t) };
+                let is_on_quad = x.simd_ge(low.x)
+                    & x.simd_lt(high.x)
+                    & s.min(t).simd_ge(0.0)
+                    & reach.simd_le(1.0);
                 // Of two faces in one plane the later shows, as a grass block's fringe does.
-                if height >= *highest - 1e-5
-                    && let Some(color) = one.color_at(on_quad)
-                {
-                    *highest = height;
-                    image[(x, y)].0 = color;
+                let shows = is_on_quad & height.simd_ge(f32x16::from_slice(simd, highest) - 1e-5);
+                let (shows, height, texels) =
+                    (shows.to_bitmask(), height.to_array(), one.texels_at(s, t));
+                let colors = &mut image.as_chunks_mut().0[at..][..16];
+                for lane in (0..16).filter(|lane| shows >> lane & 1 == 1) {
+                    if let Some(color) = one.color_of(texels[lane] as usize) {
+                        (highest[lane], colors[lane]) = (height[lane], color);
+                    }
                 }
             }
         }
@@ -81,17 +99,21 @@ impl Textured<'_> {
         ((texels / self.quad.right.length()).round() as u32).min(self.texture.width())
     }
 
-    fn color_at(&self, on_quad: Vec2) -> Option<[u8; 4]> {
-        let reach =
-            if self.quad.is_triangle { on_quad.element_sum() } else { on_quad.max_element() };
-        if on_quad.min_element() < 0.0 || reach > 1.0 {
-            return None;
-        }
+    /// The numbers of the texels at points on the quad.
+    #[inline(always)]
+    fn texels_at<S: Simd>(&self, s: f32x16<S>, t: f32x16<S>) -> [i32; 16] {
         let [start, right, down] = self.quad.uv;
-        let uv = start + (right - start) * on_quad.x + (down - start) * on_quad.y;
-        let along = |share: f32, size: u32| ((share * size as f32) as u32).min(size - 1);
         let (width, height) = self.texture.dimensions();
-        let texel = self.texture[(along(uv.x, width), along(uv.y, height))].0;
+        let u = (s * (right.x - start.x) + start.x + t * (down.x - start.x)) * width as f32;
+        let v = (s * (right.y - start.y) + start.y + t * (down.y - start.y)) * height as f32;
+        let column: i32x16<S> = u.max(0.0).min(width as f32 - 1.0).to_int();
+        let row: i32x16<S> = v.max(0.0).min(height as f32 - 1.0).to_int();
+        (row * width as i32 + column).to_array()
+    }
+
+    #[inline(always)]
+    fn color_of(&self, texel: usize) -> Option<[u8; 4]> {
+        let texel: [u8; 4] = *self.texture.as_raw().as_chunks().0.get(texel)?;
         let tinted = |c: usize| (u32::from(texel[c]) * u32::from(self.tint[c]) / 255) as u8;
         (texel[3] >= LEAST_ALPHA).then(|| [tinted(0), tinted(1), tinted(2), 255])
     }

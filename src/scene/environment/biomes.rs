@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use crate::cache::Log;
 use crate::geom::cell_index;
-use crate::pack::{Biome, BiomeTint};
+use crate::pack::Biome;
 use crate::scene::model::derived::{Biomes, SectionRef};
 use crate::scene::model::{Accessor, DimensionType, Models, Tint};
 use crate::world;
@@ -67,6 +67,10 @@ impl Accessor<'_> {
         if let Tint::Fixed(rgb) = tint {
             return unit(rgb);
         }
+        let assets = self.models().assets();
+        let tint_at = |section: SectionRef<'_>, at| {
+            IVec3::from(tint.in_biome(biome_at(section, at), assets, section.log).map(i32::from))
+        };
         // Five blocks in a row always lie in exactly two cells.
         let in_first: IVec3 = 4 - ((block - 2) & 3);
         let mut sum = IVec3::ZERO;
@@ -75,8 +79,7 @@ impl Accessor<'_> {
             for (z, rows) in [(-2, in_first.z), (2, 5 - in_first.z)] {
                 let at = block + IVec3::new(x, 0, z);
                 if let Some(section) = self.section(at) {
-                    sum += IVec3::from(tint.in_biome(biome_at(section, at)).map(i32::from))
-                        * (columns * rows);
+                    sum += tint_at(section, at) * (columns * rows);
                     count += columns * rows;
                 }
             }
@@ -97,8 +100,7 @@ impl Accessor<'_> {
                     (4.0 * AIR_RADIUS as f32 - (block.as_vec3() - point).abs()).max(Vec3::ZERO);
                 let section = SectionRef::nearest(window, window.log(), self.in_world(block) >> 4);
                 let biome = section.map_or(&*usual, |section| biome_at(section, block));
-                let colors =
-                    [biome.sky, biome.fog, biome.tints[BiomeTint::Water as usize], biome.water_fog];
+                let colors = [biome.sky, biome.fog, biome.water, biome.water_fog];
                 sums =
                     std::array::from_fn(|at| sums[at] + unit(colors[at]) * nearness.x * nearness.z);
                 total += nearness.x * nearness.z;

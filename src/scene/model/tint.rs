@@ -4,8 +4,9 @@ use image::RgbaImage;
 
 use super::properties::{Family, Table, number};
 use crate::block::BlockState;
+use crate::cache::Log;
 use crate::color;
-use crate::pack::{Biome, BiomeTint};
+use crate::pack::{Assets, Biome, BiomeTint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tint {
@@ -54,10 +55,11 @@ impl<'a> Tints<'a> {
 impl Tint {
     pub const NONE: Self = Self::Fixed([255; 3]);
 
-    pub fn in_biome(self, biome: &Biome) -> [u8; 3] {
+    #[inline]
+    pub fn in_biome(self, biome: &Biome, assets: &Assets, log: &Log) -> [u8; 3] {
         match self {
             Self::Fixed(rgb) => rgb,
-            Self::Biome(tint) => biome.tints[tint as usize],
+            Self::Biome(tint) => assets.tint(biome, tint, log),
         }
     }
 
