@@ -55,7 +55,8 @@ pub(super) fn decode(png: &[u8]) -> ImageResult<RgbaImage> {
     decoder.ignore_checksums(true);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    // The decoder could add the alpha, but is slow at it.
+    decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(broken)?;
     let (width, height) = reader.info().size();
     let too_large = || ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError));
@@ -63,11 +64,17 @@ pub(super) fn decode(png: &[u8]) -> ImageResult<RgbaImage> {
         return Err(too_large());
     }
     let mut bytes = vec![0; reader.output_buffer_size().ok_or_else(too_large)?];
-    if reader.next_frame(&mut bytes).map_err(broken)?.color_type == ColorType::GrayscaleAlpha {
-        let texels = bytes.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]);
-        bytes = Vec::from_iter(texels).into_flattened();
-    }
+    let bytes = match reader.next_frame(&mut bytes).map_err(broken)?.color_type {
+        ColorType::Grayscale => widened(&bytes, |[grey]| [grey, grey, grey, 255]),
+        ColorType::GrayscaleAlpha => widened(&bytes, |[grey, alpha]| [grey, grey, grey, alpha]),
+        ColorType::Rgb => widened(&bytes, |[r, g, b]| [r, g, b, 255]),
+        ColorType::Rgba | ColorType::Indexed => bytes,
+    };
     RgbaImage::from_raw(width, height, bytes).ok_or_else(too_large)
+}
+
+fn widened<const N: usize>(bytes: &[u8], to_rgba: impl Fn([u8; N]) -> [u8; 4]) -> Vec<u8> {
+    Vec::from_iter(bytes.as_chunks().0.iter().copied().map(to_rgba)).into_flattened()
 }
 
 pub(super) fn within_size_limit(frame: RgbaImage) -> RgbaImage {
@@ -166,6 +173,33 @@ mod tests {
         let strip = RgbaImage::from_fn(4, 12, |_, y| Rgba([y as u8, 0, 0, 255]));
         let frame = first_frame(strip, serde_json::from_str(sidecar).ok());
         (frame.width(), frame.height(), frame[(0, 0)][0])
+    }
+
+    #[test]
+    fn every_kind_of_png_becomes_rgba() {
+        let cases = [
+            (ColorType::Grayscale, &[9][..], &[][..], [9, 9, 9, 255]),
+            (ColorType::Grayscale, &[9], &[0, 9], [9, 9, 9, 0]),
+            (ColorType::GrayscaleAlpha, &[9, 5], &[], [9, 9, 9, 5]),
+            (ColorType::Rgb, &[1, 2, 3], &[], [1, 2, 3, 255]),
+            (ColorType::Rgb, &[1, 2, 3], &[0, 1, 0, 2, 0, 3], [1, 2, 3, 0]),
+            (ColorType::Rgba, &[1, 2, 3, 4], &[], [1, 2, 3, 4]),
+            (ColorType::Indexed, &[0], &[], [6, 7, 8, 255]),
+            (ColorType::Indexed, &[0], &[5], [6, 7, 8, 5]),
+        ];
+        for (color, texel, transparency, expected) in cases {
+            let mut file = Vec::new();
+            let mut encoder = png::Encoder::new(&mut file, 1, 1);
+            encoder.set_color(color);
+            if color == ColorType::Indexed {
+                encoder.set_palette(vec![6, 7, 8]);
+            }
+            if !transparency.is_empty() {
+                encoder.set_trns(transparency);
+            }
+            encoder.write_header().unwrap().write_image_data(texel).unwrap();
+            assert_eq!(decode(&file).unwrap()[(0, 0)].0, expected, "{color:?}");
+        }
     }
 
     #[test]
