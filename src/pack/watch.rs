@@ -41,7 +41,9 @@ impl Watch {
 
     /// Watches this very path, whether or not it exists.
     pub fn add_exactly(&self, path: &Path) {
-        self.0.lock().stamps.entry(path.to_owned()).or_insert_with(|| Stamp::of_file(path));
+        // Other threads need not wait for the disk.
+        let stamp = Stamp::of_file(path);
+        self.0.lock().stamps.entry(path.to_owned()).or_insert(stamp);
     }
 
     pub fn has_changed(&self, job_began: Instant) -> bool {

@@ -17,7 +17,8 @@ const DENSE: f32 = 0.55;
 const HOLE: f32 = 0.55;
 
 /// A map's coarsest level is 8 x 8. The sum of one of its texels' 256 pixels just fits in 16 bits.
-const MAP_LEVELS: usize = 5;
+const MAP_LEVELS: [fn(&MapImage) -> MipLevel; 5] =
+    [map_level::<1>, map_level::<2>, map_level::<4>, map_level::<8>, map_level::<16>];
 
 /// The share of its contrast that each level of still water keeps; the further ones keep none. Its ripples
 /// are the same on every block, and from afar they would line up as a grid. Tuned by eye.
@@ -41,7 +42,7 @@ enum Texels {
     Image(Arc<RgbaImage>, OnceLock<Vec<MipLevel>>),
     /// A hall may hold thousands of maps, so each stays a byte to a pixel and makes only the levels that
     /// are looked at.
-    Map(MapImage, Box<[OnceLock<MipLevel>; MAP_LEVELS]>),
+    Map(MapImage, Box<[OnceLock<MipLevel>; MAP_LEVELS.len()]>),
 }
 
 /// How much some texels hide.
@@ -181,13 +182,14 @@ impl MipMap {
             }
             Texels::Map(map, levels) => {
                 let halvings = (index / 2).min(levels.len() - 1);
-                levels[halvings].get_or_init(|| map_level(map, halvings))
+                levels[halvings].get_or_init(|| MAP_LEVELS[halvings](map))
             }
         }
     }
 }
 
-fn map_level(map: &MapImage, halvings: usize) -> MipLevel {
+/// Each texel averages a square of `SIDE` pixels. A constant side lets the compiler keep the sums in registers.
+fn map_level<const SIDE: usize>(map: &MapImage) -> MipLevel {
     // Red, green, blue and a count of the opaque, 16 bits each, so that one addition sums them all.
     static SUMMANDS: LazyLock<[u64; 256]> = LazyLock::new(|| {
         std::array::from_fn(|pixel| match rgba_of_pixels()(&(pixel as u8)).map(u64::from) {
@@ -195,26 +197,25 @@ fn map_level(map: &MapImage, halvings: usize) -> MipLevel {
             [r, g, b, _] => r | g << 16 | b << 32 | 1 << 48,
         })
     });
-    let (side, summands) = (MAP_SIZE as usize >> halvings, &*SUMMANDS);
+    let (summands, area) = (&*SUMMANDS, (SIDE * SIDE) as u32);
     let pack = |sum: u64| {
         let [r, g, b, count] = [0, 16, 32, 48].map(|shift| u32::from((sum >> shift) as u16));
-        let is_whole = count == 1 << (2 * halvings);
-        let [r, g, b] =
-            [r, g, b].map(|it| if is_whole { it >> (2 * halvings) } else { it / count.max(1) });
-        r | g << 8 | b << 16 | ((count * 255) >> (2 * halvings)) << 24
+        let [r, g, b] = if count == area {
+            [r / area, g / area, b / area]
+        } else {
+            [r, g, b].map(|it| it / count.max(1))
+        };
+        r | g << 8 | b << 16 | (count * 255 / area) << 24
     };
-    let mut texels = Vec::with_capacity(side * side);
-    for rows in map.pixels.as_chunks::<{ MAP_SIZE as usize }>().0.chunks(1 << halvings) {
-        let mut columns = [0; MAP_SIZE as usize];
-        for row in rows {
-            columns
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, &pixel)| *sum += summands[usize::from(pixel)]);
-        }
-        texels.extend(columns.chunks(1 << halvings).map(|sums| pack(sums.iter().sum())));
+    let size = MAP_SIZE as usize / SIDE;
+    let mut texels = Vec::with_capacity(size * size);
+    for rows in map.pixels.as_chunks::<{ MAP_SIZE as usize }>().0.as_chunks::<SIDE>().0 {
+        texels.extend((0..size).map(|column| {
+            let pixels = rows.iter().flat_map(|row| &row.as_chunks::<SIDE>().0[column]);
+            pack(pixels.map(|&pixel| summands[usize::from(pixel)]).sum())
+        }));
     }
-    MipLevel::new(side as u32, side as u32, texels.into())
+    MipLevel::new(size as u32, size as u32, texels.into())
 }
 
 /// Each level has half the detail, by area, of the one before. Every second one is a mix of its
@@ -340,6 +341,30 @@ mod tests {
     fn the_level_has_about_a_texel_for_each_pixel() {
         let mipmap = stencil(|_, _| true);
         assert_eq!([0.1, 1.0, 4.0, 16.0].map(|texels| mipmap.level(texels).width), [16, 16, 8, 4]);
+    }
+
+    #[test]
+    fn a_maps_levels_average_its_opaque_pixels() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let pixels =
+            Vec::from_iter((0..128 * 128).map(|_| rng.u8(..200) * u8::from(rng.f32() < 0.99)));
+        let map = MapImage { width: 128, height: 128, pixels };
+        let (colors, mipmap) = (map.to_rgba(), MipMap::of_map(map));
+        for side in [1, 2, 4, 8, 16] {
+            let level = mipmap.level((side * side) as f32);
+            assert_eq!(level.texels.len() as u32, 128 * 128 / (side * side));
+            for (at, texel) in (0..).zip(&level.texels) {
+                let [left, top] = [at % level.width * side, at / level.width * side];
+                let square = (0..side * side).map(|it| colors[(left + it % side, top + it / side)]);
+                let opaque = Vec::from_iter(square.filter(|color| color[3] > 0));
+                let sum = |c: usize| opaque.iter().map(|color| u32::from(color[c])).sum::<u32>();
+                let mean = |c| sum(c) / opaque.len().max(1) as u32;
+                assert_eq!(
+                    texel.to_le_bytes().map(u32::from),
+                    [mean(0), mean(1), mean(2), sum(3) / (side * side)]
+                );
+            }
+        }
     }
 
     #[test]
