@@ -33,6 +33,13 @@ pub(super) struct Wetness {
     sealed: Rows,
 }
 
+impl Overhang {
+    fn leaves_section(&self) -> bool {
+        let [low, high] = self.steps.map(|step| self.block + step);
+        low.min_element() < 0 || high.max_element() > 15
+    }
+}
+
 impl Occupancy {
     /// The steps to the blocks that reach into a cell.
     pub fn overhangs_into(&self, cell: usize) -> impl Iterator<Item = IVec3> {
@@ -76,7 +83,8 @@ fn overhung(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {
     let blocks = section.blocks();
     let mut guests = Vec::new();
     for step in steps_around() {
-        for overhang in section.beside(step).map_or(&[][..], overhangs) {
+        let all = section.beside(step).map_or(&[][..], overhangs);
+        for overhang in all.iter().take_while(|it| step == IVec3::ZERO || it.leaves_section()) {
             let guest = overhang.block + step * 16;
             let low = (guest + overhang.steps[0]).max(IVec3::ZERO);
             let high = (guest + overhang.steps[1]).min(IVec3::splat(15));
@@ -95,6 +103,7 @@ fn overhung(section: SectionRef<'_>) -> Vec<(u16, [i8; 3])> {
     guests
 }
 
+/// Those that leave the section come first.
 fn overhangs(section: SectionRef<'_>) -> &[Overhang] {
     section.derive(&section.data.overhangs, |section| {
         let blocks = section.blocks();
@@ -110,6 +119,7 @@ fn overhangs(section: SectionRef<'_>) -> &[Overhang] {
                 overhangs.push(Overhang { block, steps });
             }
         }
+        overhangs.sort_unstable_by_key(|it| !it.leaves_section());
         overhangs.into()
     })
 }
