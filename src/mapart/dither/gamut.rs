@@ -6,8 +6,10 @@
 
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use glam::{Vec3, Vec4};
+use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::mixture::{Mixture, Paints};
@@ -23,7 +25,7 @@ const STRIDES: [usize; 3] = [POINTS * POINTS, POINTS, 1];
 const NEAR: f32 = 0.035;
 
 /// So it does if a calm mixture comes this near in every channel of sRGB.
-const LEAST_SHIFT: f32 = 4.0;
+const LEAST_SHIFT: i32 = 4;
 
 /// A lightness in Oklab. A darker grey is out of range.
 const BLACK: f32 = 0.2;
@@ -31,15 +33,17 @@ const BLACK: f32 = 0.2;
 pub(super) struct Gamut {
     paints: Paints,
     own: FxHashSet<[u8; 3]>,
-    grid: Vec<OnceLock<Node>>,
+    /// For each point of the grid. A shift is 0 until it is worked out, and set after its mixture.
+    shifts: Vec<AtomicU64>,
+    mixtures: Vec<OnceLock<Option<Box<Mixture>>>>,
 }
 
-#[derive(Default)]
-struct Node {
-    /// In sRGB, and then a 1. All zero without a mixture.
-    shift: Vec4,
-    mixture: Option<Box<Mixture>>,
-}
+/// How far a colour moves in sRGB, and then a 1 if it has a mixture. Each of the four takes 16 bits and has
+/// [`BIAS`] added, so that whole shifts can be weighted and summed as one number.
+type Shift = u64;
+
+const BIAS: u64 = 256;
+const NO_SHIFT: Shift = BIAS * 0x0001_0001_0001_0001;
 
 /// A point of the grid.
 #[derive(Clone, Copy)]
@@ -50,53 +54,69 @@ impl Gamut {
         Self {
             paints: Paints::new(palette),
             own: palette.0.iter().map(|entry| PIXEL_RGB[usize::from(entry.pixel)]).collect(),
-            grid: (0..POINTS.pow(3)).map(|_| OnceLock::new()).collect(),
+            shifts: (0..POINTS.pow(3)).map(|_| AtomicU64::new(0)).collect(),
+            mixtures: (0..POINTS.pow(3)).map(|_| OnceLock::new()).collect(),
         }
     }
 
     /// The colour to aim at. `noise` chooses among the mixtures around it, so that they blend.
-    #[inline]
+    #[inline(always)]
     pub fn aim(&self, rgb: [u8; 3], noise: u32) -> ([u8; 3], MixtureId) {
-        let mut shift = Vec4::ZERO;
-        let mut chosen = 0;
-        let mut threshold = noise as usize % SPACING;
-        // Any branch here would go either way by chance.
-        for (at, weight) in corners(rgb) {
+        let corners = corners(rgb);
+        let mut sum = 0;
+        for (at, weight) in corners {
+            // A branch here would go either way by chance.
             let at = select_unpredictable(weight > 0, at, 0);
-            shift += self.grid[at].get_or_init(|| self.node(at).unwrap_or_default()).shift
-                * f32::from(weight as u8);
+            let known = self.shifts[at].load(Acquire);
+            sum += weight as u64 * if known == 0 { self.work_out(at) } else { known };
+        }
+        if sum == SPACING as u64 * NO_SHIFT || self.own.contains(&rgb) {
+            return (rgb, MixtureId::NONE);
+        }
+        let (mut chosen, mut threshold) = (0, noise as usize % SPACING);
+        for (at, weight) in corners {
             chosen = select_unpredictable(threshold < weight, at, chosen);
             threshold = threshold.wrapping_sub(weight);
         }
-        if shift.w == 0.0 || self.own.contains(&rgb) {
-            return (rgb, MixtureId::NONE);
-        }
-        let [r, g, b] = rgb.map(f32::from);
-        let moved = Vec4::new(r, g, b, 0.0) + shift / SPACING as f32 + 0.5;
-        ([moved.x as u8, moved.y as u8, moved.z as u8], MixtureId(chosen as u16))
+        let moved = |channel: usize| {
+            let shift =
+                (u32::from((sum >> (16 * channel)) as u16) + SPACING as u32 / 2) / SPACING as u32;
+            (i32::from(rgb[channel]) + shift as i32 - BIAS as i32).clamp(0, 255) as u8
+        };
+        ([moved(0), moved(1), moved(2)], MixtureId(chosen as u16))
     }
 
     #[inline(always)]
     pub fn mixture(&self, id: MixtureId) -> Option<&Mixture> {
-        self.grid.get(usize::from(id.0))?.get()?.mixture.as_deref()
+        self.mixtures.get(usize::from(id.0))?.get()?.as_deref()
     }
 
     #[cold]
-    fn node(&self, at: usize) -> Option<Node> {
+    fn work_out(&self, at: usize) -> Shift {
         let rgb = STRIDES.map(|stride| (at / stride % POINTS * SPACING) as u8);
+        let mixture = self.mixtures[at].get_or_init(|| self.mixture_for(rgb).map(Box::new));
+        let shift = mixture.as_ref().map_or(NO_SHIFT, |mixture| {
+            let parts = (shift_by(mixture, rgb).extend(1) + BIAS as i32).to_array();
+            parts.into_iter().rfold(0, |packed, part| packed << 16 | part as u64)
+        });
+        self.shifts[at].store(shift, Release);
+        shift
+    }
+
+    fn mixture_for(&self, rgb: [u8; 3]) -> Option<Mixture> {
         let wanted = color::to_oklab(color::to_linear(rgb));
         // The tint of a grey is not worth specks of colour.
         let is_grey = libm::hypotf(wanted.y, wanted.z) < NEAR && wanted.x > BLACK;
         if is_grey || self.paints.gap(wanted) < NEAR {
             return None;
         }
-        let mixture = self.paints.mix(wanted)?;
-        let [made, wanted] =
-            [color::to_srgb(mixture.light), rgb].map(|rgb| Vec3::from(rgb.map(f32::from)));
-        let shift = made - wanted;
-        (shift.abs().max_element() >= LEAST_SHIFT)
-            .then(|| Node { shift: shift.extend(1.0), mixture: Some(Box::new(mixture)) })
+        self.paints.mix(wanted).filter(|it| shift_by(it, rgb).abs().max_element() >= LEAST_SHIFT)
     }
+}
+
+/// From a colour to what its mixture makes.
+fn shift_by(mixture: &Mixture, rgb: [u8; 3]) -> IVec3 {
+    IVec3::from(color::to_srgb(mixture.light).map(i32::from)) - IVec3::from(rgb.map(i32::from))
 }
 
 impl MixtureId {
@@ -104,7 +124,7 @@ impl MixtureId {
 }
 
 /// The tetrahedron of the grid that holds a colour, and its corners' weights. Greys have grey corners.
-#[inline]
+#[inline(always)]
 fn corners(rgb: [u8; 3]) -> [(usize, usize); 4] {
     // Each byte's cell, and how far into it the byte lies.
     const PLACES: [[u8; 2]; 256] = {
