@@ -39,6 +39,8 @@ pub fn run(folder: &Path) {
     )
     .unwrap();
     let film = "animate large --path path.txt --frames 2000 --assets builtin -o out.gif";
+    let orbit = "animate large --pos 250,110,180 --orbit 250,70,240 --frames 144 --size 640x360 --look game \
+                 --time 3000 --assets builtin -o frames/{frame}.bmp";
     for (name, line) in [
         ("160 blocks, one classic map", format!("render large {view}")),
         ("160 blocks, game look, 720p", format!("render large {view} --look game --distance 160")),
@@ -55,6 +57,8 @@ pub fn run(folder: &Path) {
             "scouting 102,400 chunks",
             "scout large -o sheet.png --overview map.png --assets builtin".to_owned(),
         ),
+        ("144 frames, 640 x 360", orbit.to_owned()),
+        ("the same with shadows", format!("{orbit} --shadows")),
         ("2000 frames, 7 km, classic", film.to_owned()),
         ("2000 frames, 7 km, game look", format!("{film} --look game")),
     ] {
