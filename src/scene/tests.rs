@@ -148,6 +148,21 @@ fn computed_light_is_that_of_a_plain_search() {
 }
 
 #[test]
+fn the_last_of_a_lamps_light_reaches_the_next_section_on_every_side() {
+    for step in Face::ALL.map(Face::normal) {
+        let last = (IVec3::splat(24) + step * 8).clamp(IVec3::splat(16), IVec3::splat(31));
+        let mut world = World::default();
+        world.fill([0, 0, 0], [47, 47, 47], "glass");
+        world.set((last + step * 14).into(), "glowstone");
+        let scene = scene_of(&world);
+        let window = scene.window(DVec3::ZERO, 64.0);
+        let mut accessor = Accessor::new(&window, IVec3::ZERO);
+        let levels = [last + step, last, last - step].map(|at| accessor.lit_cell(at).light & 15);
+        assert_eq!(levels, [2, 1, 0], "towards {step}");
+    }
+}
+
+#[test]
 fn a_roof_of_slabs_keeps_the_sky_out() {
     let mut world = World::default();
     world.fill([0, 0, 0], [4, 3, 4], "stone");

@@ -3,6 +3,11 @@
 //! Light fades by one level a block, so a section's light comes wholly from the 26 sections around
 //! it. That cube is held as bits, a word for each row, and a level is one step of growth.
 
+use std::mem::swap;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x16};
 use glam::IVec3;
 
 use super::SKY_SHIFT;
@@ -27,47 +32,46 @@ struct Passages {
 }
 
 pub(super) fn light(section: SectionRef<'_>) -> Box<LightLevels> {
-    let around: Vec<_> =
-        steps_around().filter_map(|step| Some(((step + 1) * 16, section.beside(step)?))).collect();
-    let passages = Passages::through(&around);
+    let around: Vec<_> = steps_around()
+        .filter_map(|step| Some(((step + 1) * 16, occluders(section.beside(step)?))))
+        .collect();
+    let sky = section.models().ambience().has_sky_light.then(|| under_open_sky(section));
+    let lamps = lamps_in_reach(&around);
     let mut levels = Box::new([0; 4096]);
-    if section.models().ambience().has_sky_light {
-        let mut lit = under_open_sky(section);
-        for left in (1..=15).rev() {
-            let grown = passages.grow(&lit);
-            // Under an open sky it soon has nowhere more to go.
-            let is_settled = grown == lit;
-            brighten(&mut levels, &lit, if is_settled { left } else { 1 } << SKY_SHIFT);
-            if is_settled {
-                break;
-            }
-            lit = grown;
+    dispatch!(Level::new(), simd => {
+        let passages = Passages::through(&around);
+        if let Some(sky) = sky {
+            passages.spread_sky(simd, sky, &mut levels);
         }
-    }
-
-    let mut lamps = Vec::new();
-    for &(corner, neighbour) in &around {
-        let own = occluders(neighbour).lamps.iter();
-        lamps.extend(own.map(|&(cell, level)| (corner + cell_position(cell.into()), level)));
-    }
-    let mut lit = vec![0; SIDE * SIDE];
-    for level in (1..=lamps.iter().map(|&(_, level)| level).max().unwrap_or(0)).rev() {
-        for (at, _) in lamps.iter().filter(|&&(_, own)| own == level) {
-            lit[at.y as usize * SIDE + at.z as usize] |= 1 << at.x;
-        }
-        brighten(&mut levels, &lit, 1);
-        lit = passages.grow(&lit);
-    }
+        passages.spread_lamps(simd, &lamps, &mut levels);
+    });
     levels
 }
 
+/// Those that would light the middle section if nothing were in the way.
+fn lamps_in_reach(around: &[(IVec3, &Occluders)]) -> Vec<(IVec3, u8)> {
+    let lamps = around.iter().flat_map(|&(corner, occluders)| {
+        let placed = move |&(cell, level): &(u16, u8)| (corner + cell_position(cell.into()), level);
+        occluders.lamps.iter().map(placed)
+    });
+    let steps_away = |at: IVec3| at.manhattan_distance(at.clamp([16; 3].into(), [31; 3].into()));
+    lamps.filter(|&(at, level)| steps_away(at) < level.into()).collect()
+}
+
+/// The rows of the layers from which light of this level still comes to the middle section.
+fn rows_in_reach(level: u8) -> Range<usize> {
+    let steps = usize::from(level) - 1;
+    (16 - steps) * SIDE..(32 + steps) * SIDE
+}
+
 /// Adds `amount` to the lit cells of the middle section.
-fn brighten(levels: &mut LightLevels, lit: &Bits, amount: u8) {
+#[inline(always)]
+fn brighten<S: Simd>(simd: S, levels: &mut LightLevels, lit: &Bits, amount: u8) {
+    let bits = u16x16::from_fn(simd, |x| 1 << x);
     for (at, cells) in levels.as_chunks_mut::<16>().0.iter_mut().enumerate() {
         let row = (lit[(16 + at / 16) * SIDE + 16 + at % 16] >> 16) as u16;
-        for (x, level) in cells.iter_mut().enumerate() {
-            *level += if row & 1 << x == 0 { 0 } else { amount };
-        }
+        let gains = ((bits & row).min(1) * u16::from(amount)).to_array();
+        *cells = std::array::from_fn(|x| cells[x] + gains[x] as u8);
     }
 }
 
@@ -93,44 +97,80 @@ fn under_open_sky(section: SectionRef<'_>) -> Bits {
 }
 
 impl Passages {
-    fn through(around: &[(IVec3, SectionRef<'_>)]) -> Self {
-        let [down, up, north, south, west, east] = Face::ALL.map(|side| {
-            let mut shut = vec![0_u64; SIDE * SIDE];
-            for (corner, section) in around {
-                for (y, layer) in occluders(*section).shut[side as usize].iter().enumerate() {
-                    let first = (corner.y as usize + y) * SIDE + corner.z as usize;
-                    shut[first..]
-                        .iter_mut()
-                        .zip(layer)
-                        .for_each(|(row, &bits)| *row |= u64::from(bits) << corner.x);
+    /// Those of the cube's outermost cells may be wrong, as no light gets from there to the middle.
+    #[inline(always)]
+    fn through(around: &[(IVec3, &Occluders)]) -> Self {
+        let mut open = [(); 3].map(|()| vec![(1_u64 << (SIDE - 1)) - 1; SIDE * SIDE]);
+        for &(corner, occluders) in around {
+            for (side, rows) in Face::ALL.into_iter().zip(&occluders.shut) {
+                // A cell's low side shuts the passage from the cell before it.
+                let before = corner + side.normal().min(IVec3::ZERO);
+                let open = &mut open[side.normal().abs().max_position()];
+                for (y, layer) in (before.y..).zip(rows) {
+                    let Ok(first) = usize::try_from(y * SIDE as i32 + before.z) else { continue };
+                    for (row, &shut) in open[first..][..16].iter_mut().zip(layer) {
+                        *row &= !(u64::from(shut) << (before.x + 1) >> 1);
+                    }
                 }
             }
-            shut
-        });
-        let between = |here: &Bits, there: &[u64]| {
-            here.iter().zip(there).map(|(a, b)| !(a | b)).collect::<Bits>()
-        };
-        let mut south = between(&south, &north[1..]);
-        south.iter_mut().skip(SIDE - 1).step_by(SIDE).for_each(|last_of_layer| *last_of_layer = 0);
-        Self {
-            east: east.iter().zip(&west).map(|(a, b)| !(a | b >> 1)).collect(),
-            up: between(&up, &down[SIDE..]),
-            south,
+        }
+        let [east, up, south] = open;
+        Self { east, up, south }
+    }
+
+    #[inline(always)]
+    fn spread_sky<S: Simd>(&self, simd: S, mut lit: Bits, levels: &mut LightLevels) {
+        let mut grown = vec![0; SIDE * SIDE];
+        for level in (1..=15).rev() {
+            // Under an open sky it soon has nowhere more to go.
+            if !self.grow(&lit, level, &mut grown) {
+                return brighten(simd, levels, &lit, level << SKY_SHIFT);
+            }
+            brighten(simd, levels, &lit, 1 << SKY_SHIFT);
+            swap(&mut lit, &mut grown);
         }
     }
 
-    /// The lit cells and those one step from them.
-    fn grow(&self, lit: &Bits) -> Bits {
-        let along_row = |(&row, &open): (&u64, &u64)| row | (row & open) << 1 | (row >> 1) & open;
-        let mut grown: Bits = lit.iter().zip(&self.east).map(along_row).collect();
-        for (open, stride) in [(&self.south, 1), (&self.up, SIDE)] {
-            for (to, from) in [(stride, 0), (0, stride)] {
-                for ((row, neighbour), open) in grown[to..].iter_mut().zip(&lit[from..]).zip(open) {
-                    *row |= neighbour & open;
-                }
+    #[inline(always)]
+    fn spread_lamps<S: Simd>(&self, simd: S, lamps: &[(IVec3, u8)], levels: &mut LightLevels) {
+        let Some(brightest) = lamps.iter().map(|&(_, level)| level).max() else { return };
+        let [mut lit, mut grown] = [(); 2].map(|()| vec![0; SIDE * SIDE]);
+        for level in (1..=brightest).rev() {
+            for (at, _) in lamps.iter().filter(|&&(_, own)| own == level) {
+                lit[at.y as usize * SIDE + at.z as usize] |= 1 << at.x;
             }
+            brighten(simd, levels, &lit, 1);
+            self.grow(&lit, level, &mut grown);
+            swap(&mut lit, &mut grown);
         }
-        grown
+    }
+
+    /// From the cells that have `level` or more to those that have one less, as far as they are in reach.
+    /// Returns whether they are more.
+    #[inline(always)]
+    fn grow(&self, lit: &Bits, level: u8, grown: &mut Bits) -> bool {
+        if level == 1 {
+            return false;
+        }
+        let Range { start, end } = rows_in_reach(level - 1);
+        let count = end - start;
+        let [here, north, south, below, above] =
+            [start, start - 1, start + 1, start - SIDE, start + SIDE].map(|at| &lit[at..][..count]);
+        let to_east = &self.east[start..][..count];
+        let [from_north, to_south] = [start - 1, start].map(|at| &self.south[at..][..count]);
+        let [from_below, to_above] = [start - SIDE, start].map(|at| &self.up[at..][..count]);
+        let mut gained = 0;
+        for (at, row) in grown[start..][..count].iter_mut().enumerate() {
+            *row = here[at]
+                | (here[at] & to_east[at]) << 1
+                | here[at] >> 1 & to_east[at]
+                | north[at] & from_north[at]
+                | south[at] & to_south[at]
+                | below[at] & from_below[at]
+                | above[at] & to_above[at];
+            gained |= *row ^ here[at];
+        }
+        gained != 0
     }
 }
 
@@ -191,7 +231,9 @@ fn lamps_in(section: &Section<Block>) -> Vec<(u16, u8)> {
     if section.palette().all(|block| block.emission == 0) {
         return Vec::new();
     }
-    let levels =
-        (0..).zip(&section.grid().cells).map(|(at, &cell)| (at, section.block(cell).emission));
+    let rows = rows_where(section, |block| block.emission > 0);
+    let with_lamps = (0..).step_by(16).zip(rows.as_flattened()).filter(|&(_, &row)| row != 0);
+    let cells = with_lamps.flat_map(|(first, _)| first..first + 16);
+    let levels = cells.map(|at: u16| (at, section.block_at(at.into()).emission));
     levels.filter(|&(_, level)| level > 0).collect()
 }
