@@ -1,7 +1,7 @@
 //! Time and memory.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// The least wall time of several runs, in seconds.
@@ -16,7 +16,7 @@ pub fn best_of<T>(runs: u32, mut work: impl FnMut() -> T) -> f64 {
 
 fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_blockcam"));
-    command.args(line.split_whitespace()).arg("--quiet").current_dir(folder);
+    command.args(line.split_whitespace()).arg("--quiet").current_dir(folder).stdout(Stdio::null());
     command
 }
 

@@ -1,8 +1,8 @@
 //! The chunks around one frame's eye. Each is taken from the cache, or read, by the first ray to reach it.
 //!
-//! A frame reports the findings of the sections that its rays enter. Beams spare rays the empty ones, so a
-//! beam may not cross a section that has anything new to report. What is cached thus changes how far beams
-//! get, and nothing else.
+//! A frame reports the findings of the sections that its rays, or their frustums, enter. Beams spare rays
+//! the empty ones, so a beam may not cross a section that has anything new to report. What is cached thus
+//! changes how far beams get, and nothing else.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
