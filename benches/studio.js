@@ -94,7 +94,7 @@ async function converting(page) {
     await page.waitForTimeout(1500);
     const times = [];
     for (let percent = 80; percent <= 120; percent += 4) {
-      await page.getByLabel("Brightness").fill(String(percent / 100));
+      await page.getByRole("slider", { name: "Brightness" }).fill(String(percent / 100));
       times.push(await settling(page));
     }
     report(`preview of 2 x 2, ${kind.toLowerCase()}`, times, commandMs(...command));
