@@ -2,11 +2,12 @@
 //!
 //! ```text
 //! cargo bench                  # everything
-//! cargo bench -- camera        # or cold, scale, assets, entities or photo
+//! cargo bench -- camera        # or cold, scale, assets, entities, photo or cancel
 //! ```
 
 mod assets;
 mod camera;
+mod cancel;
 mod cold;
 mod entities;
 mod land;
@@ -32,6 +33,7 @@ fn main() {
         ("assets", assets::run),
         ("entities", entities::run),
         ("photo", photo::run),
+        ("cancel", cancel::run),
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n# {name}");
