@@ -38,7 +38,7 @@ fn delay(save: &Path, settings: &PictureSettings, moment: Duration) -> Duration 
         thread::sleep(moment);
         let start = Instant::now();
         cx.cancel();
-        let error = job.join().unwrap().err().expect("the job was too short to cancel");
+        let error = job.join().unwrap().expect_err("the job was too short to cancel");
         assert_eq!(error.kind(), ErrorKind::Cancelled, "{error}");
         start.elapsed()
     })
