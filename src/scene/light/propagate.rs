@@ -231,9 +231,7 @@ fn lamps_in(section: &Section<Block>) -> Vec<(u16, u8)> {
     if section.palette().all(|block| block.emission == 0) {
         return Vec::new();
     }
-    let rows = rows_where(section, |block| block.emission > 0);
-    let with_lamps = (0..).step_by(16).zip(rows.as_flattened()).filter(|&(_, &row)| row != 0);
-    let cells = with_lamps.flat_map(|(first, _)| first..first + 16);
-    let levels = cells.map(|at: u16| (at, section.block_at(at.into()).emission));
+    let levels =
+        (0..).zip(&section.grid().cells).map(|(at, &cell)| (at, section.block(cell).emission));
     levels.filter(|&(_, level)| level > 0).collect()
 }
